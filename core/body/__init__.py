@@ -1,0 +1,1 @@
+"""The skeleton, its limits, the audit and the refiners. Nothing here imports torch."""

@@ -1,0 +1,48 @@
+"""Measures the 43 angles of a pose."""
+
+import math
+
+from array_api_compat import array_namespace
+
+from signstudio.core.body.skeleton import FINGERS, PARENTS, SIDES
+from signstudio.core.body.triplets import BASES, ENDS, HINGED, VERTICES
+from signstudio.core.body.vectors import Array, angle_between, constant, cross, dot, unit
+
+# The eight fingers that are not thumbs, the right hand first.
+_KNUCKLES = [side.finger(name) for side in SIDES for name in FINGERS[1:]]
+_HANDEDNESS = [[-side.sign] for side in SIDES for _ in FINGERS[1:]]
+_INDEX, _LITTLE = [0] * 4 + [4] * 4, [3] * 4 + [7] * 4
+_FINGER_OF_HINGE = [finger for finger in range(8) for _ in range(3)]
+
+
+def hinge_axes(metacarpals: Array) -> Array:
+    """The axis each finger curls about, from the eight unit wrist-to-knuckle directions; zero if the palm is a line."""
+    palm = unit(cross(metacarpals[:, _INDEX], metacarpals[:, _LITTLE]), shortest=0.01)
+    return unit(cross(metacarpals, palm * constant(_HANDEDNESS, palm)), shortest=0.01)
+
+
+def backward_bend(parent: Array, child: Array, hinge: Array) -> tuple[Array, Array]:
+    """Radians by which unit bone `child` bends back from `parent` (0 if it does not), and the palm's direction."""
+    xp = array_namespace(parent)
+    palmar = unit(cross(hinge, parent), shortest=0.01)
+    back = -dot(child, palmar)
+    bends_back = back > 1e-5
+    return xp.where(bends_back, xp.atan2(xp.where(bends_back, back, 1.0), dot(child, parent)), 0.0), palmar
+
+
+def limbs(columns: Array) -> tuple[Array, Array]:
+    """Unit vectors from each triplet's vertex to its base and to its end; zero for a bone with no length."""
+    vertices = columns[:, VERTICES]
+    return unit(columns[:, BASES] - vertices), unit(columns[:, ENDS] - vertices)
+
+
+def measure(columns: Array, signed: bool = False) -> tuple[Array, Array]:
+    """(43, frames) radians, and which of them exist. With `signed`, a finger bent backwards reads above pi."""
+    xp = array_namespace(columns)
+    base, end = limbs(columns)
+    angles = angle_between(base, end)
+    if signed:
+        hinges = hinge_axes(unit(columns[:, _KNUCKLES] - columns[:, [PARENTS[joint] for joint in _KNUCKLES]]))
+        back, _ = backward_bend(-base[:, HINGED], end[:, HINGED], hinges[:, _FINGER_OF_HINGE])
+        angles[HINGED] = xp.where(back > 0, math.pi + back, angles[HINGED])
+    return angles, dot(base, base) * dot(end, end) > 0.5

@@ -1,0 +1,49 @@
+"""Refines whole clips."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from signstudio.core.body.exact import refine_exact
+from signstudio.core.body.limits import Limits, load_limits
+from signstudio.core.body.paper import refine_paper
+from signstudio.core.clip import Clip
+from signstudio.core.errors import InputError
+
+REFINERS = {"exact": refine_exact, "paper": refine_paper}
+CHUNK = 1024  # frames worked on at once; they fit in the processor's cache
+
+
+def refine(
+    clip: Clip,
+    refiner: str = "exact",
+    gate_length: float = 1.0,
+    gate_angle: float = 1.0,
+    limits: Limits | str | Path = "paper",
+) -> Clip:
+    """Correct bone lengths and joint angles. Each gate, from 0 to 1, is the share of its correction to make."""
+    if refiner not in (*REFINERS, "off"):
+        raise InputError(f"the refiner is exact, paper or off, not {refiner!r}")
+    if not (0 <= gate_length <= 1 and 0 <= gate_angle <= 1):
+        raise InputError("the gates go from 0 to 1")
+    table = load_limits(limits)
+    if refiner == "off":
+        return clip
+    lengths, joints = clip.reference_lengths(), clip.joints.copy()
+    if gate_length or gate_angle:
+        for chunk in chunks(joints):
+            chunk[:] = REFINERS[refiner](chunk.astype(float), lengths, table, gate_length, gate_angle)
+    settings = {"refiner": refiner, "gate_length": gate_length, "gate_angle": gate_angle, "limits": table.name}
+    return replace(
+        clip,
+        joints=joints,
+        raw=clip.joints if clip.raw is None else clip.raw,
+        lengths=lengths,
+        limits=table,
+        settings={**clip.settings, **settings},
+    )
+
+
+def chunks(joints: np.ndarray) -> list[np.ndarray]:
+    return [joints[start : start + CHUNK] for start in range(0, len(joints), CHUNK)]

@@ -1,0 +1,1 @@
+"""Turns tracked landmarks into an upright body with real depth and two whole hands."""

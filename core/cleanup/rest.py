@@ -1,0 +1,52 @@
+"""Finds the sign between the rest at both ends of a recording."""
+
+import numpy as np
+
+from signstudio.core.body.skeleton import NECK, SHOULDERS, SIDES, WRISTS, Side
+
+RAISED = -1.0  # shoulder widths above the neck; about the height of a hanging elbow
+SETTLED = 0.12  # shoulder widths above its lowest point within which a wrist is at rest
+HURRIED = 3.0  # shoulder widths a second: the pace of a hand on its way up from rest
+LONGEST_APPROACH = 0.12  # seconds
+
+
+def shoulder_width(joints: np.ndarray) -> float:
+    """In the camera plane."""
+    right, left = SHOULDERS
+    return max(float(np.median(np.linalg.norm(joints[:, left, :2] - joints[:, right, :2], axis=-1))), 1e-6)
+
+
+def wrist_heights(joints: np.ndarray) -> np.ndarray:
+    """(frames, 2) heights above the neck, in shoulder widths."""
+    return (joints[:, WRISTS, 1] - joints[:, [NECK], 1]) / shoulder_width(joints)
+
+
+def raised_range(joints: np.ndarray) -> tuple[int, int]:
+    """From the first frame with a raised hand to just past the last. A low sign is judged by its own height."""
+    height = wrist_heights(joints).max(axis=1)
+    raised = np.flatnonzero(height >= min(RAISED, (height.min() + height.max()) / 2))
+    return int(raised[0]), int(raised[-1]) + 1
+
+
+def signing_range(joints: np.ndarray, fps: float) -> tuple[int, int]:
+    """The raised range, less the hurried end of the way up and start of the way down."""
+    start, end = raised_range(joints)
+    climb = np.diff(wrist_heights(joints).max(axis=1)) * fps
+    most = min(round(LONGEST_APPROACH * fps), (end - start) // 5)
+    rising = np.cumprod(climb[start : start + most] > HURRIED).sum() if start > 0 else 0
+    falling = np.cumprod(climb[end - 1 - most : end - 1][::-1] < -HURRIED).sum() if end < len(joints) else 0
+    return start + int(rising), end - int(falling)
+
+
+def moving_range(joints: np.ndarray) -> tuple[int, int]:
+    """The raised range widened to the nearest frames at rest, or to the clip's ends."""
+    start, end = raised_range(joints)
+    height = wrist_heights(joints).max(axis=1)
+    resting = np.flatnonzero(height < height.min() + SETTLED)
+    return int(resting[resting < start].max(initial=0)), int(resting[resting >= end].min(initial=len(joints) - 1)) + 1
+
+
+def dominant_side(joints: np.ndarray) -> Side | None:
+    """The hand that is raised far longer than the other, if there is one."""
+    raised = (wrist_heights(joints) > RAISED).sum(axis=0)
+    return SIDES[int(raised.argmax())] if raised.max() > 2 * raised.min() else None

@@ -1,0 +1,1 @@
+"""Labelled recordings, split for training."""

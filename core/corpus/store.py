@@ -1,0 +1,74 @@
+"""A corpus is a file of clips with an index of their groups and splits."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from signstudio.core.atomic import replacing
+from signstudio.core.clip import Clip
+from signstudio.core.corpus.split import split_by_group
+from signstudio.core.errors import InputError, blame, check_version
+from signstudio.core.formats import hdf5
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Item:
+    """One recording. Items of one `group` were made together, so they share a split."""
+
+    id: str  # the clip's key in the file
+    glosses: tuple[str, ...]
+    frames: int
+    group: str = ""
+    split: str = ""
+    split_by: str = ""  # given, group or seed
+
+
+class Corpus:
+    """An open corpus, whose clips are read when they are asked for."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        with blame(path, *hdf5.DAMAGE), ExitStack() as stack:
+            file = stack.enter_context(hdf5.opened(self.path))
+            if "corpus" not in file:
+                raise InputError("a file of clips, not a corpus; make one with `signstudio prepare`")
+            index = json.loads(hdf5.array(file, "corpus"))
+            check_version(index["format_version"], FORMAT_VERSION)
+            self.items = [Item(**item | {"glosses": tuple(item["glosses"])}) for item in index["items"]]
+            self._clips, self._open = hdf5.member(file, "clips"), stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def select(self, *splits: str) -> list[Item]:
+        return [item for item in self.items if item.split in splits]
+
+    def clip(self, item: Item) -> Clip:
+        with blame(self.path, *hdf5.DAMAGE):
+            return hdf5.read_clip(self._clips, item.id)
+
+    def clips(self, *splits: str) -> Iterator[Clip]:
+        return map(self.clip, self.select(*splits))
+
+
+def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str]], seed: int = 0) -> list[Item]:
+    """Store (clip, group) pairs and split them."""
+    with blame(path), replacing(path) as scratch, hdf5.create(scratch) as file:
+        items = [Item(hdf5.write_clip(file["clips"], clip), clip.glosses, len(clip), group) for clip, group in recordings]
+        if not items:
+            raise InputError("there are no recordings to put in it")
+        splits = split_by_group([(" ".join(item.glosses), item.group or item.id) for item in items], seed)
+        items = [
+            replace(item, split=split, split_by="group" if item.group else "seed")
+            for item, split in zip(items, splits, strict=True)
+        ]
+        file["corpus"] = json.dumps({"format_version": FORMAT_VERSION, "items": [asdict(item) for item in items]})
+    return items

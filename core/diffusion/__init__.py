@@ -1,0 +1,1 @@
+"""The noise schedule and the sampler that every model shares."""

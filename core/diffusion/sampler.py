@@ -1,0 +1,33 @@
+"""Deterministic DDIM for networks that predict the clean sample."""
+
+from collections.abc import Callable, Iterator
+
+import torch
+
+from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
+from signstudio.core.errors import InputError
+
+Denoise = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # (x_t, t) -> x_0
+
+
+def ddim(denoise: Denoise, x: torch.Tensor, schedule: Schedule, steps: int, start: int = TIMESTEPS) -> Iterator[torch.Tensor]:
+    """From `x` at timestep `start`, yield the estimate of x_0 after each step. The last is the sample."""
+    steps = min(steps, start)
+    times = torch.linspace(start, 0, steps + 1).round()
+    signal, noise = schedule.levels(times)
+    for step in range(steps):
+        clean = denoise(x, times[step : step + 1])
+        yield clean
+        x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
+
+
+def guide(conditional: torch.Tensor, unconditional: torch.Tensor, omega: float) -> torch.Tensor:
+    """Classifier-free guidance: x_null + omega * (x_gloss - x_null)."""
+    return unconditional + omega * (conditional - unconditional)
+
+
+def check_sampling(steps: int, seed: int) -> None:
+    if not 1 <= steps <= TIMESTEPS:
+        raise InputError(f"steps go from 1 to {TIMESTEPS}, not {steps}")
+    if seed < 0:
+        raise InputError(f"a seed is a whole number from 0 up, not {seed}")

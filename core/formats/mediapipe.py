@@ -1,0 +1,58 @@
+"""MediaPipe's landmarks: 33 of the body, then 21 of each hand, as fractions of the image."""
+
+import numpy as np
+
+from signstudio.core.cleanup.landmarks import Landmarks, clean
+from signstudio.core.clip import Clip
+from signstudio.core.errors import InputError
+from signstudio.core.formats.hints import Hints
+
+TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
+COMMON_ASPECTS = {"16:9": 16 / 9, "4:3": 4 / 3, "1:1": 1.0, "3:4": 3 / 4, "9:16": 9 / 16}
+SNAP = 0.16  # how far, in log ratio, an estimate may be from a common aspect ratio and still be taken for it
+
+# Upright distances with the level distance that each is compared with, and their usual ratio in adults.
+_SHOULDERS, _EARS = ([11], [12]), ([7], [8])
+_PROPORTIONS = [
+    (([0], [11, 12]), _SHOULDERS, 0.57),  # nose to neck
+    (([23, 24], [11, 12]), _SHOULDERS, 1.38),  # hips to neck
+    (([2, 5], [9, 10]), _EARS, 0.54),  # eyes to mouth
+]
+
+
+def from_fractions(points: np.ndarray, hints: Hints, layout: str) -> Clip:
+    """Clean (frames, 75, 2 or 3) landmarks. Missing points are NaN or zero."""
+    points = points.astype(float)
+    if np.isinf(points).any():
+        raise InputError("it holds infinite values")
+    has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, 33:, 2]).any())
+    points = np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[-1])))
+    points[(points[..., :2] == 0).all(axis=-1)] = np.nan
+    seen = np.flatnonzero(np.isfinite(points[:, [0, 11, 12], :2]).all(axis=(1, 2)))
+    if not len(seen):
+        raise InputError("no frame shows a head and both shoulders; a signer's upper body must be in view")
+    points = points[: seen[-1] + 1]  # less any padding at the end
+
+    notes = [f"Read as {layout}."]
+    fps = hints.frame_rate(notes)
+    aspect = hints.aspect or _estimate_aspect(points[seen], notes)
+    units = (aspect, 1.0, aspect)
+    return clean(Landmarks(points[:, TO_SKELETON] * units, fps, "mediapipe", has_depth, tuple(notes), units))
+
+
+def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
+    """The image's width over its height: whatever gives the body its usual proportions."""
+
+    def extent(ends: tuple[list[int], list[int]]) -> np.ndarray:
+        return np.median(np.abs(points[:, ends[0], :2].mean(axis=1) - points[:, ends[1], :2].mean(axis=1)), axis=0)
+
+    level = int(np.argmax(extent(_SHOULDERS)))  # 1 if the picture lies on its side
+    with np.errstate(all="ignore"):
+        votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
+    votes = votes[np.isfinite(votes)]
+    estimate = float(np.exp(votes.mean() * (1 - 2 * level))) if len(votes) else 1.0
+    name, aspect = min(COMMON_ASPECTS.items(), key=lambda item: abs(np.log(item[1] / estimate)))
+    if abs(np.log(aspect / estimate)) > SNAP:
+        name, aspect = f"{estimate:.2f}:1", estimate
+    notes.append(f"The aspect ratio is not stored; {name} fits the body's proportions.")
+    return aspect

@@ -1,0 +1,58 @@
+"""Scores ways of filling hidden frames against what was really signed there."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from signstudio.core.body.skeleton import ROOTS, WRISTS
+from signstudio.core.cleanup.rest import raised_range
+from signstudio.core.clip import Clip
+from signstudio.core.metrics.motion import fingers
+from signstudio.core.timing import fill_gaps
+
+Filler = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (joints, hidden) -> joints
+Trial = tuple[Clip, np.ndarray]  # a recording, and which of its frames are hidden
+
+
+def linear(joints: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    return fill_gaps(joints, ~hidden)
+
+
+def spline(joints: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    from scipy.interpolate import CubicSpline
+
+    return CubicSpline(np.flatnonzero(~hidden), joints[~hidden])(np.arange(len(joints)))
+
+
+def random_blocks(clips: Iterable[Clip], frames: int, seed: int = 0) -> list[Trial]:
+    """Hide `frames` at a random place within each sign that is long enough."""
+    rng, trials = np.random.default_rng(seed), []
+    for clip in clips:
+        start, end = raised_range(clip.joints)
+        start, end = max(start, 2), min(end, len(clip) - 2)
+        if end - start >= frames:
+            first = rng.integers(start, end - frames + 1)
+            trials.append((clip, (np.arange(len(clip)) >= first) & (np.arange(len(clip)) < first + frames)))
+    return trials
+
+
+def periodic_blocks(clips: Iterable[Clip], observe: int, predict: int) -> list[Trial]:
+    """Sign-D2C's protocol: show `observe` frames, hide `predict`, and repeat while a shown frame follows."""
+    trials = []
+    for clip in clips:
+        frame, period = np.arange(len(clip)), observe + predict
+        hidden = (frame % period >= observe) & (frame // period < (len(clip) - 1) // period)
+        if hidden.any():
+            trials.append((clip, hidden))
+    return trials
+
+
+def gap_errors(fill: Filler, trials: Iterable[Trial]) -> np.ndarray:
+    """Mean camera-plane error of wrists and of wrist-relative fingers, over hidden joints that were observed."""
+    wrists, hands = [], []
+    for clip, hidden in trials:
+        error = (fill(clip.joints * ~hidden[:, None, None], hidden) - clip.joints)[hidden][..., :2]
+        seen = clip.observed[hidden]
+        wrists.append(np.linalg.norm(error[:, WRISTS], axis=-1)[seen[:, WRISTS]])
+        hands.append(np.linalg.norm(fingers(error), axis=-1).mean(axis=-1)[seen[:, ROOTS]])
+    return np.array([np.concatenate(wrists).mean(), np.concatenate(hands).mean()])

@@ -1,0 +1,1 @@
+"""The networks, and the objects that sign with them."""

@@ -1,0 +1,50 @@
+"""What a model file says about itself. Reading it needs no torch."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from safetensors import SafetensorError, safe_open
+
+from signstudio import resources
+from signstudio.core.clip import Source
+from signstudio.core.config import Config
+from signstudio.core.errors import InputError, blame, check_version
+
+FORMAT_VERSION = 1
+Kind = Literal["generator", "transitions"]
+
+
+class Header(Config):
+    kind: Kind
+    config: dict[str, Any]
+    vocabulary: tuple[str, ...] = ()
+    source: Source = Source()  # the way back to the training corpus's coordinates
+    trained_on: tuple[str, ...] = ()  # ids of corpus items
+    step: int = 0
+
+    def metadata(self) -> dict[str, str]:
+        return {"format_version": str(FORMAT_VERSION), "signstudio": self.model_dump_json()}
+
+
+def locate(path: str | Path | None, kind: Kind) -> Path:
+    """The starter for None, and a run folder's best model for that folder."""
+    if path is None:
+        return resources.MODELS / f"{kind}.safetensors"
+    return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
+
+
+def read_header(path: Path, kind: Kind) -> Header:
+    with blame(path):
+        path.open("rb").close()  # for the system's own words on a missing or unreadable file
+        try:
+            with safe_open(path, "numpy") as file:
+                metadata = file.metadata() or {}
+        except SafetensorError as error:
+            raise InputError(f"not a model file, or a damaged one ({error})") from error
+        if "signstudio" not in metadata:
+            raise InputError("a safetensors file, but not a signstudio model")
+        check_version(int(metadata.get("format_version", 0)), FORMAT_VERSION)
+        header = Header.model_validate_json(metadata["signstudio"])
+        if header.kind != kind:
+            raise InputError(f"it is a {header.kind} model, and a {kind} model is needed")
+    return header

@@ -1,0 +1,141 @@
+"""Transformer parts."""
+
+from typing import Self
+
+import torch
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from signstudio.core.config import Config
+
+Memory = tuple[Tensor, Tensor]  # keys and values, (batch, heads, length, width / heads)
+
+
+class TransformerConfig(Config):
+    width: int = Field(256, ge=8, le=1024)
+    heads: int = Field(4, ge=1, le=32)
+    hidden: int = Field(768, ge=8, le=4096)  # of the feed-forward layers
+    layers: int = Field(4, ge=1, le=24)
+    time_width: int = Field(64, ge=8, le=1024, multiple_of=2)
+    stride: int = Field(2, ge=1, le=8)  # frames in one token
+
+    @model_validator(mode="after")
+    def _heads_fit(self) -> Self:
+        if self.width % (2 * self.heads):
+            raise ValueError("width must be a multiple of twice the heads")
+        return self
+
+
+def sinusoid(positions: Tensor, width: int) -> Tensor:
+    """(...) -> (..., width)."""
+    angles = positions[..., None] * torch.logspace(0, -4, width // 2, device=positions.device)
+    return torch.cat([angles.sin(), angles.cos()], dim=-1)
+
+
+def with_positions(x: Tensor) -> Tensor:
+    return x + sinusoid(torch.arange(x.shape[1], device=x.device), x.shape[2])
+
+
+def zeroed(layer: nn.Linear) -> nn.Linear:
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def feed_forward(width: int, hidden: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, width))
+
+
+class Attention(nn.Module):
+    """Keys and values are a separate step, so that a fixed memory is projected only once."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.query, self.key_value, self.out = (nn.Linear(width, size) for size in (width, 2 * width, width))
+
+    def remember(self, x: Tensor) -> Memory:
+        keys, values = self.key_value(x).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        return keys, values
+
+    def forward(self, x: Tensor, memory: Memory | None = None, valid: Tensor | None = None) -> Tensor:
+        """Attend to `memory`, or to `x` itself, where (batch, length) `valid` is true."""
+        queries = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        mask = None if valid is None else valid[:, None, None]
+        attended = F.scaled_dot_product_attention(queries, *(memory or self.remember(x)), attn_mask=mask)
+        return self.out(attended.transpose(1, 2).flatten(2))
+
+
+class EncoderBlock(nn.Module):
+    def __init__(self, width: int, heads: int, hidden: int) -> None:
+        super().__init__()
+        self.attention, self.feed_forward = Attention(width, heads), feed_forward(width, hidden)
+        self.before_attention, self.before_feed_forward = nn.LayerNorm(width), nn.LayerNorm(width)
+
+    def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
+        x = x + self.attention(self.before_attention(x), valid=valid)
+        return x + self.feed_forward(self.before_feed_forward(x))
+
+
+class TimeEmbedding(nn.Module):
+    """The timestep as a vector: sinusoids, then two layers with Mish."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.layers = nn.Sequential(nn.Linear(width, width), nn.Mish(), nn.Linear(width, width))
+
+    def forward(self, t: Tensor) -> Tensor:
+        return self.layers(sinusoid(t, self.width))
+
+
+class AdaLNZero(nn.Module):
+    """LayerNorm(z) * (1 + scale(c)) + shift(c), where scale and shift start at zero."""
+
+    def __init__(self, width: int, time_width: int) -> None:
+        super().__init__()
+        self.modulation = zeroed(nn.Linear(time_width, 2 * width))
+
+    def forward(self, z: Tensor, time: Tensor) -> Tensor:
+        scale, shift = self.modulation(time)[:, None].chunk(2, dim=-1)
+        return torch.addcmul(shift, F.layer_norm(z, z.shape[-1:]), 1 + scale)
+
+
+class DecoderBlock(nn.Module):
+    """Self-attention both ways in time, cross-attention, feed-forward. It starts as the identity."""
+
+    def __init__(self, width: int, heads: int, hidden: int, time_width: int) -> None:
+        super().__init__()
+        self.attention, self.cross_attention = Attention(width, heads), Attention(width, heads)
+        self.feed_forward = feed_forward(width, hidden)
+        self.norms = nn.ModuleList(AdaLNZero(width, time_width) for _ in range(3))
+        for last in (self.attention.out, self.cross_attention.out, self.feed_forward[2]):
+            assert isinstance(last, nn.Linear)
+            zeroed(last)
+
+    def forward(self, x: Tensor, time: Tensor, valid: Tensor | None, memory: Memory, memory_valid: Tensor) -> Tensor:
+        x = x + self.attention(self.norms[0](x, time), valid=valid)
+        x = x + self.cross_attention(self.norms[1](x, time), memory, memory_valid)
+        return x + self.feed_forward(self.norms[2](x, time))
+
+
+class Decoder(nn.Module):
+    """The denoiser of both models: tokens in, tokens out, told the timestep and attending to a memory."""
+
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__()
+        self.time = TimeEmbedding(config.time_width)
+        self.blocks = nn.ModuleList(
+            DecoderBlock(config.width, config.heads, config.hidden, config.time_width) for _ in range(config.layers)
+        )
+        self.norm = AdaLNZero(config.width, config.time_width)
+
+    def remember(self, source: Tensor) -> list[Memory]:
+        return [block.cross_attention.remember(source) for block in self.blocks]  # type: ignore[union-attr]
+
+    def forward(self, x: Tensor, t: Tensor, valid: Tensor | None, memory: list[Memory], memory_valid: Tensor) -> Tensor:
+        time, x = self.time(t), with_positions(x)
+        for block, remembered in zip(self.blocks, memory, strict=True):
+            x = block(x, time, valid, remembered, memory_valid)
+        return self.norm(x, time)

@@ -1,0 +1,60 @@
+"""Decides how long each part of a sentence lasts, and draws the noise that it starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.clip import check_frames
+from signstudio.core.errors import InputError
+from signstudio.core.models.features import FEATURES
+from signstudio.core.models.gloss_network import GlossNetwork
+from signstudio.core.models.score import FALL, RISE, TRANSITION, Score
+
+TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One sign to generate. Changing its `seed` redraws this sign and leaves the noise of the others alone."""
+
+    gloss: str
+    seed: int = 0
+    speed: float = 1.0
+    gap: int | None = None  # frames before it
+
+
+class Timeline(NamedTuple):
+    score: Score
+    noise: np.ndarray  # (frames, 150)
+    signs: list[tuple[int, int]]  # each sign's first frame and the one after its last
+
+
+def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed: int, frames: int | None) -> Timeline:
+    """Segments alternate: the rise, a sign, a transition, a sign, ..., the fall."""
+    config, log_frames = network.config, network.log_frames.numpy()
+    segments = []
+    for place, (cue, token) in enumerate(zip(cues, tokens, strict=True)):
+        way_in, sign = (np.random.default_rng([seed, place, cue.seed, part]) for part in range(2))
+        gap = config.gap if cue.gap is None else cue.gap
+        mean, deviation = log_frames[token]
+        length = np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2)) / cue.speed
+        segments += [(TRANSITION, gap, way_in) if place else (RISE, config.rise, way_in)]
+        segments += [(token, max(round(float(length)), 2), sign)]
+    segments.append((FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
+
+    kinds, natural, streams = zip(*segments, strict=True)
+    check_frames(sum(natural) if frames is None else frames)
+    lengths = list(natural) if frames is None else _fit(natural, frames)
+    noise = [stream.standard_normal((count, FEATURES), np.float32) for stream, count in zip(streams, lengths, strict=True)]
+    edges = np.cumsum(lengths).tolist()
+    return Timeline(Score.of(kinds, lengths), np.concatenate(noise), list(zip(edges[::2], edges[1::2], strict=False)))
+
+
+def _fit(lengths: Sequence[int], frames: int) -> list[int]:
+    """Stretch the segments to `frames` in all, none shorter than one frame."""
+    if frames < len(lengths):
+        raise InputError(f"{frames} frames are too few for this sentence; it needs at least {len(lengths)}")
+    edges = np.round(np.cumsum([0, *lengths]) * (frames - len(lengths)) / sum(lengths)).astype(int)
+    return (np.diff(edges) + 1).tolist()

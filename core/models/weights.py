@@ -1,0 +1,32 @@
+"""Stores a network with its header as one safetensors file."""
+
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save
+from torch import nn
+
+from signstudio.core.atomic import replacing
+from signstudio.core.errors import InputError, blame
+from signstudio.core.models.header import Header
+
+
+def write_tensors(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str]) -> None:
+    with blame(path), replacing(path) as scratch:
+        scratch.write_bytes(save(tensors, metadata))
+
+
+def save_model(path: Path, network: nn.Module, header: Header) -> None:
+    """Weights are stored at half precision, which halves the file; statistics stay whole."""
+    weights = {name: weight.detach().half() for name, weight in network.named_parameters()}
+    write_tensors(path, network.state_dict() | weights, header.metadata())
+
+
+def load_weights(path: Path, network: nn.Module) -> None:
+    try:
+        network.load_state_dict(load_file(path))
+    except RuntimeError as error:
+        raise InputError("its weights do not fit its configuration") from error
+    if not all(tensor.sum().isfinite() for tensor in network.state_dict().values()):
+        raise InputError("its weights are not finite, so it is damaged")
+    network.eval().requires_grad_(False)

@@ -1,0 +1,20 @@
+"""Loss terms on (batch, frames, 150) features, each weighted coordinate by coordinate."""
+
+import torch
+from torch import Tensor
+
+
+def weighted_mean(errors: Tensor, weights: Tensor) -> Tensor:
+    return (errors * weights).sum() / (weights.sum() + 1e-8)
+
+
+def differences(error: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """The error's change from frame to frame, trusted as far as both frames are."""
+    return error.diff(dim=1), torch.minimum(weights[:, 1:], weights[:, :-1])
+
+
+def emphasis(arms: float) -> Tensor:
+    """(150,) weights that keep the four arm joints from being outvoted by the forty-two of the hands."""
+    joints = torch.ones(50)
+    joints[[3, 4, 6, 7]] = arms
+    return joints.repeat_interleave(3)

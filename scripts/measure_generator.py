@@ -1,0 +1,126 @@
+"""Score a generator against recordings from sittings that it never saw."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from signstudio.core import Clip, Generator, audit, refine
+from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, ROOTS, WRISTS
+from signstudio.core.cleanup.rest import RAISED, signing_range, wrist_heights
+from signstudio.core.corpus.store import Corpus
+from signstudio.core.metrics.motion import change, raised_hand_motion
+from signstudio.core.metrics.reader import Reader
+from signstudio.core.timing import resample
+
+Sign = tuple[str, np.ndarray, np.ndarray]  # label, joints, and which hands were seen
+
+
+def signs(clips: Sequence[Clip]) -> list[Sign]:
+    return [(s.label, c.joints[s.start : s.end], c.observed[s.start : s.end, ROOTS]) for c in clips for s in c.spans]
+
+
+def read_share(reader: Reader, labelled: Sequence[tuple[str, np.ndarray]]) -> float:
+    """The share read correctly, with every word counting the same."""
+    hits: dict[str, list[bool]] = {}
+    for label, joints in labelled:
+        if label in reader.labels:
+            hits.setdefault(label, []).append(reader.read(joints) == label)
+    return float(np.mean([np.mean(word) for word in hits.values()]))
+
+
+def motion(of: Sequence[Sign], order: int) -> np.ndarray:
+    wrists, fingers = zip(*(raised_hand_motion(joints, seen, order) for _, joints, seen in of), strict=True)
+    return np.array([np.concatenate(wrists).mean(), np.concatenate(fingers).mean()])
+
+
+def apart(a: Sequence[Sign], b: Sequence[Sign]) -> float:
+    """Centimetres between two performances' right fingertips, once stretched to one length."""
+    pairs = [(resample(x[1], 20) - resample(y[1], 20))[:, FINGERTIPS[:5]] for x, y in zip(a, b, strict=True)]
+    return float(100 * np.linalg.norm(pairs, axis=-1).mean())
+
+
+def report_reading(reader: Reader, trained: list[Clip], alone: list[Clip], sentences: dict[int, list[Clip]]) -> None:
+    words = {clip.glosses[0] for clip in trained}
+    cut = [sign[:2] for sign in signs(trained)]
+    means = [(word, np.mean([resample(j, 30) for label, j in cut if label == word], axis=0)) for word in words]
+    rows = {
+        "real recordings, whole": [(clip.glosses[0], clip.joints) for clip in trained],
+        "real recordings, cut to their spans": cut,
+        "each word's average recording": means,
+        "generated alone, whole": [(clip.glosses[0], clip.joints) for clip in alone],
+    } | {f"generated in sentences of {n}, cut to spans": [s[:2] for s in signs(c)] for n, c in sentences.items()}
+    print(f"Read correctly, over {len(set(reader.labels))} words")
+    for name, labelled in rows.items():
+        print(f"  {name}: {read_share(reader, labelled):.1%}")
+
+
+def report_motion(real: list[Clip], alone: list[Clip], sentences: list[Clip]) -> None:
+    for name, clips in (("alone", alone), ("in sentences", sentences)):
+        for measure, order in (("Speed", 1), ("Acceleration", 2)):
+            wrist, finger = motion(signs(clips), order) / motion(signs(real), order)
+            print(f"{measure} {name}, over real: wrists {wrist:.2f}, fingers {finger:.2f}")
+    steps = [(change(c.joints[:, WRISTS]).max(axis=1), c.spans) for c in sentences]
+    between = [step[a.end - 1 : b.start].max() for step, spans in steps for a, b in zip(spans, spans[1:], strict=False)]
+    real_peak = [change(clip.joints[:, WRISTS]).max() for clip in real]
+    for name, peaks in (("between generated signs", between), ("in a real recording", real_peak)):
+        print(f"Longest wrist step {name}: median {100 * np.median(peaks):.1f} cm, most {100 * np.max(peaks):.1f} cm")
+    resting = [wrist_heights(clip.joints)[[0, -1]].max() < RAISED - 0.3 for clip in alone + sentences]
+    print(f"Start and end at rest: {np.mean(resting):.1%}")
+    errors = [np.subtract(signing_range(c.joints, c.fps), (c.spans[0].start, c.spans[0].end)) for c in alone]
+    print(f"Span edges against the motion's own: {np.abs(errors).mean():.1f} frames apart")
+
+
+def report_refiner(clips: list[Clip]) -> None:
+    raw = [clip.unrefined() for clip in clips]
+    moved = 100 * np.concatenate([np.linalg.norm(a.joints - b.joints, axis=-1) for a, b in zip(clips, raw, strict=True)])
+    print(f"The refiner moves wrists {moved[:, WRISTS].mean():.2f} cm, fingertips {moved[:, FINGERTIPS].mean():.2f} cm")
+    after, before = (np.concatenate([change(clip.joints, 2) for clip in group]) for group in (clips, raw))
+    for name, joints in (("all joints", slice(None)), ("wrists", WRISTS), ("elbows", ELBOWS)):
+        print(f"  acceleration of {name}: {after[:, joints].mean() / before[:, joints].mean() - 1:+.1%}")
+    for name, group in (("off", raw), ("paper", [refine(clip, "paper") for clip in raw]), ("exact", clips)):
+        reports = [audit(clip) for clip in group]
+        broken = sum(report.broken_frames for report in reports) / sum(map(len, group))
+        print(f"  {name}: {broken:.1%} of frames break a limit; bones {np.mean([r.mean_bone_error for r in reports]):.2%} off")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--model", type=Path)
+    parser.add_argument("--split", default="dev", help="tune on dev; use test only to report")
+    parser.add_argument("--omega", type=float)
+    parser.add_argument("--steps", type=int)
+    parser.add_argument("--seeds", type=int, default=5)
+    arguments = parser.parse_args()
+    generator = Generator.load(arguments.model)
+    with Corpus(arguments.corpus) as corpus:
+        known = set(generator.header.trained_on)
+        if known & {item.id for item in corpus.select(arguments.split)}:
+            parser.error(f"the model was trained on recordings of the {arguments.split} split")
+        trained = [corpus.clip(item) for item in corpus.items if item.id in known]
+        held_out = list(corpus.clips(arguments.split))
+
+    def generate(length: int, seeds: Sequence[int], omega: float | None = arguments.omega) -> list[Clip]:
+        clips = []
+        for seed in seeds:
+            words = list(generator.vocabulary)
+            if length > 1:
+                words = np.resize(np.random.default_rng(seed).permutation(words), -(-len(words) // length) * length).tolist()
+            lines = [words[first : first + length] for first in range(0, len(words), length)]
+            clips += map(refine, generator.sample(lines, omega, arguments.steps, seed))
+        return clips
+
+    alone = generate(1, range(arguments.seeds))
+    sentences = {length: generate(length, range(arguments.seeds)) for length in (3, 60)}
+    report_reading(Reader((clip.glosses[0], clip.joints) for clip in held_out), trained, alone, sentences)
+    report_motion(held_out, alone, sentences[3] + sentences[60])
+    first = signs(generate(1, [0]))
+    print(f"Fingertips differ by {apart(first, signs(generate(1, [1]))):.1f} cm between seeds")
+    print(f"  and by {apart(signs(generate(1, [0], 1.0)), signs(generate(1, [0], 3.0))):.1f} cm between omega 1 and 3")
+    report_refiner(alone)
+
+
+if __name__ == "__main__":
+    main()
