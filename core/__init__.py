@@ -12,18 +12,34 @@ if TYPE_CHECKING:
     from signstudio.core.errors import InputError as InputError
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
+    from signstudio.core.formats.files import stream as stream
     from signstudio.core.models.generator import Generator as Generator
+    from signstudio.core.sentences.joiner import Joiner as Joiner
+    from signstudio.core.sentences.lexicon import Lexicon as Lexicon
+    from signstudio.core.sentences.library import Library as Library
+    from signstudio.core.sentences.parser import Parser as Parser
+    from signstudio.core.sentences.pieces import Piece as Piece
+    from signstudio.core.sentences.render import render as render
+    from signstudio.core.sentences.sentence import Sentence as Sentence
 
 _HOMES = {
     "Clip": "clip",
     "Generator": "models.generator",
     "InputError": "errors",
+    "Joiner": "sentences.joiner",
+    "Lexicon": "sentences.lexicon",
+    "Library": "sentences.library",
+    "Parser": "sentences.parser",
+    "Piece": "sentences.pieces",
+    "Sentence": "sentences.sentence",
     "Span": "clip",
     "audit": "body.audit",
     "load": "formats.files",
     "load_limits": "body.limits",
     "refine": "body.refine",
+    "render": "sentences.render",
     "save": "formats.files",
+    "stream": "formats.files",
 }
 __all__ = list(_HOMES)
 

@@ -3,24 +3,31 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` if the block succeeds."""
-    path = path.resolve()
-    scratch = path.with_name(f".signstudio-{secrets.token_hex(4)}{path.suffix}")
+def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds.
+
+    Files written beside it with the `companions` extensions are moved into place with it.
+    """
+    target = path.resolve()
+    scratch = target.with_name(f".signstudio-{secrets.token_hex(4)}{path.suffix.lower()}")
+    moves = [(scratch.with_suffix(suffix), path.with_suffix(suffix)) for suffix in companions] + [(scratch, target)]
     try:
         scratch.touch(exist_ok=False)
         yield scratch
-        with scratch.open("rb+") as file:
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
+        for new, old in moves:
+            with new.open("rb+") as file:
+                os.fsync(file.fileno())
+            if old.exists():
+                shutil.copymode(old, new)
+        for new, old in moves:
+            new.replace(old)
     finally:
-        if scratch.exists():
-            scratch.unlink()
+        for new, _ in moves:
+            if new.exists():
+                new.unlink()

@@ -8,8 +8,9 @@ import numpy as np
 
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.skeleton import bone_lengths
-from signstudio.core.errors import InputError
+from signstudio.core.errors import InputError, UnclearError
 
+UNNAMED = "clip"
 MIN_FPS, MAX_FPS = 1, 500
 MAX_FRAMES = 1_000_000
 MAX_COORDINATE = 1000.0  # metres
@@ -44,7 +45,7 @@ class Clip:
     fps: float = 25.0
     spans: tuple[Span, ...] = ()
     _: KW_ONLY
-    name: str = "clip"
+    name: str = UNNAMED
     observed: np.ndarray = field(default_factory=lambda: np.array(True))  # (frames, 50); False where filled in
     raw: np.ndarray | None = None  # the joints before any refiner
     lengths: np.ndarray | None = None  # (50,) bone lengths of the body, where they are known
@@ -102,7 +103,7 @@ class Clip:
 
 def check_fps(fps: float) -> None:
     if not MIN_FPS <= fps <= MAX_FPS:
-        raise InputError(f"a frame rate of {fps:g} is outside {MIN_FPS} to {MAX_FPS}")
+        raise UnclearError(f"a frame rate of {fps:g} is outside {MIN_FPS} to {MAX_FPS}; give the true one as fps")
 
 
 def check_frames(count: int) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from signstudio.core.body import skeleton
 from signstudio.core.body.retarget import retarget
+from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip, check_frames
 from signstudio.core.timing import resample, smooth
 
@@ -31,7 +32,9 @@ def retimed(clip: Clip, fps: float, speed: float = 1.0) -> Clip:
     ratio = frames / len(clip)
     joints = smooth(clip.joints, 0.3 / ratio, 1) if ratio < 0.6 else clip.joints  # or dropped frames would alias
     starts = [min(round(span.start * ratio), frames - 1) for span in clip.spans]
-    spans = tuple(replace(s, start=a, end=max(round(s.end * ratio), a + 1)) for s, a in zip(clip.spans, starts, strict=True))
+    spans = tuple(
+        replace(s, start=a, end=max(round(s.end * ratio), a + 1)) for s, a in zip(clip.spans, starts, strict=True)
+    )
     observed = clip.observed[np.linspace(0, len(clip) - 1, frames).round().astype(int)]
     return replace(clip, joints=resample(joints, frames), fps=fps, spans=spans, observed=observed, raw=None)
 
@@ -39,3 +42,8 @@ def retimed(clip: Clip, fps: float, speed: float = 1.0) -> Clip:
 def on_body(clip: Clip, lengths: np.ndarray) -> Clip:
     """The same signing by a body with these bone lengths."""
     return replace(clip, joints=retarget(clip.joints, clip.reference_lengths(), lengths), lengths=lengths, raw=None)
+
+
+def sign_frames(clip: Clip) -> tuple[int, int]:
+    """The frames that trimming keeps: the clip's spans if it has any, else what lies between the rests."""
+    return (clip.spans[0].start, clip.spans[-1].end) if clip.spans else signing_range(clip.joints, clip.fps)

@@ -1,12 +1,33 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterator
+import os
+import struct
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+Anything = TypeVar("Anything")
+
+
+# What parsers raise, besides ValueError, on a file whose structure is not what its format promises.
+DAMAGE = (LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError, MemoryError, struct.error)
 
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names it and says why."""
+
+
+class UnclearError(InputError):
+    """A file can be read once a hint settles what it leaves unclear or states absurdly."""
+
+
+class FileError(InputError):
+    """An error whose message already names what is to blame."""
+
+    def __init__(self, path: Path | str | None, cause: str) -> None:
+        super().__init__(cause if path is None else f"{path}: {cause}")
+        self.cause = cause
 
 
 @contextmanager
@@ -15,9 +36,23 @@ def blame(path: Path | str, *causes: type[Exception]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from error
-    except (ValueError, *causes) as error:
-        raise InputError(f"{path}: {describe(error)}") from error
+        raise FileError(path, os.strerror(error.errno) if error.errno else str(error)) from error
+    except FileError:
+        raise
+    except ValueError as error:
+        raise FileError(path, describe(error)) from error
+    except causes as error:
+        raise FileError(
+            path, f"it is damaged, cut off or in another format ({type(error).__name__}: {error})"
+        ) from error
+
+
+def unblamed(items: Iterable[Anything]) -> Iterator[Anything]:
+    """Keeps errors in making `items` from being blamed on the file that they are written to."""
+    try:
+        yield from items
+    except InputError as error:
+        raise FileError(None, str(error)) from error
 
 
 def describe(error: Exception) -> str:

@@ -41,6 +41,10 @@ class Vocabulary(tuple[str, ...]):
             raise UnknownGlossError({word: self.near(word) for word in unknown[:20]})
         return [self._places[gloss_key(word)] for word in words]
 
+    def spelling(self, word: str) -> str:
+        """The gloss as the vocabulary writes it."""
+        return self[self.places([word])[0]]
+
     def near(self, word: str, count: int = 3) -> list[str]:
         """The glosses most likely meant: those that contain `word` as a part, then those spelled like it."""
         key = gloss_key(word)

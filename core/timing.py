@@ -36,3 +36,9 @@ def bridge(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
     leaving = (before[-1] - before[-2:][0]) * (frames + 1)
     entering = (after[:2][-1] - after[0]) * (frames + 1)
     return before[-1] + (after[0] - before[-1]) * t * t * (3 - 2 * t) + t * (1 - t) * ((1 - t) * leaving - t * entering)
+
+
+def runs(mask: np.ndarray) -> list[slice]:
+    """Each unbroken stretch of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]

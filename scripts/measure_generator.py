@@ -74,7 +74,9 @@ def report_motion(real: list[Clip], alone: list[Clip], sentences: list[Clip]) ->
 
 def report_refiner(clips: list[Clip]) -> None:
     raw = [clip.unrefined() for clip in clips]
-    moved = 100 * np.concatenate([np.linalg.norm(a.joints - b.joints, axis=-1) for a, b in zip(clips, raw, strict=True)])
+    moved = 100 * np.concatenate(
+        [np.linalg.norm(a.joints - b.joints, axis=-1) for a, b in zip(clips, raw, strict=True)]
+    )
     print(f"The refiner moves wrists {moved[:, WRISTS].mean():.2f} cm, fingertips {moved[:, FINGERTIPS].mean():.2f} cm")
     after, before = (np.concatenate([change(clip.joints, 2) for clip in group]) for group in (clips, raw))
     for name, joints in (("all joints", slice(None)), ("wrists", WRISTS), ("elbows", ELBOWS)):
@@ -82,7 +84,9 @@ def report_refiner(clips: list[Clip]) -> None:
     for name, group in (("off", raw), ("paper", [refine(clip, "paper") for clip in raw]), ("exact", clips)):
         reports = [audit(clip) for clip in group]
         broken = sum(report.broken_frames for report in reports) / sum(map(len, group))
-        print(f"  {name}: {broken:.1%} of frames break a limit; bones {np.mean([r.mean_bone_error for r in reports]):.2%} off")
+        print(
+            f"  {name}: {broken:.1%} of frames break a limit; bones {np.mean([r.mean_bone_error for r in reports]):.2%} off"
+        )
 
 
 def main() -> None:
@@ -107,7 +111,9 @@ def main() -> None:
         for seed in seeds:
             words = list(generator.vocabulary)
             if length > 1:
-                words = np.resize(np.random.default_rng(seed).permutation(words), -(-len(words) // length) * length).tolist()
+                words = np.resize(
+                    np.random.default_rng(seed).permutation(words), -(-len(words) // length) * length
+                ).tolist()
             lines = [words[first : first + length] for first in range(0, len(words), length)]
             clips += map(refine, generator.sample(lines, omega, arguments.steps, seed))
         return clips

@@ -43,7 +43,9 @@ def main() -> None:
     for _ in range(STEPS):
         chosen = torch.randint(len(outlines), (BATCH,))
         size = torch.exp(0.12 * torch.randn(BATCH, 1))
-        turned = torch.view_as_complex(outlines[chosen].view(BATCH, 20, 2)) * torch.polar(size, 0.5 * torch.randn(BATCH, 1))
+        turned = torch.view_as_complex(outlines[chosen].view(BATCH, 20, 2)) * torch.polar(
+            size, 0.5 * torch.randn(BATCH, 1)
+        )
         noisy = torch.view_as_real(turned).flatten(1) + 0.01 * torch.randn(BATCH, 40)
         optimiser.zero_grad()
         (network(noisy) - depths[chosen] * size).abs().mean().backward()

@@ -29,7 +29,7 @@ def refine(
         raise InputError("the gates go from 0 to 1")
     table = load_limits(limits)
     if refiner == "off":
-        return clip
+        return clip if clip.raw is not None else replace(clip, limits=table)
     lengths, joints = clip.reference_lengths(), clip.joints.copy()
     if gate_length or gate_angle:
         for chunk in chunks(joints):

@@ -39,7 +39,7 @@ ROOTS = [side.root for side in SIDES]
 KNUCKLES = [side.finger(name) for side in SIDES for name in FINGERS]
 FINGERTIPS = [knuckle + 3 for knuckle in KNUCKLES]
 
-_FINGER_JOINTS = {name: ("mcp", "pip", "dip", "tip") for name in FINGERS} | {"thumb": ("cmc", "mcp", "ip", "tip")}
+_FINGER_JOINTS = dict.fromkeys(FINGERS, ("mcp", "pip", "dip", "tip")) | {"thumb": ("cmc", "mcp", "ip", "tip")}
 _HAND_NAMES = ["hand", *(f"{finger}_{joint}" for finger in FINGERS for joint in _FINGER_JOINTS[finger])]
 HAND_PARENTS = [0, *(0 if joint % 4 == 1 else joint - 1 for joint in range(1, 21))]
 
@@ -59,7 +59,12 @@ MIRRORED = [0, 1, 5, 6, 7, 2, 3, 4, *range(29, 50), *range(8, 29)]
 def _relaxed_hand() -> np.ndarray:
     """A right hand that points along +z, thumb up, with gently curled fingers."""
     hand = [np.zeros(3), *np.array([[8, 22, 25], [16, 40, 55], [22, 48, 82], [28, 50, 105]]) / 1000]
-    for across, along, size in ((0.024, 0.090, 0.95), (0.004, 0.092, 1.0), (-0.015, 0.087, 0.94), (-0.032, 0.078, 0.76)):
+    for across, along, size in (
+        (0.024, 0.090, 0.95),
+        (0.004, 0.092, 1.0),
+        (-0.015, 0.087, 0.94),
+        (-0.032, 0.078, 0.76),
+    ):
         hand.append(np.array([0.0, across, along]))
         for length, curl in zip((0.042, 0.026, 0.021), np.radians([15, 40, 55]), strict=True):
             hand.append(hand[-1] + size * length * np.array([np.sin(curl), 0.0, np.cos(curl)]))

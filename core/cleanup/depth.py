@@ -47,6 +47,11 @@ def hand_depth(outline: np.ndarray, side: Side) -> np.ndarray:
     return np.pad((values @ weight.T + bias) * HAND_UNIT, ((0, 0), (1, 0)))
 
 
+def depth_scale(hands: np.ndarray, side: Side) -> float:
+    """The factor that makes (frames, 21, 3) wrist-relative hands as deep as their outlines suggest."""
+    return float(np.linalg.norm(hand_depth(hands[..., :2], side)) / max(float(np.linalg.norm(hands[..., 2])), 1e-12))
+
+
 def hand_features(outline: np.ndarray, side: Side) -> np.ndarray:
     """(frames, 40) inputs of that network, which knows right hands only."""
     return (outline[:, 1:] * [-side.sign / HAND_UNIT, 1 / HAND_UNIT]).reshape(-1, 40).astype(np.float32)

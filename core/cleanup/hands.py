@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from signstudio.core.body.forearms import to_forearm
 from signstudio.core.body.skeleton import HAND_PARENTS, LEFT, RELAXED_HAND, RIGHT, ROOTS, SIDES, WRISTS, Side
-from signstudio.core.body.vectors import angle_between, rotate, turning_axis, unit
+from signstudio.core.body.vectors import unit
 from signstudio.core.timing import fill_gaps
 
 STRAY = 0.2  # metres from its wrist beyond which a hand is a false detection
 HABIT = 0.03  # metres in favour of the clip's usual labelling; it decides when the wrists are close together
-_FORWARD = np.array([[0.0], [0.0], [1.0]])
 
 
 def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -31,14 +31,15 @@ def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
     return points
 
 
-def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Side) -> np.ndarray:
-    """Complete a (frames, 21, 3) wrist-relative hand. Filled frames turn with the forearm and keep their size."""
+def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Side, relaxed: bool = False) -> np.ndarray:
+    """Complete a (frames, 21, 3) wrist-relative hand. Filled frames turn with the forearm and keep their size.
+
+    Their shape is interpolated between the frames that were seen, or is a relaxed hand if asked or if none was.
+    """
     if seen.all():
         return hand
-    pointing = unit(forearm.T, _FORWARD)
-    axis, angle = turning_axis(pointing, _FORWARD)[:, None], angle_between(pointing, _FORWARD)
-    if seen.any():
-        local = rotate(hand.T, axis, angle).T
+    if seen.any() and not relaxed:
+        local = to_forearm(hand.T, forearm.T).T
         bones = local - local[:, HAND_PARENTS]
         lengths = fill_gaps(np.linalg.norm(bones, axis=-1, keepdims=True), seen)
         bones = unit(fill_gaps(bones, seen).T).T * lengths
@@ -46,4 +47,4 @@ def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Sid
         local[:, 1:] = bones[:, 1:].reshape(-1, 5, 4, 3).cumsum(axis=2).reshape(-1, 20, 3)
     else:
         local = np.broadcast_to(RELAXED_HAND * [-side.sign, 1, 1], hand.shape)
-    return rotate(local.T, axis, -angle).T
+    return np.where(seen[:, None, None], hand, to_forearm(local.T, forearm.T, back=True).T)

@@ -4,13 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signstudio.core.body.skeleton import JOINT_NAMES, MIRRORED, NECK, REST_POSE, SHOULDER_WIDTH, SHOULDERS, SIDES
-from signstudio.core.cleanup.depth import body_depth, hand_depth
+from signstudio.core.body.skeleton import (
+    ELBOWS,
+    JOINT_NAMES,
+    MIRRORED,
+    NECK,
+    NOSE,
+    REST_POSE,
+    SHOULDER_WIDTH,
+    SHOULDERS,
+    SIDES,
+)
+from signstudio.core.cleanup.depth import body_depth, depth_scale, hand_depth
 from signstudio.core.cleanup.hands import assign_hands, fill_hand
 from signstudio.core.clip import Clip, Source, check_fps
 from signstudio.core.errors import InputError
 from signstudio.core.timing import fill_gaps, smooth
 
+NO_BODY = "no frame shows a body; both of the signer's shoulders must be in view"
 JITTER = 0.024  # seconds of blur that calm the tracker's noise
 WRIST_BLEND = 0.06  # seconds over which the hand's estimate of the wrist takes over from the body's
 UNTURNED = np.diag([1.0, -1.0, -1.0])  # image axes to ours: y points down there, and z away
@@ -20,7 +31,7 @@ UNTURNED = np.diag([1.0, -1.0, -1.0])  # image axes to ours: y points down there
 class Landmarks:
     """What a tracker saw: (frames, 50, 3) in image axes with square pixels, NaN where missing.
 
-    Only the hands' z is used, relative to their roots. The neck is not used at all.
+    Only the hands' z is used, relative to their roots. The neck is not used, and the nose may be missing throughout.
     """
 
     points: np.ndarray
@@ -29,13 +40,16 @@ class Landmarks:
     has_depth: bool = True
     assumptions: tuple[str, ...] = ()
     units: tuple[float, float, float] = (1.0, 1.0, 1.0)  # points = the file's own numbers * units
+    depth_scale_known: bool = True
 
 
-def clean(landmarks: Landmarks) -> Clip:
+def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     """An upright body facing +z, in metres, with rebuilt depth and both hands in every frame."""
     check_fps(landmarks.fps)
     fps, notes = landmarks.fps, list(landmarks.assumptions)
     points = landmarks.points.astype(float)
+    if np.isinf(points).any():
+        raise InputError("it holds infinite values")
     points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
     points, matrix, swapped = _stand_up(points, notes)
     points = assign_hands(points, notes)
@@ -47,15 +61,21 @@ def clean(landmarks: Landmarks) -> Clip:
     notes.append("Arm depth was rebuilt from how short each bone looks.")
     if not landmarks.has_depth:
         notes.append("The hands had no depth; it was estimated from their outlines.")
+    elif not landmarks.depth_scale_known:
+        notes.append("The scale of the hands' depth was lost; it was recovered from how short their bones look.")
     for side in SIDES:
         seen = observed[:, side.root]
         hand = points[:, side.hand] - points[:, [side.root]]
         if not landmarks.has_depth:
             hand[seen, :, 2] = hand_depth(hand[seen, :, :2], side)
-        hand = fill_hand(hand, seen, joints[:, side.wrist] - joints[:, side.elbow], side)
+        elif not landmarks.depth_scale_known:
+            hand[seen, :, 2] *= depth_scale(hand[seen], side)
+        hand = fill_hand(hand, seen, joints[:, side.wrist] - joints[:, side.elbow], side, relax_lost_hands)
         joints[:, side.hand] = joints[:, [side.wrist]] + smooth(hand, JITTER, fps)
         if not seen.all():
-            notes.append(f"The {side.name} hand was missing in {(~seen).sum()} of {len(seen)} frames and was filled in.")
+            notes.append(
+                f"The {side.name} hand was missing in {(~seen).sum()} of {len(seen)} frames and was filled in."
+            )
 
     matrix /= np.array(landmarks.units)[:, None]
     source = Source(landmarks.format, tuple(map(tuple, matrix.tolist())), swapped, landmarks.has_depth, tuple(notes))
@@ -64,13 +84,13 @@ def clean(landmarks: Landmarks) -> Clip:
 
 def _stand_up(points: np.ndarray, notes: list[str]) -> tuple[np.ndarray, np.ndarray, bool]:
     """Centre, scale and turn the image by quarters. Also gives the matrix back, and whether sides were swapped."""
-    body = points[np.isfinite(points[:, [0, 1], :2]).all(axis=(1, 2)), :8, :2]
+    body = points[np.isfinite(points[:, NECK, :2]).all(axis=1), :8, :2]
     if not len(body):
-        raise InputError("no frame shows a head and both shoulders; a signer's upper body must be in view")
+        raise InputError(NO_BODY)
     width = np.median(np.linalg.norm(body[:, 5] - body[:, 2], axis=-1))
     if not width > 0:
         raise InputError("the two shoulders are at the same place, so this is not a body")
-    across, head = np.median(body[:, 5] - body[:, 2], axis=0), np.median(body[:, 0] - body[:, 1], axis=0)
+    across, head = np.median(body[:, 5] - body[:, 2], axis=0), _headward(body)
     vertical = int(abs(across[0]) >= abs(across[1]))
     up = np.eye(3)[vertical] * (1 if head[vertical] > 0 else -1)
     axes = np.array([np.cross(up, UNTURNED[2]), up, UNTURNED[2]])
@@ -84,6 +104,14 @@ def _stand_up(points: np.ndarray, notes: list[str]) -> tuple[np.ndarray, np.ndar
     points[..., 2] = np.nan_to_num(points[..., 2])
     points = points @ axes.T * scale
     return points[:, MIRRORED] if swapped else points, np.column_stack([axes.T / scale, origin]), swapped
+
+
+def _headward(body: np.ndarray) -> np.ndarray:
+    """Towards the nose; failing that, away from the elbows; failing that, the top of the picture."""
+    for clue in (body[:, NOSE] - body[:, NECK], body[:, NECK] - body[:, ELBOWS].mean(axis=1)):
+        if (seen := np.isfinite(clue).all(axis=1)).any():
+            return np.median(clue[seen], axis=0)
+    return np.array([0.0, -1.0])
 
 
 def _whole_body(points: np.ndarray, observed: np.ndarray, fps: float, notes: list[str]) -> np.ndarray:

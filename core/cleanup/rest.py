@@ -6,6 +6,8 @@ from signstudio.core.body.skeleton import NECK, SHOULDERS, SIDES, WRISTS, Side
 
 RAISED = -1.0  # shoulder widths above the neck; about the height of a hanging elbow
 SETTLED = 0.12  # shoulder widths above its lowest point within which a wrist is at rest
+HIGHEST_REST = -0.6
+LINGERING = 0.16  # seconds
 HURRIED = 3.0  # shoulder widths a second: the pace of a hand on its way up from rest
 LONGEST_APPROACH = 0.12  # seconds
 
@@ -21,26 +23,34 @@ def wrist_heights(joints: np.ndarray) -> np.ndarray:
     return (joints[:, WRISTS, 1] - joints[:, [NECK], 1]) / shoulder_width(joints)
 
 
-def raised_range(joints: np.ndarray) -> tuple[int, int]:
+def raised_range(joints: np.ndarray, above: float = RAISED) -> tuple[int, int]:
     """From the first frame with a raised hand to just past the last. A low sign is judged by its own height."""
     height = wrist_heights(joints).max(axis=1)
-    raised = np.flatnonzero(height >= min(RAISED, (height.min() + height.max()) / 2))
+    raised = np.flatnonzero(height >= min(above, (height.min() + height.max()) / 2))
     return int(raised[0]), int(raised[-1]) + 1
 
 
 def signing_range(joints: np.ndarray, fps: float) -> tuple[int, int]:
     """The raised range, less the hurried end of the way up and start of the way down."""
-    start, end = raised_range(joints)
-    climb = np.diff(wrist_heights(joints).max(axis=1)) * fps
+    height = wrist_heights(joints).max(axis=1)
+    start, end = raised_range(joints, _just_above_rest(height, fps))
+    climb = np.diff(height) * fps
     most = min(round(LONGEST_APPROACH * fps), (end - start) // 5)
     rising = np.cumprod(climb[start : start + most] > HURRIED).sum() if start > 0 else 0
     falling = np.cumprod(climb[end - 1 - most : end - 1][::-1] < -HURRIED).sum() if end < len(joints) else 0
     return start + int(rising), end - int(falling)
 
 
-def moving_range(joints: np.ndarray) -> tuple[int, int]:
-    """The raised range widened to the nearest frames at rest, or to the clip's ends."""
-    start, end = raised_range(joints)
+def _just_above_rest(height: np.ndarray, fps: float) -> float:
+    """Hands may rest in a lap or on a desk. They are taken to if the clip lingers at its lowest at either end."""
+    lingering, floor = max(2, round(LINGERING * fps)), height.min()
+    rests = min(height[:lingering].max(), height[-lingering:].max()) < floor + SETTLED
+    high_rest = rests and floor < HIGHEST_REST and height.max() > floor + 4 * SETTLED
+    return max(RAISED, floor + 2 * SETTLED) if high_rest else RAISED
+
+
+def moving_range(joints: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """A sign's frames widened to the nearest ones at rest, or to the clip's ends."""
     height = wrist_heights(joints).max(axis=1)
     resting = np.flatnonzero(height < height.min() + SETTLED)
     return int(resting[resting < start].max(initial=0)), int(resting[resting >= end].min(initial=len(joints) - 1)) + 1

@@ -1,74 +1,84 @@
-"""Builds a corpus from folders of recordings, one folder a gloss."""
+"""Builds a corpus from recordings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip, Span
 from signstudio.core.corpus.split import sittings
 from signstudio.core.corpus.store import Item, write_corpus
+from signstudio.core.editing import sign_frames
 from signstudio.core.errors import InputError
-from signstudio.core.formats.files import READERS, load
+from signstudio.core.formats.files import stream
+from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.registry import is_recording
 from signstudio.core.glosses import gloss_from_name, gloss_key
+from signstudio.core.progress import report
+
+SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
 class Take:
     path: Path
-    gloss: str
-    sitting: str
+    gloss: str = ""  # empty for a loose file, which keeps its own glosses or is named for one
+    sitting: str = ""
 
 
 def prepare(
-    sources: Iterable[str | Path],
-    output: str | Path,
-    *,
-    fps: float | None = None,
-    aspect: float | None = None,
-    seed: int = 0,
-    track: Callable[[Sequence[Take]], Iterable[Take]] = iter,
+    sources: Iterable[str | Path], output: str | Path, *, seed: int = 0, **hints: Any
 ) -> tuple[list[Item], list[InputError]]:
-    """Write the corpus. Returns its items, and an error for each file that had to be left out."""
+    """Write the corpus. Returns its items, and an error for each file that could not be read."""
+    Hints(**hints)
     takes, refused = find_takes(map(Path, sources)), []
 
-    def recordings() -> Iterator[tuple[Clip, str]]:
-        for take in track(takes):
+    def recordings() -> Iterator[tuple[Clip, str, str]]:
+        for done, take in enumerate(takes):
+            report("Preparing", done / len(takes))
+            given = take.path.stem.lower() if take.path.stem.lower() in SPLITS and not take.gloss else ""
             try:
-                clips = load(take.path, fps=fps, aspect=aspect)
+                yield from ((_labelled(clip, take), take.sitting, given) for clip in stream(take.path, **hints))
             except InputError as error:
                 refused.append(error)
-                continue
-            for clip in clips:
-                span = Span(take.gloss, *signing_range(clip.joints, clip.fps))
-                name = f"{take.gloss}:{take.path.stem}"
-                yield replace(clip, name=name, spans=(span,), glosses=()), take.sitting
         if len(refused) == len(takes):
-            raise InputError(f"none of the {len(takes)} files could be read. The first: {refused[0]}")
+            raise refused[0]
 
     return write_corpus(Path(output), recordings(), seed), refused
 
 
+def _labelled(clip: Clip, take: Take) -> Clip:
+    if not take.gloss and len(clip.glosses) > 1:
+        return clip
+    gloss = take.gloss or "".join(clip.glosses) or gloss_from_name(clip.name)
+    name = f"{gloss}:{take.path.stem}" if take.gloss else clip.name
+    return replace(clip, name=name, spans=(Span(gloss, *sign_frames(clip)),), glosses=())
+
+
 def find_takes(sources: Iterable[Path]) -> list[Take]:
-    """Every recording in the sources' sub-folders. Folders of the same gloss are pooled."""
-    files: dict[str, dict[Path, None]] = defaultdict(dict)
+    """A source is a recording, or a folder with recordings in it or in one sub-folder for each gloss."""
+    loose: dict[Path, None] = {}
+    by_gloss: dict[str, dict[Path, None]] = defaultdict(dict)
     spelling: dict[str, str] = {}
     for source in sources:
-        if not source.is_dir():
-            raise InputError(f"{source}: not a folder")
+        if not source.exists():
+            raise InputError(f"{source}: no such file or folder")
+        if is_recording(source) or not source.is_dir():
+            loose[source] = None
+            continue
         found = [
-            path
-            for path in sorted(source.resolve().glob("*/*"))
-            if path.suffix.lower() in READERS and not path.name.startswith(".") and not path.parent.name.startswith(".")
+            path for path in sorted(source.resolve().glob("*/*")) if path.parent.name[0] != "." and is_recording(path)
         ]
-        if not found:
-            raise InputError(f"{source}: expected a folder for each gloss, with recordings in it ({', '.join(READERS)})")
         for path in found:
             gloss = gloss_from_name(path.parent.name)
-            files[spelling.setdefault(gloss_key(gloss), gloss)][path] = None
-    return [
+            by_gloss[spelling.setdefault(gloss_key(gloss), gloss)][path] = None
+        beside = [] if found else list(filter(is_recording, sorted(source.iterdir())))
+        if not found and not beside:
+            raise InputError(f"{source}: expected a folder for each gloss, with recordings in it")
+        loose |= dict.fromkeys(beside)
+    return [Take(path) for path in loose] + [
         Take(path, gloss, sitting and f"{gloss}:{sitting}")
-        for gloss, paths in sorted(files.items())
+        for gloss, paths in sorted(by_gloss.items())
         for path, sitting in zip(paths, sittings([path.stem for path in paths]), strict=True)
     ]

@@ -10,7 +10,7 @@ from typing import Self
 from signstudio.core.atomic import replacing
 from signstudio.core.clip import Clip
 from signstudio.core.corpus.split import split_by_group
-from signstudio.core.errors import InputError, blame, check_version
+from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats import hdf5
 
 FORMAT_VERSION = 1
@@ -33,7 +33,7 @@ class Corpus:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        with blame(path, *hdf5.DAMAGE), ExitStack() as stack:
+        with blame(path, *DAMAGE), ExitStack() as stack:
             file = stack.enter_context(hdf5.opened(self.path))
             if "corpus" not in file:
                 raise InputError("a file of clips, not a corpus; make one with `signstudio prepare`")
@@ -52,22 +52,25 @@ class Corpus:
         return [item for item in self.items if item.split in splits]
 
     def clip(self, item: Item) -> Clip:
-        with blame(self.path, *hdf5.DAMAGE):
+        with blame(self.path, *DAMAGE):
             return hdf5.read_clip(self._clips, item.id)
 
     def clips(self, *splits: str) -> Iterator[Clip]:
         return map(self.clip, self.select(*splits))
 
 
-def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str]], seed: int = 0) -> list[Item]:
-    """Store (clip, group) pairs and split them."""
+def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
+    """Store each (clip, group, split), and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, hdf5.create(scratch) as file:
-        items = [Item(hdf5.write_clip(file["clips"], clip), clip.glosses, len(clip), group) for clip, group in recordings]
+        clips = file["clips"]
+        items = [
+            Item(hdf5.write_clip(clips, c), c.glosses, len(c), group, split, "given") for c, group, split in recordings
+        ]
         if not items:
             raise InputError("there are no recordings to put in it")
         splits = split_by_group([(" ".join(item.glosses), item.group or item.id) for item in items], seed)
         items = [
-            replace(item, split=split, split_by="group" if item.group else "seed")
+            item if item.split else replace(item, split=split, split_by="group" if item.group else "seed")
             for item, split in zip(items, splits, strict=True)
         ]
         file["corpus"] = json.dumps({"format_version": FORMAT_VERSION, "items": [asdict(item) for item in items]})

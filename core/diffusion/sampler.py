@@ -6,11 +6,14 @@ import torch
 
 from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
 from signstudio.core.errors import InputError
+from signstudio.core.progress import report
 
 Denoise = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # (x_t, t) -> x_0
 
 
-def ddim(denoise: Denoise, x: torch.Tensor, schedule: Schedule, steps: int, start: int = TIMESTEPS) -> Iterator[torch.Tensor]:
+def ddim(
+    denoise: Denoise, x: torch.Tensor, schedule: Schedule, steps: int, start: int = TIMESTEPS
+) -> Iterator[torch.Tensor]:
     """From `x` at timestep `start`, yield the estimate of x_0 after each step. The last is the sample."""
     steps = min(steps, start)
     times = torch.linspace(start, 0, steps + 1).round()
@@ -19,6 +22,13 @@ def ddim(denoise: Denoise, x: torch.Tensor, schedule: Schedule, steps: int, star
         clean = denoise(x, times[step : step + 1])
         yield clean
         x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
+
+
+def last(estimates: Iterator[torch.Tensor], steps: int, task: str) -> torch.Tensor:
+    """Run a sampler to its end, reporting progress."""
+    for step, estimate in enumerate(estimates, start=1):  # noqa: B007
+        report(task, step / steps)
+    return estimate
 
 
 def guide(conditional: torch.Tensor, unconditional: torch.Tensor, omega: float) -> torch.Tensor:

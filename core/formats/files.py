@@ -1,41 +1,91 @@
 """Reads and writes clips in the format that a file's extension names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from signstudio.core.atomic import replacing
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError, blame
-from signstudio.core.formats import arrays, hdf5
+from signstudio.core.clip import UNNAMED, Clip
+from signstudio.core.editing import mirrored
+from signstudio.core.errors import DAMAGE, InputError, blame, unblamed
 from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.registry import GB, HDF5, OPENPOSE, PICTURES, READABLE, WRITABLE, format_of
 
-READERS = {".h5": hdf5.read, ".hdf5": hdf5.read, ".npy": arrays.read}
-WRITERS = {".h5": hdf5.write, ".hdf5": hdf5.write}
+if TYPE_CHECKING:
+    from signstudio.core.scene.shot import Shot
 
 
-def load(path: str | Path, *, fps: float | None = None, aspect: float | None = None) -> list[Clip]:
-    """The clips in a file. `fps` and `aspect` stand in for what the format does not store."""
+def load(path: str | Path, **hints: Any) -> list[Clip]:
+    """The clips in a file. `hints` (fps, aspect, layout, sides, hands) override what would be inferred."""
+    return list(stream(path, **hints))
+
+
+def stream(path: str | Path, **hints: Any) -> Iterator[Clip]:
+    """`load`, one clip at a time."""
     path = Path(path)
-    with blame(path, *hdf5.DAMAGE, EOFError):
-        reader = READERS.get(path.suffix.lower())
-        if reader is None:
-            raise InputError(f"the extension is none of {', '.join(READERS)}")
-        if path.stat().st_size == 0:
+    with blame(path, *DAMAGE):
+        size, given = path.stat().st_size, Hints(**hints)
+        kind = OPENPOSE if path.is_dir() else format_of(path, READABLE)
+        if size == 0 and not path.is_dir():
             raise InputError("the file is empty")
-        clips = reader(path, Hints(fps, aspect))
-        if not clips:
-            raise InputError("it holds no clips")
-    return clips if reader is hdf5.read else [replace(clip, name=path.stem) for clip in clips]
+        if size > kind.max_bytes:
+            raise InputError(
+                f"it is {size / GB:.2f} GB, and {kind.name} files are read up to {kind.max_bytes / GB:.2f} GB"
+            )
+        clips = kind.module.read(path, given)
+        for read in count():
+            with np.errstate(all="ignore"):  # nonsense in a file ends as a non-finite joint, which Clip refuses
+                clip = next(clips, None)
+            if clip is None and read == 0:
+                raise InputError("it holds no clips")
+            if clip is None:
+                return
+            named = replace(clip, name=path.stem) if clip.name == UNNAMED and kind != HDF5 else clip
+            yield _with_sides(named, given.sides)
 
 
-def save(path: str | Path, clips: Clip | Iterable[Clip], *, overwrite: bool = False) -> None:
-    """Write clips. They are added to a file that is already there, unless `overwrite` is set."""
+def _with_sides(clip: Clip, sides: str | None) -> Clip:
+    """Left stays on the left, so taking the labels the other way means that the picture was mirrored."""
+    source = clip.source
+    if sides is None or (sides == "swapped") == source.sides_swapped:
+        return clip
+    matrix = tuple((-x, *rest) for x, *rest in source.matrix)
+    notes = (*source.assumptions, f"Sides were then set to {sides}, which mirrors the clip.")
+    return replace(
+        mirrored(clip), source=replace(source, matrix=matrix, sides_swapped=sides == "swapped", assumptions=notes)
+    )
+
+
+def save(
+    path: str | Path, clips: Clip | Iterable[Clip], *, overwrite: bool = False, shot: "Shot | None" = None
+) -> None:
+    """Write clips. An HDF5 file that is already there is added to; no file is replaced unless `overwrite` is set.
+
+    `shot` frames the picture formats.
+    """
     path = Path(path)
     with blame(path):
-        writer = WRITERS.get(path.suffix.lower())
-        if writer is None:
-            raise InputError(f"the extension is none of {', '.join(WRITERS)}")
-        existing = path if path.exists() and path.stat().st_size and not overwrite else None
-        with replacing(path) as scratch:
-            writer(scratch, [clips] if isinstance(clips, Clip) else clips, existing)
+        kind = format_of(path, WRITABLE)
+        if not overwrite and kind != HDF5 and (taken := in_the_way(path)):
+            raise InputError(f"{taken[0].name} exists already; ask to overwrite it, or choose another name")
+        remaining = unblamed([clips] if isinstance(clips, Clip) else clips)
+        with replacing(path, kind.companions) as scratch:
+            first = list(islice(remaining, 1 if kind.many else 2))
+            if not first:
+                raise InputError("there are no clips to write")
+            if len(first) > 1:
+                raise InputError(f"a {path.suffix} file holds one clip; pick one, or write each to its own file")
+            options: dict[str, Any] = {"shot": shot} if kind in PICTURES else {}
+            if kind == HDF5 and not overwrite and in_the_way(path):
+                options = {"existing": path}
+            kind.module.write(scratch, chain(first, remaining) if kind.many else first[0], **options)
+
+
+def in_the_way(path: Path) -> list[Path]:
+    """The files with content that writing `path` afresh would replace."""
+    targets = [path, *map(path.with_suffix, format_of(path, WRITABLE).companions)]
+    return [target for target in targets if target.exists() and target.stat().st_size]

@@ -19,17 +19,19 @@ from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
 from signstudio.core.clip import MAX_FRAMES, Clip, Source, Span
 from signstudio.core.errors import InputError, check_version
 from signstudio.core.formats.hints import Hints
+from signstudio.core.progress import report
 
 FORMAT_VERSION = 1
 MAX_DATASET_BYTES = MAX_FRAMES * 50 * 3 * 8
-DAMAGE = (KeyError, TypeError, RuntimeError, IndexError, AttributeError)  # what a mangled file makes h5py or us raise
 _SPAN = np.dtype([("label", h5py.string_dtype()), ("start", "i4"), ("end", "i4"), ("origin", h5py.string_dtype())])
 
 
-def read(path: Path, hints: Hints) -> list[Clip]:
+def read(path: Path, hints: Hints) -> Iterator[Clip]:
     with opened(path) as file:
         clips = member(file, "clips")
-        return [read_clip(clips, key) for key in clips]
+        for done, key in enumerate(clips):
+            report(f"Reading {path.name}", done / len(clips))
+            yield read_clip(clips, key, hints.fps)
 
 
 def write(path: Path, clips: Iterable[Clip], existing: Path | None = None) -> None:
@@ -39,7 +41,7 @@ def write(path: Path, clips: Iterable[Clip], existing: Path | None = None) -> No
             shutil.copyfile(existing, path)
     with h5py.File(path, "r+") if existing else create(path) as file:
         for clip in clips:
-            write_clip(file["clips"], clip)
+            write_clip(member(file, "clips"), clip)
 
 
 @contextmanager
@@ -74,15 +76,15 @@ def write_clip(clips: h5py.Group, clip: Clip) -> str:
     while key in clips:
         copy += 1
         key = f"{stem} ({copy})"
-    report = audit(clip)
+    audited = audit(clip)
     group = clips.create_group(key)
     group.attrs["fps"] = clip.fps
     group.attrs["settings"] = json.dumps(dict(clip.settings), ensure_ascii=False)
     about = {"name": clip.name, "glosses": clip.glosses, "text": clip.text, "source": asdict(clip.source)}
-    group.attrs["about"] = json.dumps(about | {"limits": asdict(report.limits)}, ensure_ascii=False)
+    group.attrs["about"] = json.dumps(about | {"limits": asdict(audited.limits)}, ensure_ascii=False)
     group["joints"] = clip.joints
     group["spans"] = np.array([(span.label, span.start, span.end, span.origin) for span in clip.spans], _SPAN)
-    group["violations"] = report.violations
+    group["violations"] = audited.violations
     group["observed"] = clip.observed
     if clip.raw is not None:
         group["unrefined_joints"] = clip.raw
@@ -91,20 +93,20 @@ def write_clip(clips: h5py.Group, clip: Clip) -> str:
     return key
 
 
-def read_clip(clips: h5py.Group, key: str) -> Clip:
+def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
     """Only `joints` and `fps` are required, so that other programs can write the format too."""
     group = member(clips, key)
 
     def optional(name: str, default: Any = None) -> Any:
         return array(group, name) if group.get(name, getlink=True) is not None else default
 
-    if "fps" not in group.attrs:
+    if not fps and "fps" not in group.attrs:
         raise InputError(f"{group.name} has no fps")
     about = json.loads(group.attrs.get("about", "{}"))
     source, limits = _tuples(about.get("source", {})), _tuples(about.get("limits", {}))
     return Clip(
         array(group, "joints"),
-        float(group.attrs["fps"]),
+        fps or float(group.attrs["fps"]),
         tuple(Span(label.decode(), int(a), int(b), origin.decode()) for label, a, b, origin in optional("spans", ())),
         name=str(about.get("name", key)),
         observed=optional("observed", True),
@@ -133,7 +135,9 @@ def array(group: h5py.Group, name: str) -> Any:
     if dataset.is_virtual or dataset.external:
         raise InputError(f"{dataset.name} keeps its data in another file, which is not read")
     if dataset.nbytes > MAX_DATASET_BYTES:
-        raise InputError(f"{dataset.name} claims {dataset.nbytes / 1e9:.1f} GB; a clip has {MAX_FRAMES:,} frames at most")
+        raise InputError(
+            f"{dataset.name} claims {dataset.nbytes / 1e9:.1f} GB; a clip has {MAX_FRAMES:,} frames at most"
+        )
     return dataset[()]
 
 

@@ -1,4 +1,4 @@
-"""What a user can tell a reader about a file that does not say it itself."""
+"""What a user can tell a reader about a file, in place of what it would infer."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,11 @@ from signstudio.core.clip import check_fps
 from signstudio.core.errors import InputError
 
 USUAL_FPS = 25.0
+CHOICES = {
+    "layout": ("skeleton", "mediapipe", "mediapipe-face-first", "mediapipe-hands-first"),
+    "sides": ("as-labelled", "swapped"),
+    "hands": ("interpolated", "relaxed"),
+}
 
 
 @dataclass(frozen=True)
@@ -14,12 +19,22 @@ class Hints:
 
     fps: float | None = None
     aspect: float | None = None  # the image's width over its height
+    layout: str | None = None  # of a bare array
+    sides: str | None = None  # whether what the file calls left is the signer's left
+    hands: str | None = None  # the shape given to a hand that the tracker lost
 
     def __post_init__(self) -> None:
         if self.fps is not None:
             check_fps(self.fps)
         if self.aspect is not None and not 0.1 <= self.aspect <= 10:
             raise InputError(f"an aspect ratio of {self.aspect:g} is outside 0.1 to 10")
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise InputError(f"{name} is one of {', '.join(choices)}, not {getattr(self, name)!r}")
+
+    @property
+    def relaxed(self) -> bool:
+        return self.hands == "relaxed"
 
     def frame_rate(self, notes: list[str]) -> float:
         """The rate to use for a format that stores none."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signstudio.core.cleanup.landmarks import Landmarks, clean
+from signstudio.core.cleanup.landmarks import NO_BODY, Landmarks, clean
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
@@ -20,24 +20,22 @@ _PROPORTIONS = [
 ]
 
 
-def from_fractions(points: np.ndarray, hints: Hints, layout: str) -> Clip:
-    """Clean (frames, 75, 2 or 3) landmarks. Missing points are NaN or zero."""
-    points = points.astype(float)
-    if np.isinf(points).any():
-        raise InputError("it holds infinite values")
+def from_fractions(points: np.ndarray, hints: Hints, notes: list[str]) -> Clip:
+    """Clean (frames, 75, 2 or 3) landmarks, NaN where missing."""
     has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, 33:, 2]).any())
     points = np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[-1])))
-    points[(points[..., :2] == 0).all(axis=-1)] = np.nan
-    seen = np.flatnonzero(np.isfinite(points[:, [0, 11, 12], :2]).all(axis=(1, 2)))
+    seen = np.flatnonzero(~np.isnan(points[:, [11, 12], :2]).any(axis=(1, 2)))
     if not len(seen):
-        raise InputError("no frame shows a head and both shoulders; a signer's upper body must be in view")
+        raise InputError(NO_BODY)
     points = points[: seen[-1] + 1]  # less any padding at the end
 
-    notes = [f"Read as {layout}."]
     fps = hints.frame_rate(notes)
     aspect = hints.aspect or _estimate_aspect(points[seen], notes)
     units = (aspect, 1.0, aspect)
-    return clean(Landmarks(points[:, TO_SKELETON] * units, fps, "mediapipe", has_depth, tuple(notes), units))
+    # Fractions and pixels are told apart by size. In pixels, z may or may not have been scaled with x.
+    fractions = bool(np.nanmedian(np.abs(points[:, [11, 12], :2])) < 2)
+    landmarks = Landmarks(points[:, TO_SKELETON] * units, fps, "mediapipe", has_depth, tuple(notes), units, fractions)
+    return clean(landmarks, hints.relaxed)
 
 
 def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
@@ -47,8 +45,7 @@ def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
         return np.median(np.abs(points[:, ends[0], :2].mean(axis=1) - points[:, ends[1], :2].mean(axis=1)), axis=0)
 
     level = int(np.argmax(extent(_SHOULDERS)))  # 1 if the picture lies on its side
-    with np.errstate(all="ignore"):
-        votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
+    votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
     votes = votes[np.isfinite(votes)]
     estimate = float(np.exp(votes.mean() * (1 - 2 * level))) if len(votes) else 1.0
     name, aspect = min(COMMON_ASPECTS.items(), key=lambda item: abs(np.log(item[1] / estimate)))

@@ -39,10 +39,12 @@ class Standardiser(nn.Module):
 
     def fit(self, poses: np.ndarray) -> None:
         self.mean[:] = torch.from_numpy(poses.mean(axis=0, dtype=float))
-        self.spread[:, 0] = torch.from_numpy(np.sqrt(poses.var(axis=0, dtype=float).mean(axis=-1))).clamp(SMALLEST_SPREAD)
+        self.spread[:, 0] = torch.from_numpy(np.sqrt(poses.var(axis=0, dtype=float).mean(axis=-1))).clamp(
+            SMALLEST_SPREAD
+        )
 
     def forward(self, poses: np.ndarray) -> torch.Tensor:
         return ((torch.from_numpy(poses).float() - self.mean) / self.spread).flatten(-2)
 
-    def restore(self, features: torch.Tensor) -> np.ndarray:
-        return (features.unflatten(-1, (50, 3)) * self.spread + self.mean).numpy()
+    def restore(self, features: torch.Tensor) -> torch.Tensor:
+        return features.unflatten(-1, (50, 3)) * self.spread + self.mean

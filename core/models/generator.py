@@ -1,6 +1,6 @@
 """Signs sentences of glosses."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -12,14 +12,15 @@ import torch
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.refine import refine
 from signstudio.core.clip import Clip, Span
-from signstudio.core.diffusion.sampler import check_sampling, ddim
+from signstudio.core.diffusion.sampler import check_sampling, ddim, last
 from signstudio.core.errors import InputError, blame
 from signstudio.core.glosses import Vocabulary
+from signstudio.core.models.cue import Cue
 from signstudio.core.models.features import attach_hands
 from signstudio.core.models.gloss_network import GeneratorConfig, GlossNetwork
 from signstudio.core.models.header import Header, locate, read_header
 from signstudio.core.models.score import FIRST_GLOSS
-from signstudio.core.models.timeline import Cue, plan
+from signstudio.core.models.timeline import plan
 from signstudio.core.models.weights import load_weights
 from signstudio.core.models.windows import WindowedDenoiser
 
@@ -59,7 +60,9 @@ class Generator:
         limits: Limits | str | Path = "paper",
     ) -> Clip:
         """Sign one sentence. `omega` and `steps` default to the model's, and `frames` to its predicted length."""
-        return refine(next(self.sample([glosses], omega, steps, seed, frames)), refiner, gate_length, gate_angle, limits)
+        return refine(
+            next(self.sample([glosses], omega, steps, seed, frames)), refiner, gate_length, gate_angle, limits
+        )
 
     def sample(
         self,
@@ -68,15 +71,21 @@ class Generator:
         steps: int | None = None,
         seed: int = 0,
         frames: int | None = None,
-        on_step: Callable[[], object] = lambda: None,
     ) -> Iterator[Clip]:
-        """The network's own output for many sentences, in batches. `on_step` may raise to cancel."""
+        """The network's own output for many sentences, in batches."""
         omega = self.config.omega if omega is None else omega
         steps = self.config.steps if steps is None else steps
         check_sampling(steps, seed)
         if not 0 <= omega <= MAX_OMEGA:
             raise InputError(f"omega goes from 0 to {MAX_OMEGA}, not {omega:g}")
-        settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "frames": frames, "refiner": "off"}
+        settings = {
+            "model": self.name,
+            "omega": omega,
+            "steps": steps,
+            "seed": seed,
+            "frames": frames,
+            "refiner": "off",
+        }
         remaining = map(_cues, sentences)
         while batch := list(islice(remaining, SENTENCES_AT_ONCE)):
             places = [self.vocabulary.places(cue.gloss for cue in cues) for cues in batch]
@@ -87,16 +96,17 @@ class Generator:
             with torch.inference_mode():
                 denoise = WindowedDenoiser(self.network, [timeline.score for timeline in timelines], omega)
                 noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
-                for features in ddim(denoise, noise, self.config.schedule, steps):  # noqa: B007 (the last is the sample)
-                    on_step()
-                joints = attach_hands(self.network.standardiser.restore(features[0]))
+                features = last(ddim(denoise, noise, self.config.schedule, steps), steps, "Signing")
+                joints = attach_hands(self.network.standardiser.restore(features[0]).numpy())
             ends = np.cumsum([len(timeline.score) for timeline in timelines])
             for cues, found, timeline, part in zip(batch, places, timelines, np.split(joints, ends[:-1]), strict=True):
                 labels = [self.vocabulary[place] for place in found]
                 yield Clip(
                     part,
                     self.config.fps,
-                    tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
+                    tuple(
+                        Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)
+                    ),
                     name=" ".join(labels),
                     lengths=self.network.bone_lengths.numpy().copy(),
                     source=self.header.source,

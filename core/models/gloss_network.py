@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from signstudio.core.clip import MAX_FPS, MIN_FPS
 from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
@@ -22,7 +23,7 @@ class GeneratorConfig(TransformerConfig):
 
     fps: float = Field(25.0, ge=MIN_FPS, le=MAX_FPS)
     rise: int = Field(12, ge=2, le=100)  # frames from rest to the first sign
-    gap: int = Field(6, ge=1, le=100)
+    gap: int = Field(8, ge=1, le=100)
     fall: int = Field(14, ge=2, le=100)
     window: int = Field(128, ge=32, le=2048)  # the most frames that the network sees at once
     overlap: int = Field(40, ge=0)
@@ -41,7 +42,7 @@ class Condition(NamedTuple):
     """All that stays the same from one sampling step to the next."""
 
     embedding: Tensor
-    valid: Tensor
+    valid: Tensor  # (batch, frames)
     memory: list[Memory]
     memory_valid: Tensor
 
@@ -82,10 +83,18 @@ class GlossNetwork(nn.Module):
         frames = torch.lerp(self.keyframes(before), self.keyframes(before + 1), position.frac()[..., None])
         embedding = KEYFRAME_GAIN * (frames * batch.valid[..., None]).unflatten(1, (-1, stride)).mean(dim=2)
         memory = self.decoder.remember(self.encoder_norm(encoded))
-        return Condition(embedding, batch.valid[:, ::stride], memory, gloss_valid)
+        return Condition(embedding, batch.valid, memory, gloss_valid)
 
     def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
         """(batch, frames, 150) noisy features -> clean ones."""
-        x = self.read_pose(noisy.reshape(*condition.valid.shape, -1)) + condition.embedding
-        x = self.decoder(x, t, condition.valid, condition.memory, condition.memory_valid)
-        return self.write_pose(x).reshape(noisy.shape)
+        stride = self.config.stride
+        x = self.read_pose(noisy.unflatten(1, (-1, stride)).flatten(2)) + condition.embedding
+        x = self.decoder(x, t, condition.valid[:, ::stride], condition.memory, condition.memory_valid)
+        clean = self.write_pose(x).reshape(noisy.shape)
+        return _blur(clean, condition.valid) if stride > 1 else clean
+
+
+def _blur(frames: Tensor, valid: Tensor) -> Tensor:
+    """A 1-2-1 filter. Frames of one token agree better than frames of two, which would otherwise show as a shiver."""
+    steps = frames.diff(dim=1) * valid[:, 1:, None]
+    return frames + F.pad(steps, (0, 0, 1, 1)).diff(dim=1) / 4

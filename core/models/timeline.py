@@ -1,28 +1,18 @@
 """Decides how long each part of a sentence lasts, and draws the noise that it starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.clip import check_frames
 from signstudio.core.errors import InputError
+from signstudio.core.models.cue import Cue
 from signstudio.core.models.features import FEATURES
 from signstudio.core.models.gloss_network import GlossNetwork
 from signstudio.core.models.score import FALL, RISE, TRANSITION, Score
 
 TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
-
-
-@dataclass(frozen=True)
-class Cue:
-    """One sign to generate. Changing its `seed` redraws this sign and leaves the noise of the others alone."""
-
-    gloss: str
-    seed: int = 0
-    speed: float = 1.0
-    gap: int | None = None  # frames before it
 
 
 class Timeline(NamedTuple):
@@ -47,7 +37,9 @@ def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed
     kinds, natural, streams = zip(*segments, strict=True)
     check_frames(sum(natural) if frames is None else frames)
     lengths = list(natural) if frames is None else _fit(natural, frames)
-    noise = [stream.standard_normal((count, FEATURES), np.float32) for stream, count in zip(streams, lengths, strict=True)]
+    noise = [
+        stream.standard_normal((count, FEATURES), np.float32) for stream, count in zip(streams, lengths, strict=True)
+    ]
     edges = np.cumsum(lengths).tolist()
     return Timeline(Score.of(kinds, lengths), np.concatenate(noise), list(zip(edges[::2], edges[1::2], strict=False)))
 

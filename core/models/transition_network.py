@@ -3,17 +3,19 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
 
+from signstudio.core.body.forearms import hands_to_forearms
 from signstudio.core.clip import MAX_FPS, MIN_FPS
 from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
 from signstudio.core.models.features import FEATURES, Standardiser
 from signstudio.core.models.layers import Decoder, EncoderBlock, Memory, TransformerConfig, with_positions, zeroed
 from signstudio.core.models.padding import Gaps, Padding
 
-ARM_FADING, HAND_FADING = 20.0, 9.0  # frames over which a joint forgets its speed
+ARM_FADING, HAND_FADING = 20.0, 5.0  # frames over which a joint forgets its speed
 VELOCITY_GAIN = 4.0  # brings steps between frames to about the size of standardised poses
 CORRECTION_GAIN = 2.0
 EASE_IN = 4.0  # frames from a seam over which a correction grows to its full size
@@ -73,6 +75,13 @@ class TransitionNetwork(nn.Module):
         self.denoiser = Decoder(config)
         self.fading = torch.where(torch.arange(FEATURES) < 24, ARM_FADING, HAND_FADING)
 
+    def to_features(self, poses: np.ndarray) -> Tensor:
+        """From (batch, frames, 50, 3) poses with detached hands."""
+        return self.standardiser(hands_to_forearms(poses))
+
+    def to_poses(self, features: Tensor) -> Tensor:
+        return hands_to_forearms(self.standardiser.restore(features), back=True)
+
     def condition(self, x: Tensor, hidden: Tensor, valid: Tensor, padding: Padding = "linear") -> Condition:
         """From (batch, frames, 150) features, of which the `hidden` frames are never read."""
         gaps = Gaps(hidden)
@@ -88,9 +97,14 @@ class TransitionNetwork(nn.Module):
             embedding = seen = self.read_frames(self._tokens(frames))
         else:
             base, scale = torch.zeros_like(x), torch.ones_like(gaps.span)
-            embedding, seen = self.read_frames(self._tokens(torch.cat(place, dim=-1))), self.encode(padded, tokens_valid)
+            embedding, seen = (
+                self.read_frames(self._tokens(torch.cat(place, dim=-1))),
+                self.encode(padded, tokens_valid),
+            )
         shown = self._tokens((valid & ~hidden)[..., None]).any(dim=-1)
-        return Condition(base, scale, padded, embedding, tokens_valid, self.denoiser.remember(with_positions(seen)), shown)
+        return Condition(
+            base, scale, padded, embedding, tokens_valid, self.denoiser.remember(with_positions(seen)), shown
+        )
 
     def content(self, x: Tensor, condition: Condition) -> Tensor:
         """What the latent has to hold for the features `x`."""
@@ -108,7 +122,9 @@ class TransitionNetwork(nn.Module):
     def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
         """A noisy latent -> the clean one."""
         signal, _ = self.config.schedule.levels(t)
-        x = self.read_latent(noisy * (signal > 1e-6)) + condition.embedding  # pure noise says nothing, so it is left out
+        x = (
+            self.read_latent(noisy * (signal > 1e-6)) + condition.embedding
+        )  # pure noise says nothing, so it is left out
         return self.write_latent(self.denoiser(x, t, condition.valid, condition.memory, condition.shown))
 
     def _tokens(self, frames: Tensor) -> Tensor:

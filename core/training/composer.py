@@ -16,7 +16,7 @@ from signstudio.core.timing import bridge, resample
 from signstudio.core.training.takes import loss_weights
 
 TEMPO = 0.12  # deviation of the log of a sign's length
-PLACE = 0.012  # metres: deviation of where a sign is made
+PLACE = 0.02  # metres: deviation of where a sign is made
 INVENTED = 0.5  # loss weight of frames that were drawn rather than recorded
 STILL = 2  # frames of rest kept at each end
 
@@ -51,7 +51,7 @@ class Composer:
             shift = _shift(rng)
             sign = _vary(take.sign, shift, rng)
             if parts:
-                way_in = invent(parts[-1], sign, int(rng.integers(max(1, self.config.gap - 2), self.config.gap + 5)))
+                way_in = invent(parts[-1], sign, int(rng.integers(max(1, self.config.gap - 4), self.config.gap + 5)))
             else:
                 way_in = _vary(take.rise, shift, rng)
             tokens += [TRANSITION if parts else RISE, token]
@@ -64,7 +64,8 @@ class Composer:
 
 def _split(clip: Clip, config: GeneratorConfig) -> Take:
     frames = np.stack([detach_hands(clip.joints), loss_weights(clip)], axis=1)
-    (span,), (first, last) = clip.spans, moving_range(clip.joints)
+    (span,) = clip.spans
+    first, last = moving_range(clip.joints, span.start, span.end)
     sign, rest = frames[span.start : span.end], detach_hands(REST_POSE)[None, None]
     resting = wrist_heights(clip.joints).max(axis=1) < RAISED - 2 * SETTLED
     if first < span.start and resting[first]:

@@ -32,7 +32,7 @@ class GeneratorObjective(Config):
     gloss_dropout: float = Field(0.12, ge=0, le=1)
     arms: float = Field(5.0, ge=0)
     velocity: float = Field(2.0, ge=0)
-    acceleration: float = Field(1.0, ge=0)
+    acceleration: float = Field(3.0, ge=0)
     right_handed: bool = True  # mirror left-handed takes, so that the model does not average the two
 
 
@@ -59,7 +59,9 @@ class GeneratorTask:
             trained_on=tuple(item.id for item in corpus.select(*splits)),
         )
         places = self.vocabulary.places(clip.spans[0].label for clip in clips)
-        self.composer = Composer(config, [(FIRST_GLOSS + p, self._ready(c)) for p, c in zip(places, clips, strict=True)])
+        self.composer = Composer(
+            config, [(FIRST_GLOSS + p, self._ready(c)) for p, c in zip(places, clips, strict=True)]
+        )
         dev = [] if "dev" in splits else corpus.clips("dev")
         self.dev = [self._ready(clip) for clip in dev if clip.spans[0].label in self.vocabulary]
 

@@ -11,6 +11,7 @@ from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip
 from signstudio.core.config import Config
 from signstudio.core.models.features import detach_hands
+from signstudio.core.models.inbetweener import leads_with_left
 from signstudio.core.timing import sample
 from signstudio.core.training.composer import invent
 from signstudio.core.training.takes import loss_weights
@@ -23,10 +24,11 @@ class Masking(Config):
     # With a ratio, that share of each window is hidden: scattered frames in half the batches, one block in the rest.
     # Without, one block of 1 to 40 frames is hidden between two stretches of context.
     ratio: float | None = Field(None, gt=0, le=0.9)
-    joins: float = Field(0.15, ge=0, le=1)  # share of blocks that lie between two different signs
-    tempo: tuple[float, float] = (0.75, 1.5)  # range of speeds at which recordings are replayed
-    backwards: float = Field(0.3, ge=0, le=1)
-    distortion: float = Field(0.07, ge=0, le=0.5)  # of the random linear map applied to the body
+    joins: float = Field(0.12, ge=0, le=1)  # share of blocks that lie between two different signs
+    tempo: tuple[float, float] = (0.75, 1.4)  # range of speeds at which recordings are replayed
+    backwards: float = Field(0.1, ge=0, le=1)
+    mirrored: float = Field(0.3, ge=0, le=1)  # share of the windows in which neither hand leads
+    distortion: float = Field(0.05, ge=0, le=0.5)  # of the random linear map applied to the body
 
 
 class Recording(NamedTuple):
@@ -46,7 +48,7 @@ class Masker:
     def batch(self, frames: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """About `frames` frames in windows of one length: (batch, length, 2, 50, 3), and (batch, length) hidden."""
         if self.masking.ratio is None:
-            gap = int(np.ceil(rng.triangular(0, 10, LONGEST_GAP + 4))) % LONGEST_GAP or LONGEST_GAP
+            gap = int(rng.integers(1, LONGEST_GAP + 1) if rng.random() < 0.3 else rng.triangular(3, 10, 24))
             before, after = (self.context if rng.random() < 0.85 else rng.integers(1, self.context + 1) for _ in "ab")
             length = before + gap + after
         else:
@@ -65,7 +67,9 @@ class Masker:
         times = (np.arange(length) - before) * np.exp(rng.uniform(*np.log(self.masking.tempo)))
         if rng.random() < self.masking.joins:
             leaving = sample(first.frames, times[:before] - times[before - 1] + first.end - 1 - rng.integers(4))
-            arriving = sample(second.frames, times[before + gap :] - times[before + gap] + second.start + rng.integers(4))
+            arriving = sample(
+                second.frames, times[before + gap :] - times[before + gap] + second.start + rng.integers(4)
+            )
             window = np.concatenate([leaving, invent(leaving, arriving, gap), arriving])
         else:
             ends = sorted([first.start - 6, first.end + 6 - times[before + gap - 1]])
@@ -73,7 +77,8 @@ class Masker:
         if rng.random() < self.masking.backwards and 2 * before + gap == length:
             window = window[::-1]
         poses, weights = window[:, 0], window[:, 1]
-        if rng.random() < 0.5:
+        shown = np.delete(poses, slice(before, before + gap), axis=0)
+        if leads_with_left(shown) or (rng.random() < self.masking.mirrored and not leads_with_left(mirror(shown))):
             poses, weights = mirror(poses), weights[:, MIRRORED]
         warp = (np.eye(3) + self.masking.distortion * rng.normal(size=(3, 3))).astype(np.float32)
         poses = (poses.reshape(-1, 3) @ warp).reshape(poses.shape)

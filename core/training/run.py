@@ -37,7 +37,7 @@ class State:
     best_error: float = math.inf
 
 
-def stored_preset(folder: Path) -> dict | None:
+def stored_preset(folder: Path, kind: str) -> dict | None:
     """The preset that a run was started with, if it has been started."""
     path = folder / "config.json"
     if not path.exists():
@@ -45,6 +45,8 @@ def stored_preset(folder: Path) -> dict | None:
     with blame(path, KeyError, TypeError):
         stored = json.loads(path.read_text(encoding="utf-8"))
         check_version(stored["format_version"], FORMAT_VERSION)
+        if stored["kind"] != kind:
+            raise InputError(f"this run trains a {stored['kind']} model")
         return dict(stored["preset"])
 
 
@@ -57,8 +59,8 @@ class Run:
         self.identity = sha256(json.dumps([settings, task.header.trained_on]).encode()).hexdigest()
         if resume and self.checkpoint.exists():
             self._restore()
-        elif not resume and folder.is_dir() and any(folder.iterdir()):
-            raise InputError(f"{folder}: the folder is not empty; add --resume to go on with its run, or name another")
+        elif not (resume and (folder / "config.json").exists()) and any(folder.glob("[!.]*")):
+            raise InputError(f"{folder}: the folder is not empty; resume its run if it holds one, or name another")
         with blame(folder):
             folder.mkdir(parents=True, exist_ok=True)
             stored = {"format_version": FORMAT_VERSION, "kind": task.header.kind, "preset": task.preset.model_dump()}
@@ -83,7 +85,12 @@ class Run:
         parts = {"network": state.network.state_dict(), "average": state.average.state_dict()}
         parts |= {str(index): moments for index, moments in state.optimiser.state_dict()["state"].items()}
         tensors = {f"{part}/{name}": tensor for part, named in parts.items() for name, tensor in named.items()}
-        facts = {"format_version": FORMAT_VERSION, "identity": self.identity, "step": state.step, "best": state.best_error}
+        facts = {
+            "format_version": FORMAT_VERSION,
+            "identity": self.identity,
+            "step": state.step,
+            "best": state.best_error,
+        }
         write_tensors(self.checkpoint, tensors, {name: str(value) for name, value in facts.items()})
 
     def _restore(self) -> None:

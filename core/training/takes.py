@@ -19,7 +19,9 @@ def typical_lengths(clips: Sequence[Clip]) -> np.ndarray:
     lengths = np.concatenate([bone_lengths(clip.joints) for clip in clips])
     seen = np.concatenate([clip.observed & clip.observed[:, PARENTS] for clip in clips])
     lengths, seen = (np.concatenate([values, values[:, MIRRORED]]) for values in (lengths, seen))
-    return np.array([np.median(bone[mask] if mask.any() else bone) for bone, mask in zip(lengths.T, seen.T, strict=True)])
+    return np.array(
+        [np.median(bone[mask] if mask.any() else bone) for bone, mask in zip(lengths.T, seen.T, strict=True)]
+    )
 
 
 def typical_source(clips: Sequence[Clip]) -> Source:
@@ -31,7 +33,9 @@ def typical_source(clips: Sequence[Clip]) -> Source:
 def loss_weights(clip: Clip) -> np.ndarray:
     """(frames, 50, 3): how far each coordinate can be trusted as a target."""
     near = maximum_filter1d(clip.observed.astype(np.uint8), 5, axis=0) > 0
-    weights = np.select([clip.observed, near], [1, NEARLY_SEEN], UNSEEN).astype(np.float32)[..., None].repeat(3, axis=-1)
+    weights = (
+        np.select([clip.observed, near], [1, NEARLY_SEEN], UNSEEN).astype(np.float32)[..., None].repeat(3, axis=-1)
+    )
     if not clip.source.has_depth:
         weights[:, 8:, 2] *= ESTIMATED_DEPTH
     return weights

@@ -1,0 +1,5 @@
+"""python -m signstudio.app"""
+
+from signstudio.app.cli import main
+
+main()

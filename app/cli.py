@@ -1,0 +1,51 @@
+"""The signstudio command. Commands import what they need when they run, so that help is instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from signstudio.app.commands import data, sign, training, window
+from signstudio.core.errors import InputError
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+COMMANDS = {
+    "generate": sign.generate,
+    "join": sign.join,
+    "convert": data.convert,
+    "inspect": data.inspect,
+    "vocabulary": sign.vocabulary,
+    "prepare": training.prepare,
+    "train": training.train,
+    "window": window.window,
+}
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("signstudio"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    """A studio for sign language production.
+
+    With no command, `signstudio [FILE ...] [--screenshot out.png]` opens the window.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in (*COMMANDS, "--help", "--version"):
+        arguments = ["window", *arguments]
+    try:
+        app(arguments, prog_name="signstudio")
+    except InputError as error:
+        sys.exit(f"Error: {error}")

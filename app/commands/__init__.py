@@ -1,0 +1,1 @@
+"""The subcommands. Each only translates its options into calls to the core."""

@@ -1,0 +1,111 @@
+"""Commands on files of clips: convert and inspect."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from signstudio.app.commands import options
+from signstudio.core.errors import InputError
+
+if TYPE_CHECKING:
+    from signstudio.core.clip import Clip
+
+Files = Annotated[list[Path], Argument(help="Files in any readable format.")]
+
+
+def convert(
+    files: Files,
+    output: options.Output,
+    clip: Annotated[int | None, Option(min=1, help="Take only this clip of each file, counting from 1.")] = None,
+    to_fps: Annotated[float | None, Option(help="Resample to this frame rate.")] = None,
+    mirror: options.Mirror = False,
+    refiner: options.Refiner = "off",
+    gate_length: options.GateLength = 1.0,
+    gate_angle: options.GateAngle = 1.0,
+    limits: options.LimitTable = None,
+    fps: options.Fps = None,
+    aspect: options.Aspect = None,
+    layout: options.Layout = None,
+    sides: options.Sides = None,
+    hands: options.Hands = None,
+    compare: options.Compare = False,
+    view: options.View = "front",
+    frame: Annotated[int | None, Option(help="The frame for a PNG.  [default: the middle of the first sign]")] = None,
+    height: Annotated[int, Option(help="Of a picture or movie, in pixels.")] = 600,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write clips in another format. They are refined only if asked."""
+    from dataclasses import replace
+
+    from signstudio.app.commands.output import Destination
+    from signstudio.core import load_limits, refine
+    from signstudio.core.clip import check_fps
+    from signstudio.core.editing import mirrored, retimed
+
+    table = load_limits(limits) if limits else None
+    if to_fps is not None:
+        check_fps(to_fps)
+
+    def converted(clip: "Clip") -> "Clip":
+        clip = retimed(mirrored(clip) if mirror else clip, to_fps or clip.fps)
+        clip = replace(clip, limits=table or clip.limits)
+        return refine(clip, refiner, gate_length, gate_angle, clip.limits or "paper")
+
+    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands), clip)
+    Destination(output, overwrite, compare, view, frame, height).write(converted(clip) for _, clip in batch)
+    batch.raise_faults()
+
+
+def inspect(
+    files: Files,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    limits: options.LimitTable = None,
+    fps: options.Fps = None,
+    aspect: options.Aspect = None,
+    layout: options.Layout = None,
+    sides: options.Sides = None,
+    hands: options.Hands = None,
+) -> None:
+    """Say what is in a file, what was assumed in reading it, and which limits it breaks."""
+    from signstudio.app.commands.console import progress_bar
+    from signstudio.app.commands.summary import as_text, summarise
+    from signstudio.core import audit, load_limits
+
+    table = load_limits(limits) if limits else None
+    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands))
+    with progress_bar():
+        summaries = [{"file": str(file)} | summarise(audit(clip, table)) for file, clip in batch]
+    print(json.dumps({"clips": summaries}, indent=2) if as_json else "\n\n".join(map(as_text, summaries)))
+    batch.raise_faults()
+
+
+class _Batch:
+    """The clips of several files. A bad file does not stop the good ones, unless it fails part of the way through."""
+
+    def __init__(self, files: list[Path], hints: dict[str, Any], only: int | None = None) -> None:
+        self.files, self.hints, self.only, self.faults = files, hints, only, list[InputError]()
+
+    def __iter__(self) -> "Iterator[tuple[Path, Clip]]":
+        from signstudio.core import stream
+
+        for file in self.files:
+            clips = stream(file, **self.hints)
+            try:
+                first = next(islice(clips, (self.only or 1) - 1, None), None)
+                if first is None:
+                    raise InputError(f"{file}: it has no clip {self.only}")
+            except InputError as error:
+                self.faults.append(error)
+                continue
+            yield file, first
+            yield from ((file, clip) for clip in (() if self.only else clips))
+        if len(self.faults) == len(self.files):
+            self.raise_faults()
+
+    def raise_faults(self) -> None:
+        if self.faults:
+            raise InputError("\n".join(map(str, self.faults)))

@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+Output = Annotated[
+    Path,
+    Option("--output", "-o", help="The extension picks the format. {name} or {n} in it writes a file for each clip."),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files. Without it, HDF5 files are added to.")]
+Model = Annotated[str | None, Option(help="A generator file or run folder.  [default: the starter]")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+
+Refiner = Annotated[str, Option(help="exact, paper or off.")]
+GateLength = Annotated[float, Option(help="The share of each bone-length correction to make, 0 to 1.")]
+GateAngle = Annotated[float, Option(help="The share of each joint-angle correction to make, 0 to 1.")]
+LimitTable = Annotated[str | None, Option(help="paper, anatomical or a TOML file.  [default: paper]")]
+
+Lexicons = Annotated[
+    list[str] | None, Option("--lexicon", help="A folder or zip of clips, or an index.csv. Repeatable.")
+]
+Language = Annotated[str | None, Option(help="The signed language to take from a lexicon that holds several.")]
+Gap = Annotated[int | None, Option(help="Frames between signs.  [default: automatic]")]
+Mirror = Annotated[bool, Option("--mirror", help="Sign it all with the other hand.")]
+Edits = Annotated[
+    list[str] | None,
+    Option("--edit", help="Settings for one sign, such as 2:speed=1.5,gap=8,trim=10-40,mirror. Repeatable."),
+]
+
+Fps = Annotated[float | None, Option(help="The input's true frame rate.")]
+Aspect = Annotated[str | None, Option(help="The filmed picture's shape, such as 16:9.")]
+Layout = Annotated[
+    str | None, Option(help="Of an array: skeleton, mediapipe, mediapipe-face-first, mediapipe-hands-first.")
+]
+Sides = Annotated[str | None, Option(help="as-labelled or swapped: whether the input's left is the signer's left.")]
+Hands = Annotated[str | None, Option(help="interpolated or relaxed: the shape of a hand that the tracker lost.")]
+
+Compare = Annotated[bool, Option("--compare", help="In a picture or movie, show refiner off and on side by side.")]
+View = Annotated[str, Option(help="For a picture or movie: front, side, angled or top.")]
+
+
+def hints(
+    fps: float | None, aspect: str | None, layout: str | None, sides: str | None, hands: str | None
+) -> dict[str, Any]:
+    return {"fps": fps, "aspect": aspect and ratio(aspect), "layout": layout, "sides": sides, "hands": hands}
+
+
+def ratio(text: str) -> float:
+    from signstudio.core.errors import InputError
+
+    width, _, height = text.replace("/", ":").replace("x", ":").partition(":")
+    try:
+        return float(width) / float(height or 1)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"an aspect ratio is written like 16:9 or 1.78, not {text!r}") from None

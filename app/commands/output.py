@@ -1,0 +1,60 @@
+"""Writes a command's clips, and says what was written."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from signstudio.app.commands.console import progress_bar, remark
+from signstudio.core.clip import Clip
+from signstudio.core.errors import InputError, blame
+from signstudio.core.formats.files import in_the_way, save
+from signstudio.core.formats.hints import USUAL_FPS
+from signstudio.core.formats.registry import HDF5, PICTURES, SKELS, WRITABLE, format_of
+from signstudio.core.paths import file_name
+from signstudio.core.scene.camera import VIEWS
+
+
+@dataclass
+class Destination:
+    path: Path
+    overwrite: bool
+    compare: bool = False
+    view: str = "front"
+    frame: int | None = None
+    height: int = 600
+
+    def write(self, clips: Iterable[Clip]) -> None:
+        with blame(self.path):
+            kind = format_of(self.path, WRITABLE)
+        if self.view not in VIEWS:
+            raise InputError(f"the view is one of {', '.join(VIEWS)}, not {self.view!r}")
+        shot = None
+        if kind in PICTURES:
+            from signstudio.core.scene.shot import Shot
+
+            shot = Shot(VIEWS[self.view], self.compare, self.height, self.frame)
+        each_apart = "{name}" in self.path.name or "{n}" in self.path.name
+        adding = kind == HDF5 and not each_apart and not self.overwrite and in_the_way(self.path)
+        rates: list[float] = []
+
+        def counted() -> Iterator[Clip]:
+            for clip in clips:
+                rates.append(clip.fps)
+                yield clip
+
+        with progress_bar():
+            for path, part in self._apart(counted()) if each_apart else [(self.path, counted())]:
+                save(path, part, overwrite=self.overwrite, shot=shot)
+        print(f"{'Added' if adding else 'Wrote'} {len(rates)} clip{'s' * (len(rates) != 1)} to {self.path}")
+        if kind == SKELS and (others := set(rates) - {USUAL_FPS}):
+            remark(f"A .skels file stores no frame rate. Read it back with --fps {max(others):g}, or use --to-fps 25.")
+
+    def _apart(self, clips: Iterable[Clip]) -> Iterator[tuple[Path, Iterable[Clip]]]:
+        used = set()
+        for number, clip in enumerate(clips, start=1):
+            name = self.path.name.replace("{n}", str(number)).replace("{name}", file_name(clip.name))
+            path = self.path.with_name(name)
+            while path.name.casefold() in used:  # two clips of one name must not replace each other
+                path = path.with_stem(f"{path.stem}-{number}")
+            used.add(path.name.casefold())
+            yield path, [clip]

@@ -1,0 +1,156 @@
+"""Commands that make signing: generate, join, and the vocabulary to make it from."""
+
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from signstudio.app.commands import options
+from signstudio.app.commands.console import progress_bar, remark
+from signstudio.core.errors import InputError, blame
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from signstudio.core.clip import Clip
+    from signstudio.core.sentences.library import Library
+    from signstudio.core.sentences.parser import Parser
+    from signstudio.core.sentences.sentence import Item, Sentence
+
+MAX_LIST_BYTES = 1 << 26
+
+
+def generate(
+    output: options.Output,
+    glosses: Annotated[
+        list[str] | None, Argument(help="The sentence. [FILE] in it is a clip; , and . are pauses.")
+    ] = None,
+    from_file: Annotated[Path | None, Option("--from", help="A text file with one sentence a line.")] = None,
+    model: options.Model = None,
+    omega: Annotated[
+        float | None, Option(help="Guidance: how strongly to follow the glosses.  [default: the model's]")
+    ] = None,
+    steps: Annotated[int | None, Option(help="Denoising steps.  [default: the model's]")] = None,
+    seed: options.Seed = 0,
+    frames: Annotated[int | None, Option(help="The clip's length.  [default: predicted]")] = None,
+    lexicons: options.Lexicons = None,
+    language: options.Language = None,
+    gap: options.Gap = None,
+    mirror: options.Mirror = False,
+    edits: options.Edits = None,
+    refiner: options.Refiner = "exact",
+    gate_length: options.GateLength = 1.0,
+    gate_angle: options.GateAngle = 1.0,
+    limits: options.LimitTable = None,
+    compare: options.Compare = False,
+    view: options.View = "front",
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Sign a sentence of glosses."""
+    from signstudio.app.commands.edits import apply_edit
+    from signstudio.app.commands.output import Destination
+    from signstudio.core.sentences.library import Library
+    from signstudio.core.sentences.sentence import Refinement, Sentence
+
+    if bool(glosses) == bool(from_file):
+        raise InputError("give either glosses or --from FILE")
+    library = Library()
+    parser = library.parser(model, lexicons or (), language)
+    settings = Sentence().changed(
+        model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
+    )
+    settings = settings.changed(frames=frames, refinement=Refinement.of(refiner, gate_length, gate_angle, limits))
+    lines = _read_sentences(from_file, parser) if from_file else [parser.items(" ".join(glosses or ()))]
+    sentences = [reduce(apply_edit, edits or (), settings.changed(items=items)) for items in lines]
+    Destination(output, overwrite, compare, view).write(_rendered(sentences, library))
+
+
+def join(
+    files: Annotated[list[Path], Argument(help="Clips in any readable format, in order.")],
+    output: options.Output,
+    gap: options.Gap = None,
+    trim: Annotated[
+        bool, Option(help="Trim rest and move all onto the first clip's body, or take them as they are.")
+    ] = True,
+    mirror: options.Mirror = False,
+    edits: options.Edits = None,
+    model: Annotated[str | None, Option(help="A transitions file or run folder.  [default: the starter]")] = None,
+    padding: Annotated[str, Option(help="The first guess at a gap: linear, harmonic, front, back or none.")] = "linear",
+    seed: options.Seed = 0,
+    refiner: options.Refiner = "exact",
+    gate_length: options.GateLength = 1.0,
+    gate_angle: options.GateAngle = 1.0,
+    limits: options.LimitTable = None,
+    fps: options.Fps = None,
+    aspect: options.Aspect = None,
+    layout: options.Layout = None,
+    sides: options.Sides = None,
+    hands: options.Hands = None,
+    compare: options.Compare = False,
+    view: options.View = "front",
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Join isolated signs into one sentence."""
+    from signstudio.app.commands.edits import apply_edit
+    from signstudio.app.commands.output import Destination
+    from signstudio.core.formats.hints import Hints
+    from signstudio.core.sentences.library import Library
+    from signstudio.core.sentences.sentence import Item, Refinement, Sentence
+
+    library, hints = Library(), Hints(**options.hints(fps, aspect, layout, sides, hands))
+    sentence = Sentence().changed(transitions=model, gap=gap, trim=trim, mirror=mirror, padding=padding, seed=seed)
+    sentence = sentence.changed(
+        items=tuple(Item(kind="clip", label=file.stem, file=str(file), hints=hints) for file in files),
+        refinement=Refinement.of(refiner, gate_length, gate_angle, limits),
+    )
+    sentence = reduce(apply_edit, edits or (), sentence)
+    items, faults = list[Item](), []
+    with progress_bar():
+        for item in sentence.items:
+            try:
+                count = len(library.clips(item.file, item.hints))
+                items += [
+                    item.changed(index=index, trim=trim if item.trim is None else item.trim) for index in range(count)
+                ]
+            except InputError as error:
+                faults.append(str(error))
+    if faults:  # leaving a sign out would change what the sentence says
+        raise InputError("\n".join(faults))
+    Destination(output, overwrite, compare, view).write(_rendered([sentence.changed(items=tuple(items))], library))
+
+
+def vocabulary(
+    model: options.Model = None, lexicons: options.Lexicons = None, language: options.Language = None
+) -> None:
+    """List the glosses that can be signed, one a line."""
+    from signstudio.core.sentences.library import Library
+
+    print("\n".join(Library().parser(model, lexicons or (), language).known()))
+
+
+def _read_sentences(path: Path, parser: "Parser") -> "list[tuple[Item, ...]]":
+    sentences = []
+    with blame(path):
+        if path.stat().st_size > MAX_LIST_BYTES:
+            raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
+        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+            try:
+                sentences += filter(None, [parser.items(line)])
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from error
+        if not sentences:
+            raise InputError("it holds no sentences")
+    return sentences
+
+
+def _rendered(sentences: "list[Sentence]", library: "Library") -> "Iterator[Clip]":
+    from signstudio.core.sentences.render import finish, perform
+
+    for sentence, performance in zip(sentences, perform(sentences, library), strict=True):
+        for place in performance.other_handed:
+            label = sentence.items[place].label
+            remark(
+                f"{label} is signed with the other hand than the first sign. To mirror it, use --edit NUMBER:mirror."
+            )
+        yield finish(performance.clip, sentence.refinement)

@@ -1,0 +1,67 @@
+"""Commands that lead from recordings to a model: prepare and train."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from signstudio.app.commands import options
+from signstudio.app.commands.console import progress_bar, remark
+from signstudio.core.errors import InputError
+from signstudio.core.progress import report
+
+
+def prepare(
+    sources: Annotated[
+        list[Path], Argument(help="Folders with one sub-folder of recordings for each gloss, or files.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The corpus, an HDF5 file.")],
+    seed: Annotated[int, Option(help="Decides which sittings are left out of training.")] = 0,
+    fps: options.Fps = None,
+    aspect: options.Aspect = None,
+    layout: options.Layout = None,
+    sides: options.Sides = None,
+    hands: options.Hands = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing file.")] = False,
+) -> None:
+    """Clean recordings into a corpus, split by sitting."""
+    from signstudio.core.corpus import prepare as corpus
+
+    if output.exists() and not overwrite:
+        raise InputError(f"{output}: it exists already; add --overwrite, or choose another name")
+    with progress_bar("Preparing"):
+        items, refused = corpus.prepare(sources, output, seed=seed, **options.hints(fps, aspect, layout, sides, hands))
+    for error in refused:
+        remark(f"Could not read {error}")
+    splits, glosses = Counter(item.split for item in items), {gloss for item in items for gloss in item.glosses}
+    sizes = ", ".join(f"{splits[split]} {split}" for split in corpus.SPLITS)
+    print(f"Wrote {len(items)} recordings of {len(glosses)} glosses to {output}: {sizes}")
+
+
+def train(
+    kind: Annotated[Literal["generator", "transitions"], Argument(help="The model to train.")],
+    corpus: Annotated[Path, Argument(help="A file made by prepare.")],
+    output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
+    preset: Annotated[str | None, Option(help="A preset's name, or a TOML file.  [default: starter]")] = None,
+    steps: Annotated[int | None, Option(help="Steps in all.  [default: the preset's]")] = None,
+    seed: Annotated[int | None, Option(help="[default: the preset's]")] = None,
+    with_dev: Annotated[
+        bool, Option("--with-dev", help="Train on the dev split too, once settings are chosen.")
+    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
+) -> None:
+    """Train a model."""
+    from signstudio.core.training import loop
+    from signstudio.core.training.start import make_task
+
+    splits = ("train", "dev") if with_dev else None
+    task = make_task(kind, corpus, preset, output if resume else None, steps=steps, seed=seed, splits=splits)
+    total = task.preset.training.steps
+    with progress_bar("Training"):
+        for progress in loop.train(task, output, resume):
+            report("Training", progress.step / total)
+            if progress.step % max(total // loop.CHECKPOINTS, 1) == 0:
+                dev = "" if progress.dev_error is None else f", dev error {progress.dev_error:.4f}"
+                print(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}", flush=True)
+    print(f"The model is {output / 'best.safetensors'}")

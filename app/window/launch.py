@@ -1,0 +1,76 @@
+"""Starts Qt and runs the window."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtGui import QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from signstudio.app.window.main_window import MainWindow
+from signstudio.app.window.session import Session
+from signstudio.app.window.style import apply_theme
+from signstudio.core.atomic import replacing
+from signstudio.core.errors import InputError, blame
+
+
+def prepare_qt() -> None:
+    """What must be set before the application is made."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    surface = QSurfaceFormat()
+    surface.setSamples(4)
+    QSurfaceFormat.setDefaultFormat(surface)
+
+
+def open_window(files: list[Path], model: str | None = None, language: str | None = None) -> MainWindow:
+    session = Session(model, language)
+    window = MainWindow(session)
+    window.show()
+    if files:
+        window.documents.open(files)
+    else:
+        session.set_text(session.example)
+        window.gloss_box.selectAll()
+    return window
+
+
+def launch(files: list[Path], model: str | None, language: str | None, screenshot: Path | None) -> None:
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    prepare_qt()
+    application = QApplication(["signstudio"])
+    apply_theme(application)
+    window = open_window(files, model, language)
+    if screenshot is None:
+        application.exec()
+        return
+    try:
+        _save_screenshot(window, screenshot)
+    finally:
+        window.close()
+
+
+def _save_screenshot(window: MainWindow, path: Path) -> None:
+    """Of the frame within a sign that breaks the most limits."""
+    session, documents, faults = window.session, window.documents, list[str]()
+    documents.failed.connect(faults.append)
+    documents.language_needed.disconnect()
+    documents.language_needed.connect(lambda file, names: faults.append(f"{file}: set --language to one of {names}"))
+    while documents.worker.busy or session.worker.busy:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    if faults or session.problem:
+        raise InputError("\n".join(faults) or session.problem)
+    if rendering := session.rendering:
+        clip = rendering.off.clip
+        in_sign = np.array([clip.span_at(frame) is not None for frame in range(len(clip))])
+        central = np.sin(np.linspace(0, np.pi, len(clip)))
+        window.playhead.stop_at(
+            int((100 * in_sign + (rendering.off.violations > 0).sum(axis=1) + central / 2).argmax())
+        )
+    window.gloss_box.deselect()
+    QApplication.processEvents()
+    with blame(path), replacing(path) as scratch:
+        if not window.grab().save(str(scratch)):
+            raise InputError("a screenshot is saved as .png or .jpg")

@@ -1,0 +1,54 @@
+"""The SLRTP challenge's torch files: a dictionary from id to 178 joints a frame, with or without labels."""
+
+import pickle
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from signstudio.core.body.skeleton import NECK, NOSE, SHOULDERS
+from signstudio.core.cleanup.orient import orient
+from signstudio.core.clip import Clip, check_frames
+from signstudio.core.errors import InputError
+from signstudio.core.formats.hints import Hints
+from signstudio.core.progress import report
+
+FPS = 25.0
+_TO_SKELETON = np.r_[0, 0, 0:6, 29:50, 8:29]  # its first hand is the right one
+
+
+def read(path: Path, hints: Hints) -> Iterator[Clip]:
+    if not zipfile.is_zipfile(path):
+        raise InputError("not a torch file, or one that is cut off. Plain pickles could run code and are not opened")
+    try:
+        content = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
+    except pickle.UnpicklingError as error:
+        raise InputError(
+            "it holds objects other than tensors and text, which could run code, so it is not opened"
+        ) from error
+    if not isinstance(content, dict):
+        raise InputError("expected a dictionary from ids to poses")
+    for done, (name, entry) in enumerate(content.items()):
+        report(f"Reading {path.name}", done / len(content))
+        labels = entry if isinstance(entry, dict) else {"poses_3d": entry}
+        try:
+            clip = _to_clip(labels.get("poses_3d"), hints)
+        except ValueError as error:
+            raise InputError(f"{name}: {error}") from error
+        glosses = labels.get("gloss") or ()
+        glosses = tuple(glosses.split() if isinstance(glosses, str) else map(str, glosses))
+        yield replace(clip, name=str(name), glosses=glosses, text=str(labels.get("text") or ""))
+
+
+def _to_clip(poses: object, hints: Hints) -> Clip:
+    if not isinstance(poses, torch.Tensor) or poses.shape[1:] not in ((178, 3), (534,)):
+        raise InputError("expected poses of shape (frames, 178, 3)")
+    check_frames(len(poses))
+    source = poses.detach().float().numpy().reshape(-1, 178, 3)
+    points = source[:, _TO_SKELETON]
+    points[:, NOSE], points[:, NECK] = source[:, 50:].mean(axis=1), points[:, SHOULDERS].mean(axis=1)
+    notes = ["It has no nose or neck; the middles of the face and of the shoulders stand in."]
+    return orient(points, hints.fps or FPS, "slrtp", "names", notes)

@@ -1,0 +1,61 @@
+"""A camera that orbits the signer."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+DISTANCE = 3.0  # metres from the target; zooming narrows the lens, so the camera never enters the body
+HALF_FRAME = (0.5, 0.6)  # metres across and up that are always in view at zoom 1
+NEAR, FAR = 0.5, 8.0
+
+
+@dataclass(frozen=True)
+class Camera:
+    yaw: float = 0.0  # degrees towards the signer's left
+    pitch: float = 0.0  # degrees above the horizon
+    zoom: float = 1.0
+    target: tuple[float, float, float] = (0.0, -0.14, 0.12)
+
+    def orbited(self, yaw: float, pitch: float) -> Self:
+        return replace(self, yaw=(self.yaw + yaw) % 360, pitch=min(max(self.pitch + pitch, -89), 89))
+
+    def zoomed(self, factor: float) -> Self:
+        return replace(self, zoom=min(max(self.zoom * factor, 0.4), 10))
+
+    def panned(self, right: float, up: float) -> Self:
+        """Move the target by metres along the picture's own axes."""
+        x, y, z = np.clip(self.target + np.array([right, up, 0]) @ self.axes(), -2, 2).tolist()
+        return replace(self, target=(x, y, z))
+
+    def axes(self) -> np.ndarray:
+        """Rows: the picture's right, its up, and the direction towards the viewer."""
+        yaw, pitch = np.radians([self.yaw, self.pitch])
+        right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
+        towards = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
+        return np.array([right, np.cross(towards, right), towards])
+
+    def pixels_per_metre(self, width: int, height: int) -> float:
+        return self.zoom * min(width / HALF_FRAME[0], height / HALF_FRAME[1]) / 2
+
+    def view(self) -> np.ndarray:
+        """The 4 x 4 matrix from the body's coordinates to the camera's."""
+        axes = self.axes()
+        return np.vstack([np.column_stack([axes, -axes @ self.target - [0, 0, DISTANCE]]), [0, 0, 0, 1]])
+
+    def projection(self, width: int, height: int) -> np.ndarray:
+        """OpenGL's 4 x 4 perspective matrix."""
+        focal = 2 * DISTANCE * self.pixels_per_metre(width, height)
+        depth = [0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)]
+        return np.array([[focal / width, 0, 0, 0], [0, focal / height, 0, 0], depth, [0, 0, -1, 0]])
+
+    def project(self, points: np.ndarray, width: int, height: int) -> np.ndarray:
+        """(..., 3) points -> x and y in pixels from the top left, and distance from the camera."""
+        view = self.view()
+        x, y, z = np.moveaxis(points @ view[:3, :3].T + view[:3, 3], -1, 0)
+        distance = np.maximum(-z, NEAR)
+        scale = DISTANCE * self.pixels_per_metre(width, height) / distance
+        return np.stack([width / 2 + x * scale, height / 2 - y * scale, distance], axis=-1)
+
+
+VIEWS = {"front": Camera(), "side": Camera(yaw=270), "angled": Camera(yaw=325, pitch=8), "top": Camera(pitch=89)}

@@ -1,0 +1,78 @@
+"""The signer: a torso, a head with no face, two arms and two hands."""
+
+import numpy as np
+
+from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, PARENTS, RIGHT, SIDES
+from signstudio.core.body.vectors import unit
+from signstudio.core.clip import Clip
+from signstudio.core.scene.camera import Camera
+from signstudio.core.scene.mesh import Mesh, capsules
+
+BACKGROUND = (0.105, 0.118, 0.145)
+_TORSO, _HEAD, _FILLED = (0.27, 0.31, 0.39), (0.47, 0.51, 0.59), (0.62, 0.62, 0.62)
+_SLEEVES = {RIGHT: (0.62, 0.44, 0.28), LEFT: (0.27, 0.47, 0.62)}
+# Neighbouring fingers alternate in tone, so that they stay apart when they touch.
+_HANDS = {RIGHT: ((1.0, 0.68, 0.3), (1.0, 0.86, 0.55)), LEFT: ((0.33, 0.74, 1.0), (0.66, 0.9, 1.0))}
+_LIGHT = np.array([-0.35, 0.55, 0.76], np.float32)  # in the camera's axes
+_PALM_GLOW = 0.45  # how much paler a palm is than the back of its hand
+_TORSO_DEPTH = 0.6  # of its width
+
+_HAND_BONES = np.array([side.root + joint for side in SIDES for joint in range(1, 21)])
+_FINGER_RADII = np.array([[0.017, 0.0115], [0.0098, 0.0088], [0.0088, 0.0078], [0.0078, 0.0066]])
+_HAND_RADII = np.tile(_FINGER_RADII, (10, 1))
+_HAND_COLOURS = np.array(
+    [_HANDS[side][finger % 2 * (level > 0)] for side in SIDES for finger in range(len(FINGERS)) for level in range(4)]
+)
+_IN_PALM = np.tile([1.0, 0, 0, 0], 10)[:, None]
+_BODY_BONES = [joint for side in SIDES for joint in (side.shoulder, side.elbow, side.wrist)]
+# Collar, upper arm and forearm on each side, then the neck, the head, the nose and the torso.
+_BODY_RADII = np.array(
+    [(0.058, 0.042), (0.047, 0.036), (0.034, 0.021)] * 2 + [(0.042, 0.04), (0.07, 0.082), (0.011, 0.015), (0.16, 0.135)]
+)
+_BODY_COLOURS = np.array(
+    [c for side in SIDES for c in (_TORSO, _SLEEVES[side], _SLEEVES[side])] + [_HEAD] * 3 + [_TORSO]
+)
+
+
+def figure(clip: Clip, frame: int, camera: Camera) -> Mesh:
+    """One frame, lit from the camera. Parts that were filled in rather than observed are grey."""
+    pose = clip.joints[frame]
+    in_transition = bool(clip.spans) and not clip.observed[frame].any()
+    filled = ~clip.observed[frame] & (not in_transition)
+    body, hands = _body(pose, filled), _hands(pose, filled)
+    vertices, normals, colours = (
+        np.concatenate([part.reshape(-1, 3) for part in parts]) for parts in zip(body[:3], hands[:3], strict=True)
+    )
+    axes = camera.axes().astype(np.float32)
+    facing = np.abs(normals @ axes[2])
+    light = (0.5 + 0.55 * np.maximum(normals @ (_LIGHT @ axes), 0)) * np.minimum(0.45 + 0.9 * facing, 1)  # a dark rim
+    rgba = np.ones((len(vertices), 4), np.float32)
+    rgba[:, :3] = np.minimum(colours * light[:, None], 1)
+    return Mesh(vertices, np.concatenate([body[3], hands[3] + np.uint32(body[0].size // 3)]), rgba)
+
+
+def _body(pose: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, ...]:
+    neck, nose = pose[NECK], pose[NOSE]
+    x, _, z = pose[LEFT.shoulder] - pose[RIGHT.shoulder]
+    forward, up = unit(np.array([-z, 0, x]), np.array([0, 0, 1.0])), np.array([0, 1.0, 0])
+    head = nose - 0.075 * forward
+    starts = [*pose[PARENTS][_BODY_BONES], neck, head - 0.02 * up, nose + 0.02 * up, neck - 0.1 * up]
+    ends = [*pose[_BODY_BONES], head - 0.03 * up, head + 0.035 * up, nose, neck - 0.52 * up]
+    shapes = capsules(len(starts), 20, 6, 6)
+    vertices, normals = shapes.between(np.array(starts), np.array(ends), _BODY_RADII)
+    vertices[-1] -= (1 - _TORSO_DEPTH) * np.outer((vertices[-1] - neck) @ forward, forward)
+    colours = _BODY_COLOURS.copy()
+    colours[:6][filled[_BODY_BONES]] = _FILLED
+    return vertices, normals, np.broadcast_to(colours[:, None], vertices.shape), shapes.faces
+
+
+def _hands(pose: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, ...]:
+    shapes = capsules(len(_HAND_BONES), 10, 3, 0)
+    vertices, normals = shapes.between(pose[PARENTS][_HAND_BONES], pose[_HAND_BONES], _HAND_RADII)
+    index, little = (
+        pose[[side.finger(f) for side in SIDES]] - pose[[s.root for s in SIDES]] for f in ("index", "little")
+    )
+    palms = (unit(np.cross(index, little).T) * [-side.sign for side in SIDES]).T.repeat(20, axis=0)
+    glow = (_PALM_GLOW * _IN_PALM * np.clip(2 * (normals @ palms[..., None])[..., 0], 0, 1))[..., None]
+    colours = np.where(filled[_HAND_BONES, None], _FILLED, _HAND_COLOURS)[:, None]
+    return vertices, normals, colours + glow * (1 - colours), shapes.faces

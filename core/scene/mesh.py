@@ -1,0 +1,47 @@
+"""Coloured triangles, and the one solid that the figure is made of."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.body.vectors import cross, turning_axis, unit
+
+
+class Mesh(NamedTuple):
+    vertices: np.ndarray  # (V, 3)
+    faces: np.ndarray  # (F, 3), anticlockwise from outside
+    colours: np.ndarray  # (V, 4) RGBA from 0 to 1
+
+
+def grid_faces(count: int, rows: int, columns: int) -> np.ndarray:
+    """Triangles for `count` grids of vertices, each stored row by row."""
+    corner = np.arange(count * rows * columns).reshape(count, rows, columns)[:, :-1, :-1].reshape(-1, 1)
+    return (corner + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3).astype(np.uint32)
+
+
+class Capsules:
+    """`count` tapered capsules of one resolution."""
+
+    def __init__(self, count: int, around: int, cap: int, shaft: int) -> None:
+        quarter = np.linspace(0, np.pi / 2, cap)
+        latitude = np.concatenate([quarter - np.pi / 2, np.zeros(shaft), quarter])[:, None]
+        longitude = np.linspace(0, 2 * np.pi, around + 1)
+        ring = np.cos(latitude)
+        normals = np.broadcast_arrays(ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude))
+        along = np.concatenate([np.zeros(cap - 1), np.linspace(0, 1, shaft + 2), np.ones(cap - 1)])
+        self._normals = np.stack(normals, axis=-1).reshape(-1, 3).astype(np.float32)
+        self._along = along.repeat(around + 1)[:, None].astype(np.float32)
+        self.faces = grid_faces(count, len(along), around + 1)
+
+    def between(self, starts: np.ndarray, ends: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(count, V, 3) vertices and normals, from (count, 3) ends and (count, 2) radii."""
+        axis = unit((ends - starts).T, np.array([[0.0], [1.0], [0.0]]))
+        side = turning_axis(axis, axis)
+        frames = np.stack([side, cross(axis, side), axis]).transpose(2, 0, 1).astype(np.float32)
+        normals = self._normals @ frames
+        radius = radii[:, None, :1] + self._along * np.diff(radii)[:, None]
+        return (starts[:, None] + self._along * (ends - starts)[:, None] + radius * normals).astype(np.float32), normals
+
+
+capsules = cache(Capsules)

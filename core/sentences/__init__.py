@@ -1,0 +1,1 @@
+"""Sentences: what is typed or dropped, and how it becomes one clip."""

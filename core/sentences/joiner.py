@@ -1,0 +1,131 @@
+"""Joins isolated signs into one sentence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from signstudio.core.body.limits import Limits
+from signstudio.core.body.refine import refine
+from signstudio.core.body.skeleton import SIDES
+from signstudio.core.clip import Clip
+from signstudio.core.editing import mirrored
+from signstudio.core.errors import InputError
+from signstudio.core.models.inbetweener import Inbetweener, Window
+from signstudio.core.models.padding import Padding
+from signstudio.core.sentences.pieces import Piece, check_timing, make_ready
+from signstudio.core.timing import sample, smooth
+
+SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
+SEAM = 0.1  # seconds on each side of a seam that are blended
+SEAM_BLUR = 0.05  # seconds
+
+
+class Joiner:
+    def __init__(self, model: Inbetweener) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Self:
+        """A transitions model file or run folder; the starter if none is given."""
+        return cls(Inbetweener.load(path))
+
+    def join(
+        self,
+        clips: Sequence[Clip | Piece],
+        gap: int | None = None,
+        trim: bool = True,
+        seed: int = 0,
+        refiner: str = "exact",
+        gate_length: float = 1.0,
+        gate_angle: float = 1.0,
+        limits: Limits | str | Path = "paper",
+        mirror: bool = False,
+        padding: Padding = "linear",
+        steps: int | None = None,
+    ) -> Clip:
+        """One clip on the first one's body and at its frame rate. Without `trim`, the clips are taken as they are."""
+        pieces = [clip if isinstance(clip, Piece) else Piece(clip) for clip in clips]
+        if not pieces:
+            raise InputError("there are no clips to join")
+        check_timing(1.0, gap)
+        lead = mirrored(pieces[0].clip) if pieces[0].mirror else pieces[0].clip
+        fps, body = lead.fps, lead.reference_lengths()
+        parts = [
+            make_ready(piece, trim, fps, body if trim and place else None, place == 0, place == len(pieces) - 1)
+            for place, piece in enumerate(pieces)
+        ]
+        gaps = [next((frames for frames in (piece.gap, gap) if frames is not None), None) for piece in pieces[1:]]
+        gaps = [_travel_frames(*pair) if n is None else n for n, pair in zip(gaps, pairwise(parts), strict=True)]
+        seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]
+        joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), blend=trim)
+
+        settings = {"transitions": self.model.name, "gaps": gaps, "trim": trim, "seed": seed, "refiner": "off"}
+        settings |= {"padding": padding, "mirror": mirror, "clips": [piece.clip.name for piece in pieces]}
+        joined = replace(joined, lengths=body, settings=settings)
+        return refine(mirrored(joined) if mirror else joined, refiner, gate_length, gate_angle, limits)
+
+    def _transitions(
+        self, parts: list[Clip], gaps: list[int], seeds: list[list[int]], padding: Padding, steps: int | None
+    ) -> list[np.ndarray]:
+        """The model works at its own frame rate, so context is sampled at that rate and each gap brought back."""
+        step, windows = parts[0].fps / self.model.config.fps, []
+        for (a, b), frames, seed in zip(pairwise(parts), gaps, seeds, strict=True):
+            back, on = (np.arange(min(self.model.config.context, (len(c) - 1) // step + 1)) * step for c in (a, b))
+            before, after = sample(a.joints, len(a) - 1 - back[::-1]), sample(b.joints, on)
+            hidden = np.repeat([False, True, False], [len(back), max(round((frames + 1) / step) - 1, 1), len(on)])
+            blank = np.zeros((hidden.sum(), 50, 3), np.float32)
+            windows.append(Window(np.concatenate([before, blank, after]), hidden, seed))
+        made = self.model.complete(windows, padding, steps)
+        return [_gap_frames(joints, window.hidden, n) for joints, window, n in zip(made, windows, gaps, strict=True)]
+
+
+def _travel_frames(before: Clip, after: Clip) -> int:
+    """The frames that the hand with farther to go needs."""
+    way = np.linalg.norm(after.joints[0] - before.joints[-1], axis=-1)
+    distance = max(way[side.hand].mean() for side in SIDES)
+    return max(1, round(float(SHORTEST_GAP + GAP_PER_ROOT_METRE * np.sqrt(distance)) * before.fps))
+
+
+def _gap_frames(joints: np.ndarray, hidden: np.ndarray, frames: int) -> np.ndarray:
+    if hidden.sum() == frames:
+        return joints[hidden]
+    from scipy.interpolate import CubicSpline  # slow to import, and only other frame rates need it
+
+    first, last = np.flatnonzero(hidden)[[0, -1]]
+    return CubicSpline(np.arange(len(joints)), joints)(np.linspace(first - 1, last + 1, frames + 2)[1:-1])
+
+
+def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool) -> Clip:
+    joints, observed, spans, seams = [parts[0].joints], [parts[0].observed], list(parts[0].spans), []
+    length = len(parts[0])
+    for transition, part in zip(transitions, parts[1:], strict=True):
+        start = length + len(transition)
+        seams += [length, start]
+        spans += [replace(span, start=span.start + start, end=span.end + start) for span in part.spans]
+        joints += [transition, part.joints]
+        observed += [np.zeros(transition.shape[:2], bool), part.observed]
+        length = start + len(part)
+    whole, fps = np.concatenate(joints, dtype=np.float32), parts[0].fps
+    notes = dict.fromkeys(f"{part.name}: {note}" for part in parts for note in part.source.assumptions)
+    return Clip(
+        _blended(whole, seams, fps) if blend and seams else whole,
+        fps,
+        tuple(spans),
+        name=" ".join(span.label for span in spans),
+        observed=np.concatenate(observed),
+        source=replace(parts[0].source, assumptions=tuple(notes)),
+    )
+
+
+def _blended(joints: np.ndarray, seams: list[int], fps: float) -> np.ndarray:
+    """Ease into a blurred copy around each seam, which lies just before the frame given."""
+    share = np.zeros(len(joints), np.float32)
+    reach = int(np.ceil(SEAM * fps))
+    offsets = np.arange(-reach, reach)
+    nearness = np.cos(np.pi / 2 * (offsets + 0.5) / (reach + 0.5)) ** 2
+    np.maximum.at(share, np.clip(np.add.outer(seams, offsets), 0, len(joints) - 1), nearness[None])
+    return joints + share[:, None, None] * (smooth(joints, SEAM_BLUR, fps) - joints)

@@ -1,0 +1,136 @@
+"""Renders a sentence to a clip. The window, the command line and Python all come through here."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, Any, cast
+
+from signstudio.core.body.refine import refine
+from signstudio.core.clip import Clip, Span
+from signstudio.core.editing import mirrored, sign_frames
+from signstudio.core.errors import InputError
+from signstudio.core.models.cue import Cue
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.parser import PAUSES
+from signstudio.core.sentences.pieces import Piece, other_handed
+from signstudio.core.sentences.sentence import Item, Refinement, Sentence
+from signstudio.core.sentences.spelling import spell
+
+if TYPE_CHECKING:
+    from signstudio.core.models.padding import Padding
+
+BATCH = 256  # sentences whose glosses are generated together
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A sentence before the refiner."""
+
+    clip: Clip
+    owners: tuple[int, ...]  # for each span, its item's place in the sentence
+    other_handed: tuple[int, ...]  # items that lead with the other hand, and may want mirroring
+    recordings: dict[tuple[str, str], Clip]  # each clip or lexicon sign as it was read, by its item's file and label
+
+
+def render(sentence: Sentence, library: Library | None = None) -> Clip:
+    return finish(next(perform([sentence], library or Library())).clip, sentence.refinement)
+
+
+def finish(clip: Clip, refinement: Refinement) -> Clip:
+    return refine(clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
+
+
+def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Performance]:
+    """Neighbouring sentences with the same settings are generated in one batch."""
+    for (model, *sampling), alike in groupby(sentences, lambda s: (s.model, s.omega, s.steps, s.seed, s.frames)):
+        while batch := [(sentence, _phrases(sentence)) for sentence in islice(alike, BATCH)]:
+            cues = [
+                [_cue(sentence, place) for place in phrase]
+                for sentence, phrases in batch
+                for phrase in phrases
+                if sentence.items[phrase[0]].kind == "gloss"
+            ]
+            generated = library.generator(model).sample(cues, *cast(Any, sampling)) if cues else iter(())
+            for sentence, phrases in batch:
+                yield _perform(sentence, phrases, generated, library)
+
+
+def _phrases(sentence: Sentence) -> list[list[int]]:
+    """The items' places, with neighbouring glosses together: the generator makes its own way between those."""
+    phrases: list[list[int]] = []
+    flows = [item.kind == "gloss" and item.trim is None and not item.mirror for item in sentence.items]
+    for place in range(len(sentence.items)):
+        if place and flows[place] and flows[place - 1]:
+            phrases[-1].append(place)
+        else:
+            phrases.append([place])
+    kinds = {sentence.items[phrase[0]].kind for phrase in phrases}
+    if kinds <= {"pause"}:
+        raise InputError("there is nothing to sign")
+    if sentence.frames is not None and (len(phrases) > 1 or kinds != {"gloss"}):
+        raise InputError("a number of frames can be set only for a sentence of the model's glosses, with no pauses")
+    return phrases
+
+
+def _cue(sentence: Sentence, place: int) -> Cue:
+    item = sentence.items[place]
+    return Cue(item.label, item.seed, item.speed, sentence.gap if item.gap is None else item.gap)
+
+
+def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[Clip], library: Library) -> Performance:
+    pieces: list[Piece] = []
+    places: list[list[int]] = []
+    for phrase in phrases:
+        item = sentence.items[phrase[0]]
+        if item.kind != "pause":
+            made = _pieces(item, sentence, generated, library)
+            pieces += made
+            places += [phrase] * len(made)
+        elif pieces:
+            pieces[-1] = replace(pieces[-1], pause=pieces[-1].pause + PAUSES[item.label])
+
+    alone = pieces[0]
+    if len(pieces) == 1 and (alone.trim, alone.speed, alone.pause) == (None, 1, 0):
+        clip = mirrored(alone.clip) if alone.mirror != sentence.mirror else alone.clip
+    else:
+        clip = library.joiner(sentence.transitions).join(
+            pieces,
+            sentence.gap,
+            sentence.trim,
+            sentence.seed,
+            "off",
+            mirror=sentence.mirror,
+            padding=cast("Padding", sentence.padding),
+        )
+    if clip is not alone.clip or sentence.items[places[0][0]].kind != "clip":  # a file shown as it is keeps its own
+        recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
+        clip = replace(clip, settings={**clip.settings, "sentence": recipe})
+    owners = [owner for piece, phrase in zip(pieces, places, strict=True) for owner in _owners(piece, phrase)]
+    lefts = dict.fromkeys(places[piece][0] for piece in other_handed(pieces))
+    items = [sentence.items[phrase[0]] for phrase in places]
+    recordings = {
+        (i.file, i.label): p.clip for i, p in zip(items, pieces, strict=True) if i.kind in ("clip", "lexicon")
+    }
+    return Performance(clip, tuple(owners[: len(clip.spans)]), tuple(lefts), recordings)
+
+
+def _pieces(item: Item, sentence: Sentence, generated: Iterator[Clip], library: Library) -> list[Piece]:
+    speed = item.speed
+    if item.kind == "spelled":
+        first, *rest = spell(item.label, library.lexicon(item.file, sentence.language))
+        return [replace(p, speed=speed, mirror=item.mirror) for p in (replace(first, gap=item.gap), *rest)]
+    if item.kind == "gloss":
+        clip, speed = next(generated), 1.0
+    elif item.kind == "lexicon":
+        clip = library.lexicon(item.file, sentence.language).clip(item.label)
+        clip = replace(clip, spans=(Span(item.label, *sign_frames(clip), "lexicon"),), glosses=())
+    else:
+        clip = library.clip(item).unrefined()
+    return [Piece(clip, item.trim, item.gap, speed, item.mirror, seed=item.seed)]
+
+
+def _owners(piece: Piece, phrase: list[int]) -> list[int]:
+    if len(phrase) > 1:
+        return phrase
+    start, end = piece.trim if isinstance(piece.trim, tuple) else (0, len(piece.clip))
+    return phrase * max(1, sum(span.start < end and span.end > start for span in piece.clip.spans))

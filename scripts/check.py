@@ -1,0 +1,23 @@
+"""Install what is missing, then run lint, types, the import rules and the tests. Any arguments go to pytest."""
+
+import shutil
+import sys
+
+from environment import ROOT, run, set_up
+
+set_up("video,dev", virtual_screen=True)
+run("-m", "ruff", "check")
+run("-m", "ruff", "format", "--check")
+
+# The checkers cannot follow the mapping from folders to package names, so they get copies laid out as installed.
+tree = ROOT / "build" / "checked"
+shutil.rmtree(tree / "signstudio", ignore_errors=True)
+for package in ("app", "core", "resources"):
+    shutil.copytree(
+        ROOT / package, tree / "signstudio" / package, ignore=shutil.ignore_patterns("*.safetensors", "*.pyc")
+    )
+(tree / "signstudio" / "__init__.py").touch()
+config = str(ROOT / "pyproject.toml")
+run("-m", "mypy", "--config-file", config, "signstudio", cwd=tree)
+run("-c", "from importlinter.cli import lint_imports_command as main; main()", "--config", config, cwd=tree)
+run("-m", "pytest", *sys.argv[1:])

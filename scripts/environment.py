@@ -1,0 +1,83 @@
+"""Creates .venv with the tested versions of everything, and sees to the system libraries that Qt needs."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from ctypes.util import find_library
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# A library or program to look for, and the package that has it under apt-get, dnf and pacman.
+MANAGERS = {"apt-get": ["install", "-y"], "dnf": ["install", "-y"], "pacman": ["-S", "--needed", "--noconfirm"]}
+LIBRARIES = {
+    "GL": ("libgl1", "mesa-libGL", "libglvnd"),
+    "EGL": ("libegl1", "mesa-libEGL", "libglvnd"),
+    "GLX_mesa": ("libglx-mesa0 libgl1-mesa-dri", "mesa-dri-drivers", "mesa"),
+    "glib-2.0": ("libglib2.0-0", "glib2", "glib2"),
+    "dbus-1": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "fontconfig": ("libfontconfig1 fonts-dejavu-core", "fontconfig dejavu-sans-fonts", "fontconfig ttf-dejavu"),
+    "xkbcommon-x11": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    "xcb-cursor": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "xcb-icccm": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "xcb-keysyms": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "xcb-shape": ("libxcb-shape0", "libxcb", "libxcb"),
+    "xcb-randr": ("libxcb-randr0", "libxcb", "libxcb"),
+    "SM": ("libsm6", "libSM", "libsm"),
+}
+VIRTUAL_SCREEN = {
+    "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "xauth": ("xauth", "xorg-x11-xauth", "xorg-xauth"),
+}
+
+
+def set_up(extras: str, virtual_screen: bool = False) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before anything is installed)
+        sys.exit("signstudio needs Python 3.11 or newer.")
+    if sys.platform == "linux":
+        _install_system_packages(virtual_screen)
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")) + bytes(ROOT)
+    stamp = VENV / f"installed-{hashlib.sha256(recipe + extras.encode()).hexdigest()[:16]}"
+    if stamp.exists():
+        return
+    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    print("Installing signstudio and what it needs into .venv; this happens once.", flush=True)
+    run("-m", "pip", "install", "--constraint", "constraints.txt", "--editable", f".[{extras}]")
+    stamp.touch()
+
+
+def run(*arguments: str, cwd: Path = ROOT) -> None:
+    """Run the environment's Python, and stop here if it fails."""
+    if code := subprocess.call([PYTHON, *arguments], cwd=cwd):
+        sys.exit(code)
+
+
+def _install_system_packages(virtual_screen: bool) -> None:
+    missing = {name: packages for name, packages in LIBRARIES.items() if not find_library(name)}
+    missing |= {
+        name: packages for name, packages in VIRTUAL_SCREEN.items() if virtual_screen and not shutil.which(name)
+    }
+    if not missing:
+        return
+    manager = next(filter(shutil.which, MANAGERS), None)
+    if manager is None:
+        print(f"The window may need these, which were not found: {', '.join(missing)}", file=sys.stderr)
+        return
+    packages = {name for row in missing.values() for name in row[list(MANAGERS).index(manager)].split()}
+    install = [manager, *MANAGERS[manager], *sorted(packages)]
+    elevate = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
+    if not elevate or shutil.which("sudo"):
+        quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        if manager == "apt-get":
+            subprocess.call([*elevate, manager, "update"], env=quiet)
+        if subprocess.call([*elevate, *install], env=quiet) == 0:
+            return
+    sys.exit(
+        f"Some system packages are missing. Install them with this line, then try again:\n\n  sudo {' '.join(install)}"
+    )

@@ -1,0 +1,80 @@
+from fractions import Fraction
+from importlib.util import find_spec
+from itertools import islice
+
+import av
+import numpy as np
+import pytest
+
+from signstudio.core import InputError, load
+from signstudio.core.formats import video
+from signstudio.core.formats.video_tracker import even_frames, frame_times, pictures
+from signstudio.core.progress import watching
+from tests.bodies import SAMPLES, needs_data
+
+needs_tracker = pytest.mark.skipif(not find_spec("mediapipe"), reason="the video extra is not installed")
+BLANK = np.zeros((48, 64, 3), np.uint8)
+
+
+def film(path, frames, milliseconds, rotation=0):
+    with av.open(path, "w") as movie:
+        stream = movie.add_stream("libvpx-vp9" if path.suffix == ".webm" else "h264", 30)
+        stream.height, stream.width = frames[0].shape[:2]
+        stream.codec_context.time_base = Fraction(1, 1000)
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for picture, time in zip(frames, milliseconds, strict=True):
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="rgb24")
+            frame.pts, frame.time_base = time, Fraction(1, 1000)
+            movie.mux(stream.encode(frame))
+        movie.mux(stream.encode())
+    return path
+
+
+@pytest.mark.parametrize("extension", ["mp4", "mov", "webm"])
+def test_a_variable_frame_rate_becomes_a_steady_one(tmp_path, extension):
+    path = film(tmp_path / f"a.{extension}", [BLANK] * 7, [0, 40, 80, 200, 240, 280, 320])
+    chosen, fps = even_frames(frame_times(path))
+    assert (chosen.tolist(), fps) == ([0, 1, 2, 2, 3, 3, 4, 5, 6], 25)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_phone_clip_is_turned_upright(tmp_path, quarters):
+    upright = BLANK.copy()
+    upright[:16, :16] = 255
+    path = film(tmp_path / "a.mp4", [np.rot90(upright, -quarters)], [0], 90 * quarters)
+    assert np.abs(next(pictures(path)).astype(int) - upright).mean() < 3
+
+
+def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setattr(video, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"a\.mp4: .*pip install"):
+        load(film(tmp_path / "a.mp4", [BLANK], [0]))
+
+
+@needs_tracker
+def test_a_video_with_nobody_in_it_is_refused_and_tracking_can_be_cancelled(tmp_path):
+    path = film(tmp_path / "a.mp4", [BLANK] * 3, [0, 40, 80])
+
+    def cancel(task, share):
+        raise KeyboardInterrupt
+
+    with watching(cancel), pytest.raises(KeyboardInterrupt):
+        load(path)
+    with pytest.raises(InputError, match="no frame shows a body"):
+        load(path)
+
+
+@needs_data
+@needs_tracker
+def test_a_real_video_on_its_side_is_tracked_once(tmp_path):
+    frames = [np.rot90(picture) for picture in islice(pictures(SAMPLES / "video" / "baby.mp4"), 0, 200, 8)]
+    path, shares = film(tmp_path / "a.mov", frames, range(0, 25 * 125, 125), -90), []
+    with watching(lambda task, share: shares.append(share)):
+        (clip,) = load(path)
+        assert (shares[0], shares[-1], len(clip), clip.fps) == (0, 1, 25, 8)
+        shares.clear()
+        assert np.array_equal(load(path)[0].joints, clip.joints)
+    assert not shares
+    assert np.ptp(clip.joints[:, 4, 1]) > 0.15
+    assert clip.joints[:, 0, 1].min() > 0.1

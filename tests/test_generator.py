@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from signstudio import resources
+from signstudio.core import Generator, InputError, audit, refine
+from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
+from signstudio.core.cleanup.rest import signing_range, wrist_heights
+from signstudio.core.corpus.prepare import prepare
+from signstudio.core.corpus.store import Corpus
+from signstudio.core.metrics.motion import change, raised_hand_motion
+from signstudio.core.metrics.reader import Reader
+from signstudio.core.models.cue import Cue
+from signstudio.core.timing import resample
+from tests.bodies import DATA, needs_data
+
+STARTER = resources.MODELS / "generator.safetensors"
+
+
+def cut_out(clips):
+    return [(span.label, clip.joints[span.start : span.end]) for clip in clips for span in clip.spans]
+
+
+def fingertips_apart(a, b):
+    pairs = zip(cut_out([a]), cut_out([b]), strict=True)
+    return np.mean(
+        [np.linalg.norm(resample(x, 20) - resample(y, 20), axis=-1)[:, FINGERTIPS[:5]] for (_, x), (_, y) in pairs]
+    )
+
+
+def test_a_sentence_rises_from_rest_signs_in_order_and_returns(generator):
+    clip = generator.generate("  hello\tTeacher  thank-you ")
+    assert clip.glosses == ("HELLO", "TEACHER", "THANK-YOU")
+    assert all(a.end < b.start for a, b in zip(clip.spans, clip.spans[1:], strict=False))
+    heights = wrist_heights(clip.joints).max(axis=1)
+    assert heights[[0, -1]].max() < -1.4
+    assert heights[clip.spans[0].start + 2 : clip.spans[-1].end - 2].min() > -1.1
+    assert np.abs(np.subtract(signing_range(clip.joints, 25), (clip.spans[0].start, clip.spans[-1].end))).max() <= 4
+    assert audit(clip).count == 0
+
+
+def test_a_seed_repeats_and_another_seed_or_omega_shows(generator):
+    text = " ".join(generator.vocabulary[::8])
+    clip = generator.generate(text, seed=3)
+    assert np.array_equal(clip.joints, generator.generate(text, seed=3).joints)
+    assert fingertips_apart(clip, generator.generate(text, seed=4)) > 0.025
+    assert fingertips_apart(clip, generator.generate(text, seed=3, omega=3)) > 0.025
+
+
+def test_one_sign_can_be_redrawn_alone(generator):
+    before, after = (cut_out([generator.generate(["BOOK", Cue("CAR", seed), "DOG"])]) for seed in (0, 1))
+    differences = [
+        np.abs(resample(a, 20) - resample(b, 20)).mean() for (_, a), (_, b) in zip(before, after, strict=True)
+    ]
+    assert differences[1] > 2 * max(differences[::2])
+
+
+def test_off_is_the_networks_own_output(generator):
+    raw, refined = generator.generate("HELLO BOOK", refiner="off"), generator.generate("HELLO BOOK")
+    assert np.array_equal(refined.unrefined().joints, raw.joints)
+    assert np.array_equal(refine(raw).joints, refined.joints)
+    assert audit(raw).mean_bone_error > 0.005
+
+
+@pytest.mark.parametrize("frames", [5, 37, 120, 700])
+def test_the_length_can_be_set(generator, frames):
+    clip = generator.generate("HELLO BOOK", frames=frames)
+    assert (len(clip), clip.glosses) == (frames, ("HELLO", "BOOK"))
+
+
+def test_a_batch_gives_what_single_calls_give(generator):
+    sentences = ["I", "HELLO BOOK CAR DOG COW BIRD", "THANK-YOU TEACHER", "CAR"]
+    for text, clip in zip(sentences, generator.sample(sentences, seed=2), strict=True):
+        assert np.allclose(clip.joints, generator.generate(text, seed=2, refiner="off").joints, atol=1e-4)
+
+
+def test_a_long_sentence_has_no_jumps(generator):
+    clip = generator.generate(generator.vocabulary[:60])
+    assert len(clip.spans) == 60
+    assert change(clip.joints[:, WRISTS]).max() < 0.2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"glosses": "HELLO TEACHR"}, r"TEACHR \(did you mean TEACHER"),
+        ({"glosses": " "}, "no glosses"),
+        ({"glosses": "I " * 2001}, "2,000 glosses"),
+        ({"frames": 2}, "too few"),
+        ({"frames": 10**9}, "frames"),
+        ({"steps": 0}, "steps"),
+        ({"seed": -1}, "seed"),
+        ({"omega": float("nan")}, "omega"),
+    ],
+)
+def test_bad_requests_are_refused(generator, options, message):
+    with pytest.raises(InputError, match=message):
+        generator.generate(**{"glosses": "HELLO"} | options)
+
+
+def test_damaged_and_newer_models_are_refused(tmp_path):
+    with safe_open(STARTER, "pt") as file:
+        metadata, tensors = file.metadata(), load_file(STARTER)
+    (tmp_path / "cut").write_bytes(STARTER.read_bytes()[:-1000])
+    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "2"})
+    save_file(tensors | {"write_pose.bias": tensors["write_pose.bias"] * np.nan}, tmp_path / "nan", metadata)
+    causes = {tmp_path / "cut": "damaged", tmp_path / "newer": "upgrade", tmp_path / "nan": "not finite"}
+    for path, cause in (causes | {resources.MODELS / "transitions.safetensors": "generator model is needed"}).items():
+        with pytest.raises(InputError, match=f"{path.name}: .*{cause}"):
+            Generator.load(path)
+
+
+@needs_data
+def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator, tmp_path):
+    prepare([DATA / "include", DATA / "include-2d"], tmp_path / "corpus.h5")
+    with Corpus(tmp_path / "corpus.h5") as corpus:
+        assert not {item.id for item in corpus.select("test")} & set(generator.header.trained_on)
+        left_out, trained = list(corpus.clips("test")), list(corpus.clips("train", "dev"))
+    assert len(generator.vocabulary) == 89
+    reader = Reader((clip.glosses[0], clip.joints) for clip in left_out)
+
+    def share_read(signs):
+        return np.mean([reader.read(joints) == label for label, joints in signs if label in reader.labels])
+
+    def speeds(clips):
+        motions = [
+            raised_hand_motion(c.joints[s.start : s.end], c.observed[s.start : s.end, [29, 8]])
+            for c in clips
+            for s in c.spans
+        ]
+        return np.array([np.concatenate(part).mean() for part in zip(*motions, strict=True)])
+
+    words = np.random.default_rng(0).permutation(generator.vocabulary).tolist()
+    for length in (1, 3, 60):
+        lines = [words[first : first + length] for first in range(0, 89, length)]
+        clips = [refine(clip) for seed in (0, 1) for clip in generator.sample(lines, seed=seed)]
+        assert share_read(cut_out(clips)) >= share_read(cut_out(trained))
+        assert np.abs(speeds(clips) / speeds(left_out) - 1).max() < 0.2

@@ -1,0 +1,103 @@
+import json
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from signstudio.core import Generator, InputError, Joiner, load
+from signstudio.core.corpus.prepare import prepare
+from signstudio.core.metrics.reader import Reader
+from signstudio.core.training.loop import train
+from signstudio.core.training.start import make_task
+from tests.bodies import sign, write_takes
+
+TINY = "[model]\nwidth = 48\nheads = 2\nhidden = 64\nlayers = 1\n{}\n[objective]\nbatch_frames = 300\n{}"
+PRESETS = {
+    "generator": TINY.format("omega = 1.0", "[training]\nlearning_rate = 5e-3"),
+    "transitions": TINY.format("", "pretraining = 0.3"),
+    "paper-like": TINY.format(
+        "corrective = false\nencoder_layers = 1\ndecoder_layers = 1\nstride = 1\nstart = 500\nsteps = 2",
+        "pretraining = 0.3\npose = 0\n[masking]\nratio = 0.3",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    prepare([write_takes(folder / "takes")], folder / "corpus.h5")
+    for name, text in PRESETS.items():
+        (folder / f"{name}.toml").write_text(text)
+    return folder / "corpus.h5"
+
+
+def task(corpus, preset, **training):
+    kind = "generator" if preset == "generator" else "transitions"
+    return make_task(kind, corpus, str(corpus.with_name(f"{preset}.toml")), **training)
+
+
+def test_a_generator_learns_its_signs_through_the_command_line(cli, corpus, tmp_path):
+    printed = cli(
+        "train", "generator", corpus, "-o", "run", "--preset", corpus.with_name("generator.toml"), "--steps", 300
+    )
+    assert "step 300 of 300" in printed
+    log = [json.loads(line) for line in (tmp_path / "run" / "metrics.jsonl").read_text().splitlines()]
+    errors = [row["dev_error"] for row in log if row["dev_error"]]
+    assert errors[-1] < 0.6 * errors[0]
+    assert cli("vocabulary", "--model", "run").split() == ["CAT", "DOG", "SUN"]
+    generator, reader = Generator.load("run"), Reader((clip.glosses[0], clip.joints) for clip in load(corpus))
+    assert [reader.read(generator.generate(gloss).joints) for gloss in ("CAT", "DOG", "SUN")] == ["CAT", "DOG", "SUN"]
+    assert "not empty" in cli("train", "generator", corpus, "-o", "run", fails=True)
+    assert "step 310 of 310" in cli("train", "generator", corpus, "-o", "run", "--resume", "--steps", 310)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_resumed_run_ends_where_an_unbroken_one_does(corpus, tmp_path, preset):
+    list(train(task(corpus, preset, steps=20), tmp_path / "whole"))
+    for stop in (3, 9, 20):
+        list(islice(train(task(corpus, preset, steps=20), tmp_path / "broken", resume=True), stop))
+    whole, broken = (load_file(tmp_path / run / "checkpoint.safetensors") for run in ("whole", "broken"))
+    assert all(torch.equal(whole[name], broken[name]) for name in whole)
+    assert (tmp_path / "whole" / "metrics.jsonl").read_text() == (tmp_path / "broken" / "metrics.jsonl").read_text()
+    with pytest.raises(InputError, match="other settings"):
+        next(train(task(corpus, preset, steps=20, seed=1), tmp_path / "broken", resume=True))
+
+
+@pytest.mark.parametrize("preset", ["transitions", "paper-like"])
+def test_the_pose_coders_are_trained_first_and_then_frozen(corpus, tmp_path, preset):
+    job = task(corpus, preset, steps=100)
+
+    def weights(part):
+        return torch.cat([weight.detach().flatten() for weight in getattr(job.network, part).parameters()])
+
+    steps, fresh = train(job, tmp_path), weights("denoiser")
+    first_stage = [progress.losses["reconstruction"] for progress in islice(steps, 30)]
+    assert np.mean(first_stage[-8:]) < np.mean(first_stage[:8])
+    assert torch.equal(weights("denoiser"), fresh)
+    coders = weights("pose_encoder"), weights("pose_decoder")
+    assert all("latent" in progress.losses for progress in steps)
+    assert torch.equal(weights("pose_encoder"), coders[0])
+    assert torch.equal(weights("pose_decoder"), coders[1])
+    assert not torch.equal(weights("denoiser"), fresh)
+    assert len(Joiner.load(tmp_path).join([sign(1), sign(2)], gap=5, trim=False, padding="harmonic")) == 125
+
+
+def test_the_masking_ratio_is_the_share_hidden(corpus):
+    masker, rng = task(corpus, "paper-like").masker, np.random.default_rng(0)
+    hidden = [masker.batch(100, rng)[1] for _ in range(30)]
+    assert np.mean([mask.mean() for mask in hidden]) == pytest.approx(0.3, abs=0.02)
+    assert not any(mask[:, [0, -1]].any() for mask in hidden)
+
+
+def test_the_paper_preset_has_the_papers_structure(corpus):
+    network = make_task("transitions", corpus, "paper").network
+    assert [len(part.blocks) for part in (network.pose_encoder, network.denoiser, network.pose_decoder)] == [2, 2, 3]
+    assert network.config.width == 512
+
+
+def test_a_misspelt_setting_is_refused(corpus, tmp_path):
+    (tmp_path / "bad.toml").write_text("[model]\nwidht = 64")
+    with pytest.raises(InputError, match=r"bad\.toml: model\.widht"):
+        make_task("generator", corpus, str(tmp_path / "bad.toml"))

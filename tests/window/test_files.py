@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from signstudio.core import load, save
+from signstudio.core.editing import mirrored
+from tests.bodies import as_mediapipe, sign
+
+
+def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path):
+    files = [tmp_path / name for name in ("one [a].pose", "bad.npy", "two.bvh")]
+    save(files[0], sign(1))
+    files[1].write_text("junk")
+    save(files[2], mirrored(sign(2)))
+    user.drop(*files)
+    assert user.window.gloss_box.text() == "[one a] [two]"
+    assert np.array_equal(user.clip.joints, joiner.join(load(files[0]) + load(files[2])).joints)
+    notice = user.window.notice
+    assert "bad.npy: not a NumPy file" in notice.label.text()
+    user.click(notice.buttons[-1])
+    assert "other hand" in notice.label.text()
+    user.click(notice.buttons[0])
+    assert user.control("Mirror").isChecked()
+    assert not notice.buttons
+
+    user.set("Trim automatically", False)
+    for name, value in {"From": 20, "To": 40, "Speed": 2.0, "Gap before": 3}.items():
+        user.set(name, value)
+    user.window.gloss_box.setText("BOOK " + user.window.gloss_box.text())
+    user.wait()
+    book, one, two = user.clip.spans
+    assert (book.origin, one.origin, two.start - one.end, two.end - two.start) == ("generated", "clip", 3, 10)
+
+
+def test_a_dropped_lexicon_is_typed_from_and_spells_the_rest(user, tmp_path, monkeypatch):
+    for seed, name in enumerate(("cat", "o", "x")):
+        save(tmp_path / f"{name}.pose", sign(seed))
+    rows = "path,signed_language,glosses\ncat.pose,ase,CAT\no.pose,ase,O\nx.pose,ase,X\ncat.pose,gsg,KATZE\n"
+    (tmp_path / "index.csv").write_text(rows)
+    monkeypatch.setattr(QInputDialog, "getItem", lambda _, __, ___, items, **____: (items[0], True))
+    user.drop(tmp_path)
+    user.type("hello cat, ox")
+    assert [span.origin for span in user.clip.spans] == ["generated", "lexicon", "spelled", "spelled"]
+    assert "Fingerspelled" in user.window.notice.label.text()
+
+
+def test_what_was_assumed_is_shown_and_can_be_overridden(user, tmp_path):
+    points = as_mediapipe(sign().joints)
+    points[25:35, 54:] = np.nan
+    np.save(tmp_path / "take.npy", points)
+    user.drop(tmp_path / "take.npy")
+    assert "25 fps was assumed" in user.window.forms[2].assumptions.text()
+
+    def hand_pixels(frame):
+        user.window.playhead.stop_at(frame)
+        pixels = user.pixels(user.window.on)
+        return ((pixels[..., 0] > 190) & (pixels[..., 2] < 150)).sum()
+
+    assert hand_pixels(24) > 200 > 20 > hand_pixels(26)  # a filled hand is grey
+    user.set("Frame rate", 50.0)
+    user.set("Sides", "swapped")
+    assert np.array_equal(user.clip.raw, load(tmp_path / "take.npy", fps=50, sides="swapped")[0].joints)
+
+
+def test_an_unclear_file_waits_for_its_hint(user, tmp_path):
+    save(path := tmp_path / "fast.bvh", sign())
+    path.write_text(path.read_text().replace("0.04000000", "0.001"))
+    user.drop(path)
+    assert "frame rate of 1000" in user.window.notice.label.text()
+    user.set("Frame rate", 30.0)
+    assert (len(user.clip), user.clip.fps, user.window.notice.label.text()) == (60, 30, "")
+
+
+def test_any_clip_of_a_file_can_be_chosen(user, tmp_path):
+    save(tmp_path / "many.h5", [sign(1, name="first"), replace(sign(2, frames=40), name="second")])
+    user.open(tmp_path / "many.h5")
+    user.set("Clip", "2. second")
+    assert (user.window.gloss_box.text(), len(user.clip)) == ("[many#2]", 40)
+
+
+def test_exporting_over_a_file_asks_first(user, tmp_path):
+    save(path := tmp_path / "a.h5", sign())
+    for answer, clips in (("Cancel", 1), ("Add to it", 2), ("Replace", 1)):
+
+        def press(answer=answer):
+            next(b for b in QApplication.activeModalWidget().buttons() if b.text().replace("&", "") == answer).click()
+
+        QTimer.singleShot(0, press)
+        user.export(path)
+        assert len(load(path)) == clips
+    assert load(path)[0].glosses == user.clip.glosses
+
+
+def test_a_picture_of_both_sides_can_be_exported_and_a_failure_is_shown(user, tmp_path):
+    user.export(tmp_path / "both", "PNG, side by side (*.png)")
+    assert Image.open(tmp_path / "both.png").size == (1000, 600)
+    user.export(tmp_path / "missing" / "a.bvh")
+    assert "No such file" in user.window.notice.label.text()
