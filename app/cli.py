@@ -1,6 +1,7 @@
 """The signstudio command. Commands import what they need when they run, so that help is instant."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ from signstudio.app.commands import data, sign, training, window
 from signstudio.core.errors import InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "generate": sign.generate,
     "join": sign.join,
     "convert": data.convert,

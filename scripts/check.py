@@ -19,5 +19,5 @@ for package in ("app", "core", "resources"):
 (tree / "signstudio" / "__init__.py").touch()
 config = str(ROOT / "pyproject.toml")
 run("-m", "mypy", "--config-file", config, "signstudio", cwd=tree)
-run("-c", "from importlinter.cli import lint_imports_command as main; main()", "--config", config, cwd=tree)
+run("-c", "from importlinter.cli import lint_imports_command as main; main()", config, cwd=tree)
 run("-m", "pytest", *sys.argv[1:])

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,7 @@ def report_motion(real: list[Clip], alone: list[Clip], sentences: list[Clip]) ->
             wrist, finger = motion(signs(clips), order) / motion(signs(real), order)
             print(f"{measure} {name}, over real: wrists {wrist:.2f}, fingers {finger:.2f}")
     steps = [(change(c.joints[:, WRISTS]).max(axis=1), c.spans) for c in sentences]
-    between = [step[a.end - 1 : b.start].max() for step, spans in steps for a, b in zip(spans, spans[1:], strict=False)]
+    between = [step[a.end - 1 : b.start].max() for step, spans in steps for a, b in pairwise(spans)]
     real_peak = [change(clip.joints[:, WRISTS]).max() for clip in real]
     for name, peaks in (("between generated signs", between), ("in a real recording", real_peak)):
         print(f"Longest wrist step {name}: median {100 * np.median(peaks):.1f} cm, most {100 * np.max(peaks):.1f} cm")
@@ -83,10 +84,9 @@ def report_refiner(clips: list[Clip]) -> None:
         print(f"  acceleration of {name}: {after[:, joints].mean() / before[:, joints].mean() - 1:+.1%}")
     for name, group in (("off", raw), ("paper", [refine(clip, "paper") for clip in raw]), ("exact", clips)):
         reports = [audit(clip) for clip in group]
+        drift = np.mean([report.mean_bone_error for report in reports])
         broken = sum(report.broken_frames for report in reports) / sum(map(len, group))
-        print(
-            f"  {name}: {broken:.1%} of frames break a limit; bones {np.mean([r.mean_bone_error for r in reports]):.2%} off"
-        )
+        print(f"  {name}: {broken:.1%} of frames break a limit; bones {drift:.2%} off")
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ def as_mediapipe(joints, aspect=16 / 9):
         np.array([[3, 4, 0], [-3, 4, 0], [7, 2, 0], [-7, 2, 0], [2, -3.5, 0], [-2, -3.5, 0]]) / 100
     )
     points[:, [12, 14, 16, 11, 13, 15]] = joints[:, 2:8] * [1, 1, 4]
-    points[:, 17:33] = neck + [0, -0.48, 0]
+    points[:, 17:33] = neck - [0, 0.48, 0]
     points[:, 33:] = joints[:, 8:]
     for first in (33, 54):
         points[:, first : first + 21, 2] -= points[:, [first], 2]

@@ -109,5 +109,8 @@ def test_bad_input_ends_in_one_message(cli, tmp_path, arguments, cause):
 )
 def test_commands_run_without_the_libraries_they_do_not_need(tmp_path, arguments, unused):
     save(tmp_path / "a.pose", sign())
-    script = f"import sys; sys.modules.update(dict.fromkeys({unused})); from signstudio.app.cli import main; main()"
-    assert subprocess.run([sys.executable, "-c", script, *arguments], cwd=tmp_path).returncode == 0
+    command = [sys.executable, "-X", "importtime", "-m", "signstudio.app", *arguments]
+    log = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in imported
+    assert not imported & set(unused)

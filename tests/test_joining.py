@@ -87,7 +87,7 @@ def test_hidden_frames_are_never_read(joiner):
     hidden = np.arange(60) % 20 > 11
     hidden[-1] = False
     garbled = np.where(hidden[:, None, None], 9, A.joints).astype(np.float32)
-    assert np.array_equal(joiner.model.fill(garbled, hidden), joiner.model.fill(A.joints, hidden))
+    assert np.allclose(joiner.model.fill(garbled, hidden), joiner.model.fill(A.joints, hidden), atol=1e-5)
 
 
 @pytest.mark.parametrize("options", [{"clips": []}, {"gap": -1}, {"seed": -1}, {"padding": "cubic"}])

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from signstudio.core.progress import watching
 
@@ -17,7 +18,7 @@ def remark(text: object) -> None:
 @contextmanager
 def progress_bar(only: str = "") -> Iterator[None]:
     """Show the core's progress in a terminal, for the tasks whose names start with `only`."""
-    began, bars = time.monotonic(), []
+    began, bars = time.monotonic(), list[Any]()
     with ExitStack() as stack:
 
         def show(task: str, share: float) -> None:

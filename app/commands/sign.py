@@ -130,7 +130,7 @@ def vocabulary(
 
 
 def _read_sentences(path: Path, parser: "Parser") -> "list[tuple[Item, ...]]":
-    sentences = []
+    sentences: list[tuple[Item, ...]] = []
     with blame(path):
         if path.stat().st_size > MAX_LIST_BYTES:
             raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")

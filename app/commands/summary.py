@@ -9,6 +9,7 @@ from signstudio.core.body.audit import Audit
 from signstudio.core.body.triplets import TRIPLET_NAMES
 
 WORST_SHOWN = 8
+_BROKEN = "{triplet}: {frames} frames; worst {angle:.1f} at frame {worst_frame}, allowed {range[0]:g} to {range[1]:g}"
 
 
 def summarise(report: Audit) -> dict[str, Any]:
@@ -65,9 +66,7 @@ def as_text(summary: dict[str, Any]) -> str:
         *(
             (
                 "",
-                "{triplet}: {frames} frames; worst {angle:.1f} at frame {worst_frame}, allowed {range[0]:g} to {range[1]:g}".format_map(
-                    v
-                ),
+                _BROKEN.format_map(v),
             )
             for v in broken[:WORST_SHOWN]
         ),

@@ -55,15 +55,15 @@ def ask_overwrite(parent: QWidget, path: Path) -> bool | None:
     """True to replace what is there, False to keep it, None to cancel."""
     if not (taken := in_the_way(path)):
         return False
-    box = QMessageBox(parent, windowTitle="Export", textFormat=Qt.TextFormat.PlainText, icon=QMessageBox.Icon.Question)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, icon=QMessageBox.Icon.Question)
+    box.setWindowTitle("Export")
     box.setText(f"{', '.join(file.name for file in taken)}: there is something there already.")
     add = box.addButton("Add to it", QMessageBox.ButtonRole.AcceptRole) if format_of(path, WRITABLE) == HDF5 else None
     replace = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel) if add is None else add)
-    if add is not None:
-        box.addButton(QMessageBox.StandardButton.Cancel)
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(add or cancel)
     box.exec()
-    return {add: False, replace: True}.get(box.clickedButton())  # type: ignore[call-overload]
+    return None if box.clickedButton() is cancel else box.clickedButton() is replace
 
 
 def ask_to_abandon_export(parent: QWidget) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
-from pyqtgraph.opengl import GLMeshItem, GLViewWidget
+from pyqtgraph.opengl import GLMeshItem, GLViewWidget, shaders
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMatrix4x4, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
@@ -35,8 +35,10 @@ class FigureView(GLViewWidget):
         self.viewpoint, self.frame = viewpoint, 0
         self.report: Audit | None = None
         self._grabbed = QPointF()
+        # Each view needs its own program: with a shared one, Mesa shows the second view through a stale camera.
+        unlit = shaders.ShaderProgram("figure", shaders.getShaderProgram(None).shaders)
         self._figure, self._arcs = (
-            GLMeshItem(glOptions=options, computeNormals=False) for options in (_SOLID, _ON_TOP)
+            GLMeshItem(glOptions=o, computeNormals=False, shader=unlit) for o in (_SOLID, _ON_TOP)
         )
         self._arcs.setDepthValue(1)
         for item in (self._figure, self._arcs):

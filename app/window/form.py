@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 from signstudio.app.window.session import Session
 from signstudio.app.window.style import explained
 
-Read, Write = Callable[[], Any], Callable[[Any], object]
+Read = Callable[[], Any]
+Write = Callable[[Any], object]
 
 
 class Form(QGroupBox):
@@ -41,8 +42,11 @@ class Form(QGroupBox):
                 show(read())
 
     def slider(self, name: str, why: str, low: float, high: float, read: Read, write: Write) -> None:
-        box = QDoubleSpinBox(minimum=low, maximum=high, singleStep=0.1, keyboardTracking=False)
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=round(low * 100), maximum=round(high * 100), singleStep=5)
+        box = QDoubleSpinBox(minimum=low, maximum=high, singleStep=0.1)
+        box.setKeyboardTracking(False)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(round(low * 100), round(high * 100))
+        slider.setSingleStep(5)
         slider.valueChanged.connect(lambda hundredths: write(hundredths / 100))
         box.valueChanged.connect(write)
         self._bindings += [(slider, lambda value: slider.setValue(round(value * 100)), read), (box, _shower(box), read)]
@@ -50,9 +54,9 @@ class Form(QGroupBox):
 
     def number(self, name: str, why: str, low: float, high: float, read: Read, write: Write, unset: str = "") -> None:
         """With `unset`, the value below `low` shows that word and stands for None."""
-        box: Any = (QSpinBox if isinstance(low, int) else QDoubleSpinBox)(
-            keyboardTracking=False, specialValueText=unset
-        )
+        box: Any = (QSpinBox if isinstance(low, int) else QDoubleSpinBox)()
+        box.setKeyboardTracking(False)
+        box.setSpecialValueText(unset)
         box.setSingleStep(1 if isinstance(low, int) or low >= 1 else 0.1)
         box.setRange(low - box.singleStep() * bool(unset), high)
         box.valueChanged.connect(lambda value: write(value if value >= low else None))

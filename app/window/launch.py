@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEventLoop
 from PySide6.QtGui import QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +18,6 @@ from signstudio.core.errors import InputError, blame
 
 def prepare_qt() -> None:
     """What must be set before the application is made."""
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     surface = QSurfaceFormat()
     surface.setSamples(4)
     QSurfaceFormat.setDefaultFormat(surface)

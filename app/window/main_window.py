@@ -28,7 +28,9 @@ SIDEBAR = 290  # pixels
 
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
-        super().__init__(windowTitle="signstudio", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("signstudio")
+        self.setAcceptDrops(True)
         self.session, self.documents = session, Documents(session)
         self.playhead, self.viewpoint = Playhead(self), Viewpoint(self)
         self.gloss_box, self.notice = GlossBox(session), Notice(session)
@@ -69,7 +71,9 @@ class MainWindow(QMainWindow):
         for form in self.forms:
             column.addWidget(form)
         column.addStretch()
-        sidebar = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+        sidebar = QScrollArea(widgetResizable=True)
+        sidebar.setFrameShape(QFrame.Shape.NoFrame)
+        sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         sidebar.setWidget(forms)
         sidebar.setFixedWidth(SIDEBAR * max(self.fontMetrics().height(), 15) // 15)
         side = QVBoxLayout()
@@ -78,8 +82,8 @@ class MainWindow(QMainWindow):
 
         whole.addLayout(stage, 1)
         whole.addLayout(side)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(whole)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(whole)
         self.resize(self.screen().availableSize().boundedTo(SIZE))
 
     def export(self) -> None:

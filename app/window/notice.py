@@ -60,7 +60,7 @@ class Notice(QWidget):
             return f"There is nothing to sign.{stale}", False, []
         if session.current and (places := session.current.performance.other_handed):
             item = session.sentence.items[places[0]]
-            text = f"{item.label} is signed with the other hand than the first sign. Mirroring also reverses its direction."
+            text = f"{item.label} leads with the other hand. Mirroring it also reverses its direction."
             return text, False, [("Mirror it", partial(self._mirror, places[0]))]
         if spelled := [item.label for item in session.sentence.items if item.kind == "spelled"]:
             return f"Fingerspelled, as there is no sign for it: {', '.join(spelled)}", False, []

@@ -51,7 +51,7 @@ class SignForm(Form):
         why = "The filmed picture's width over its height, for files that store fractions of it."
         self.number("Aspect", why, 0.1, 10, lambda: self.item.hints.aspect, partial(self._hint, "aspect"), "auto")
         for name, why in _HINTS.items():
-            options = partial(list, [("auto", None), *((choice, choice) for choice in CHOICES[name])])
+            options = [(choice or "auto", choice) for choice in (None, *CHOICES[name])].copy
             self.choice(name.title(), why, options, partial(self._hinted, name), partial(self._hint, name))
         self.assumptions = plain_label(name="faint", wrap=True)
         self.rows.addRow(self.assumptions)

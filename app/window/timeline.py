@@ -15,12 +15,13 @@ SIGNS, STRIP, GUTTER = 40, 13, 28  # pixels: the heights of the rows, and the wi
 
 class Timeline(QAbstractSlider):
     def __init__(self, session: Session, playhead: Playhead) -> None:
-        super().__init__(orientation=Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__(orientation=Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.session, self.playhead = session, playhead
         self._backdrop: QPixmap | None = None  # all but the playhead, so that a long clip scrubs like a short one
         self.setFixedHeight(SIGNS + 2 * STRIP + 8)
         explained(self, "Timeline", "Drag to scrub; click a sign to edit it. Red marks frames that break a limit.")
-        self.valueChanged.connect(lambda frame: frame == playhead.frame or playhead.stop_at(frame))
+        self.valueChanged.connect(playhead.stop_at)
         playhead.moved.connect(self._follow)
         session.changed.connect(self._redraw)
 

@@ -22,4 +22,4 @@ def retarget(joints: np.ndarray, own: np.ndarray, lengths: np.ndarray) -> np.nda
     moved[:, :8, 1] *= np.where(joints[:, :8, 1] > 0, above, reach)
     for side in SIDES:
         moved[:, side.hand] += (moved[:, side.wrist] - joints[:, side.wrist])[:, None]
-    return refine_exact(moved, lengths, load_limits(), gate_angle=0.0)
+    return refine_exact(moved, lengths, load_limits(), gate_angle=0.0, passes=2)

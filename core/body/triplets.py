@@ -34,7 +34,7 @@ def _triplets() -> list[Triplet]:
             ("thumb_spread", side.finger("index"), side.root, side.finger("thumb")),
             ("palm_spread", side.finger("index"), side.root, side.finger("little")),
         ):
-            triplets.append(Triplet(f"{side.name}_{kind}", kind, *joints))  # type: ignore[arg-type]
+            triplets.append(Triplet(f"{side.name}_{kind}", kind, *joints))
         for finger in FINGERS:
             chain = [side.root, *(side.finger(finger, joint) for joint in range(4))]
             for base, vertex, end in zip(chain, chain[1:], chain[2:], strict=False):

@@ -85,4 +85,4 @@ def _scale(width: float, has_unit: bool, notes: list[str]) -> float:
 
 def _axis_name(direction: np.ndarray) -> str:
     axis = int(np.abs(direction).argmax())
-    return f"{'about ' * (abs(direction[axis]) < 0.999)}{'+' if direction[axis] > 0 else '-'}{'xyz'[axis]}"
+    return f"{'about ' if abs(direction[axis]) < 0.999 else ''}{'+' if direction[axis] > 0 else '-'}{'xyz'[axis]}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signstudio.core.body.skeleton import ELBOWS, NOSE, SHOULDERS, SIDES, WRISTS
+from signstudio.core.body.skeleton import NOSE, ROOTS, SHOULDERS, SIDES, WRISTS
 
 
 def is_a_body(points: np.ndarray) -> bool:
@@ -11,15 +11,21 @@ def is_a_body(points: np.ndarray) -> bool:
     width = _apart(*points[:, SHOULDERS].swapaxes(0, 1))
     if not width:
         return False
-    measures = [
-        (_apart(points[:, NOSE], points[:, SHOULDERS].mean(axis=1)), 0.1, 2.5),
-        (_apart(points[:, SHOULDERS], points[:, ELBOWS]), 0.15, 3.5),
-        (_apart(points[:, ELBOWS], points[:, WRISTS]), 0.05, 3.5),
-    ]
+    measures = [(_apart(points[:, NOSE], points[:, SHOULDERS].mean(axis=1)), 0.1, 2.5)]
     for side in SIDES:
+        shoulder, elbow, wrist = points[:, [side.shoulder, side.elbow, side.wrist]].swapaxes(0, 1)
+        measures += [(_apart(shoulder, elbow), 0.1, 3.5), (_apart(elbow, wrist), 0.05, 3.5)]
+        arm = np.linalg.norm(shoulder - elbow, axis=-1) + np.linalg.norm(elbow - wrist, axis=-1)
+        measures += [(_median(arm), 0.45, 6)]
         root, hand = points[:, side.root], points[:, side.hand]
-        to_nearest_wrist = np.fmin(*np.linalg.norm(root[:, None] - points[:, WRISTS], axis=-1).T)
-        measures += [(_median(to_nearest_wrist), 0, 0.7), (_apart(hand[:, 6:9], hand[:, 5:8]), 0, 0.35)]
+        size = np.linalg.norm(hand - root[:, None], axis=-1).max(axis=1)
+        measures += [
+            
+            (_median(size), 0, 2),
+            (_apart(hand[:, 6:9], hand[:, 5:8]), 0, 0.35),
+        ]
+    to_wrists = np.linalg.norm(points[:, ROOTS, None] - points[:, None, WRISTS], axis=-1).reshape(-1, 4)
+    measures += [(_median(np.fmin.reduce(to_wrists, axis=1)), 0, 1)]  # some hand is on some arm
     return all(length is None or low <= length / width <= high for length, low, high in measures)
 
 

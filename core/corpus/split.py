@@ -25,7 +25,7 @@ def split_by_group(takes: list[tuple[str, str]], seed: int) -> list[str]:
     groups = defaultdict(set)
     for label, group in takes:
         groups[gloss_key(label)].add(group)
-    split = {}
+    split: dict[tuple[str, str], str] = {}
     for label, names in groups.items():
         order = sorted(names)
         random.Random(f"{seed} {label}").shuffle(order)

@@ -41,10 +41,15 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
 def _mapped(path: Path) -> np.ndarray:
     try:
         return np.load(path, mmap_mode="r", allow_pickle=False)
-    except Exception as error:  # its header is Python source, so a damaged one fails in many ways
-        if "Python objects" in str(error):
-            raise InputError("it holds pickled objects, which could run code, so it is not opened") from error
-        raise InputError(f"it is cut off, or its header is damaged ({error})") from error
+    except Exception as error:
+        raise _unreadable(error) from error
+
+
+def _unreadable(error: Exception) -> InputError:
+    """An array's header is Python source, so a damaged one fails in many ways."""
+    if isinstance(error, ValueError) and "object" in str(error).lower():
+        return InputError("it holds pickled objects, which could run code, so it is not opened")
+    return InputError(f"it is cut off, or its header is damaged ({error})")
 
 
 def _read_archive(path: Path, hints: Hints) -> Iterator[Clip]:
@@ -58,7 +63,10 @@ def _read_archive(path: Path, hints: Hints) -> Iterator[Clip]:
             raise InputError("it unpacks to more than 2 GB")
         if "fps" in archive and hints.fps is None:
             hints = replace(hints, fps=float(archive["fps"].item()))
-        arrays = {name: array for name in archive if np.ndim(array := archive[name]) > 1}
+        try:
+            arrays = {name: array for name in archive if np.ndim(array := archive[name]) > 1}
+        except Exception as error:
+            raise _unreadable(error) from error
     for name, array in arrays.items():
         clip = _to_clip(array, hints)
         yield replace(clip, name=name) if len(arrays) > 1 else clip
@@ -86,7 +94,7 @@ def _readings(array: np.ndarray) -> dict[str, np.ndarray]:
     if shape in ((258,), (1662,)):  # the body's points carry a visibility
         body, hands = array[:, :132].reshape(frames, 33, 4)[..., :3], array[:, -126:].reshape(frames, 42, 3)
         return {"mediapipe": _zeros_missing(np.concatenate([body, hands], axis=1))}
-    readings = {}
+    readings: dict[str, np.ndarray] = {}
     for count in (50, 75, 543):
         for axes in (2, 3):
             if shape in ((count, axes), (count * axes,)) or (shape, count, axes) == ((151,), 50, 3):

@@ -28,7 +28,8 @@ def _joint(bones: list[Bone], index: int, indent: str) -> Iterator[str]:
     yield f"{indent}{'JOINT' if index else 'ROOT'} {bone.name}"
     yield indent + "{"
     yield f"{inner}OFFSET {_numbers(bone.offset * bool(index))}"
-    yield f"{inner}CHANNELS {3 if bone.translation is None else '6 Xposition Yposition Zposition'} Zrotation Xrotation Yrotation"
+    channels = "3" if bone.translation is None else "6 Xposition Yposition Zposition"
+    yield f"{inner}CHANNELS {channels} Zrotation Xrotation Yrotation"
     for child in children:
         yield from _joint(bones, child, inner)
     if not children:

@@ -8,8 +8,8 @@ from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
 
 TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
-COMMON_ASPECTS = {"16:9": 16 / 9, "4:3": 4 / 3, "1:1": 1.0, "3:4": 3 / 4, "9:16": 9 / 16}
-SNAP = 0.16  # how far, in log ratio, an estimate may be from a common aspect ratio and still be taken for it
+# Each common shape of picture, and how far from it, in log ratio, an estimate may be and still be taken for it.
+COMMON_ASPECTS = {(16, 9): 0.16, (9, 16): 0.16, (4, 3): 0.07, (1, 1): 0.07, (3, 4): 0.04}
 
 # Upright distances with the level distance that each is compared with, and their usual ratio in adults.
 _SHOULDERS, _EARS = ([11], [12]), ([7], [8])
@@ -48,8 +48,7 @@ def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
     votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
     votes = votes[np.isfinite(votes)]
     estimate = float(np.exp(votes.mean() * (1 - 2 * level))) if len(votes) else 1.0
-    name, aspect = min(COMMON_ASPECTS.items(), key=lambda item: abs(np.log(item[1] / estimate)))
-    if abs(np.log(aspect / estimate)) > SNAP:
-        name, aspect = f"{estimate:.2f}:1", estimate
-    notes.append(f"The aspect ratio is not stored; {name} fits the body's proportions.")
-    return aspect
+    near = (shape for shape, reach in COMMON_ASPECTS.items() if abs(np.log(shape[0] / shape[1] / estimate)) < reach)
+    width, height = next(near, (round(estimate, 2), 1))
+    notes.append(f"The aspect ratio is not stored; {width}:{height} fits the body's proportions.")
+    return width / height

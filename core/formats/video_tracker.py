@@ -17,7 +17,7 @@ FASTEST = 60.0  # frames a second that are tracked
 def frame_times(path: Path) -> np.ndarray:
     with av.open(str(path), options=SAFE_OPENING) as movie:
         video = movie.streams.video[0]
-        stamps = [p.pts if p.pts is not None else p.dts for p in movie.demux(video) if p.size and not p.is_discard]
+        stamps = [p.pts if p.pts is not None else p.dts or 0 for p in movie.demux(video) if p.size and not p.is_discard]
         return np.sort(stamps) * float(video.time_base or 0)
 
 

@@ -1,9 +1,13 @@
 """How fast and how smoothly joints move. Units are metres and frames."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from signstudio.core.body.skeleton import SIDES, WRISTS
 from signstudio.core.cleanup.rest import RAISED, wrist_heights
+from signstudio.core.clip import Span
 
 
 def change(points: np.ndarray, order: int = 1) -> np.ndarray:
@@ -27,3 +31,10 @@ def raised_hand_motion(joints: np.ndarray, seen: np.ndarray, order: int = 1) -> 
         change(joints[:, WRISTS, :2], order)[throughout(raised)],
         change(fingers(joints)[..., :2], order).mean(axis=-1)[throughout(raised & seen)],
     )
+
+
+def seam_peaks(points: np.ndarray, spans: Sequence[Span]) -> tuple[float, float]:
+    """The peak acceleration of (frames, points, axes) from each sign's last frame to the next's first, and within signs."""
+    acceleration = np.pad(change(points, 2).max(axis=1), 1)
+    seams = [acceleration[a.end - 1 : b.start + 1].max() for a, b in pairwise(spans)]
+    return max(seams), max(acceleration[span.start + 1 : span.end - 1].max(initial=0) for span in spans)

@@ -1,6 +1,6 @@
 """Transformer parts."""
 
-from typing import Self
+from typing import Self, cast
 
 import torch
 from pydantic import Field, model_validator
@@ -132,7 +132,7 @@ class Decoder(nn.Module):
         self.norm = AdaLNZero(config.width, config.time_width)
 
     def remember(self, source: Tensor) -> list[Memory]:
-        return [block.cross_attention.remember(source) for block in self.blocks]  # type: ignore[union-attr]
+        return [cast(DecoderBlock, block).cross_attention.remember(source) for block in self.blocks]
 
     def forward(self, x: Tensor, t: Tensor, valid: Tensor | None, memory: list[Memory], memory_valid: Tensor) -> Tensor:
         time, x = self.time(t), with_positions(x)

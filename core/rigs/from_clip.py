@@ -29,7 +29,7 @@ class Bone:
 
 
 class _Placed(NamedTuple):
-    index: int
+    bone: int
     position: np.ndarray
     orientation: Rotation
 
@@ -89,9 +89,9 @@ class _Builder:
         inverse = parent.orientation.inv()
         offsets = inverse.apply(position - parent.position)
         offset = np.median(offsets, axis=0)
-        moves = parent.index < 0 or np.abs(offsets - offset).max() > STEADY
+        moves = parent.bone < 0 or np.abs(offsets - offset).max() > STEADY
         joint = at if isinstance(at, int) else None
-        self.bones.append(Bone(name, parent.index, offset, inverse * orientation, offsets if moves else None, joint))
+        self.bones.append(Bone(name, parent.bone, offset, inverse * orientation, offsets if moves else None, joint))
         return _Placed(len(self.bones) - 1, position, orientation)
 
     def _aim(self, frame: Rotation, rest: np.ndarray, start: int, end: int) -> Rotation:

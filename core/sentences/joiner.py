@@ -58,8 +58,8 @@ class Joiner:
             make_ready(piece, trim, fps, body if trim and place else None, place == 0, place == len(pieces) - 1)
             for place, piece in enumerate(pieces)
         ]
-        gaps = [next((frames for frames in (piece.gap, gap) if frames is not None), None) for piece in pieces[1:]]
-        gaps = [_travel_frames(*pair) if n is None else n for n, pair in zip(gaps, pairwise(parts), strict=True)]
+        asked = [gap if piece.gap is None else piece.gap for piece in pieces[1:]]
+        gaps = [_travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
         seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]
         joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), blend=trim)
 

@@ -43,9 +43,9 @@ class Composer:
 
     def window(self, frames: int, rng: np.random.Generator) -> tuple[Score, np.ndarray]:
         """`frames` of a new sentence: its start, its end or its middle."""
-        tokens, parts = [], []
+        tokens, parts = list[int](), list[np.ndarray]()
         wanted = frames + rng.choice([0, 0, 30, 60]) - self.config.fall
-        while not parts or sum(map(len, parts)) < wanted:
+        while sum(len(part) for part in parts) < max(wanted, 1):
             token = self.tokens[rng.integers(len(self.tokens))]
             take = self.takes[token][np.searchsorted(self.chances[token][:-1], rng.random())]
             shift = _shift(rng)

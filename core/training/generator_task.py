@@ -5,7 +5,7 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from signstudio.core.body.skeleton import LEFT
+from signstudio.core.body.skeleton import LEFT, PARENTS, SIDES
 from signstudio.core.cleanup.rest import dominant_side
 from signstudio.core.clip import Clip
 from signstudio.core.config import Config
@@ -25,6 +25,8 @@ from signstudio.core.training.takes import typical_lengths, typical_source
 from signstudio.core.training.task import Preset
 
 SHORTEST_WINDOW = 40  # frames
+FINGER_BONE = 0.025  # metres
+FINGER_JOINTS = [side.root + joint for side in SIDES for joint in range(1, 21)]
 
 
 class GeneratorObjective(Config):
@@ -33,6 +35,7 @@ class GeneratorObjective(Config):
     arms: float = Field(5.0, ge=0)
     velocity: float = Field(2.0, ge=0)
     acceleration: float = Field(3.0, ge=0)
+    finger_bones: float = Field(0.3, ge=0)  # hand shape lies in each short bone's direction, which positions underrate
     right_handed: bool = True  # mirror left-handed takes, so that the model does not average the two
 
 
@@ -100,7 +103,11 @@ class GeneratorTask:
         error = self.network(noisy, t, self.network.condition(batch)) - clean
         velocity, velocity_weights = differences(error, weights)
         acceleration, acceleration_weights = differences(velocity, velocity_weights)
+        metres = error.unflatten(-1, (50, 3)) * self.network.standardiser.spread
+        bones = ((metres - metres[:, :, PARENTS])[:, :, FINGER_JOINTS] / FINGER_BONE).flatten(2)
+        bone_weights = weights.unflatten(-1, (50, 3))[:, :, FINGER_JOINTS].flatten(2)
         return {
+            "finger_bones": objective.finger_bones * weighted_mean(bones.square(), bone_weights),
             "diffusion": weighted_mean(error.square(), weights),
             "velocity": objective.velocity * weighted_mean(velocity.square(), velocity_weights),
             "acceleration": objective.acceleration * weighted_mean(acceleration.square(), acceleration_weights),

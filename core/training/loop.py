@@ -25,9 +25,11 @@ def train(task: Task, folder: Path, resume: bool = False) -> Iterator[Progress]:
     matrices = [weight for weight in network.parameters() if weight.ndim > 1]
     vectors = [weight for weight in network.parameters() if weight.ndim <= 1]
     optimiser = torch.optim.AdamW(
-        [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}],
+        [
+            {"params": group, "weight_decay": decay}
+            for group, decay in ((matrices, settings.weight_decay), (vectors, 0))
+        ],
         betas=(0.9, 0.98),
-        weight_decay=settings.weight_decay,
         fused=True,
     )
     state = State(network, deepcopy(network).eval().requires_grad_(False), optimiser)

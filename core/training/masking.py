@@ -17,6 +17,8 @@ from signstudio.core.training.composer import invent
 from signstudio.core.training.takes import loss_weights
 
 LONGEST_GAP = 40
+FLUENT_TEMPO = (1.3, 3.0)
+JITTER = 0.012  # metres, at most
 RATIO_WINDOW = (24, 64)  # frames: the lengths of the windows that a ratio is applied to
 
 
@@ -25,6 +27,8 @@ class Masking(Config):
     # Without, one block of 1 to 40 frames is hidden between two stretches of context.
     ratio: float | None = Field(None, gt=0, le=0.9)
     joins: float = Field(0.12, ge=0, le=1)  # share of blocks that lie between two different signs
+    # Share of windows from imitated fluent signing: chains of signs, replayed fast, with a rougher tracker's jitter.
+    fluent: float = Field(0.18, ge=0, le=1)
     tempo: tuple[float, float] = (0.75, 1.4)  # range of speeds at which recordings are replayed
     backwards: float = Field(0.1, ge=0, le=1)
     mirrored: float = Field(0.3, ge=0, le=1)  # share of the windows in which neither hand leads
@@ -62,10 +66,25 @@ class Masker:
             hidden[:, 1:-1] = rng.permuted(hidden[:, 1:-1], axis=1)
         return np.stack([self._window(before, gap, length, rng) for _ in range(count)]), hidden
 
+    def _fluent(self, length: int, rng: np.random.Generator) -> np.ndarray:
+        times = rng.uniform(0, 20) + np.arange(length) * rng.uniform(*FLUENT_TEMPO)
+        parts: list[np.ndarray] = []
+        while sum(map(len, parts)) <= times[-1]:
+            frames, start, end = self.recordings[rng.integers(len(self.recordings))]
+            edge = min(2, (end - start - 1) // 2)
+            sign = frames[start + edge : end - edge]
+            parts += [invent(parts[-1], sign, int(rng.integers(6, 13))), sign] if parts else [sign]
+        window = sample(np.concatenate(parts), times)
+        jitter = rng.uniform(0, JITTER) * rng.standard_normal((length, 50, 3), np.float32)
+        window[:, 0, 2:] += jitter[:, 2:] * np.where(np.arange(2, 50) < 8, 1, 0.4)[:, None]
+        return window
+
     def _window(self, before: int, gap: int, length: int, rng: np.random.Generator) -> np.ndarray:
         first, second = (self.recordings[index] for index in rng.integers(len(self.recordings), size=2))
         times = (np.arange(length) - before) * np.exp(rng.uniform(*np.log(self.masking.tempo)))
-        if rng.random() < self.masking.joins:
+        if rng.random() < self.masking.fluent:
+            window = self._fluent(length, rng)
+        elif rng.random() < self.masking.joins:
             leaving = sample(first.frames, times[:before] - times[before - 1] + first.end - 1 - rng.integers(4))
             arriving = sample(
                 second.frames, times[before + gap :] - times[before + gap] + second.start + rng.integers(4)

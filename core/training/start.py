@@ -19,7 +19,7 @@ KINDS: dict[str, tuple[Any, Any]] = {
 def make_task(
     kind: str, corpus: Path, preset: str | None = None, resuming: Path | None = None, **training: Any
 ) -> Task:
-    """A resumed run keeps the settings it began with, unless a preset is named. None in `training` overrides nothing."""
+    """A resumed run keeps its settings, unless a preset is named. None in `training` overrides nothing."""
     schema, task = KINDS[kind]
     if resuming and preset is None and (stored := stored_preset(resuming, kind)):
         with blame(resuming):

@@ -1,0 +1,72 @@
+"""The turns that bring one bone back into its range, for the exact refiner."""
+
+import math
+
+import numpy as np
+from array_api_compat import array_namespace
+
+from signstudio.core.body.angles import backward_bend
+from signstudio.core.body.limits import Limits
+from signstudio.core.body.skeleton import PARENTS
+from signstudio.core.body.triplets import TRIPLETS
+from signstudio.core.body.vectors import TINY, Array, angle_between, constant, cross, dot, rotate, turning_axis, unit
+
+MARGIN = 0.01  # degrees kept inside each limit, so that rounding to float32 cannot cross it
+_END_BONES = [t.vertex if t.kind == "wrist" else t.end for t in TRIPLETS]  # a wrist's far side is no single bone
+_BASE_BONES = [t.vertex if PARENTS[t.vertex] == t.base else t.base for t in TRIPLETS]
+
+
+class Limiter:
+    """Turns unit bone directions, by the angle gate's share, into the ranges of a table."""
+
+    def __init__(self, limits: Limits, gate: Array, lengths: Array) -> None:
+        """`lengths` are (50, frames). Beside a bone of no length there is no angle to limit."""
+        low, high = limits.degrees[..., None]
+        self.low = constant(np.radians(np.where(low > 0, low + MARGIN, 0)), lengths)
+        self.high = constant(np.radians(np.where(high < 180, high - MARGIN, 181)), lengths)
+        self.most_backward = constant(
+            np.radians(np.maximum(high - 180, 0) - 10 * MARGIN), lengths
+        )  # less well conditioned
+        self.gate = gate * constant((lengths[_END_BONES] > TINY) & (lengths[_BASE_BONES] > TINY), lengths)
+        self.signed, self.xp = limits.signed, array_namespace(lengths)
+
+    def correction(self, bone: Array, base: Array, triplets: list[int]) -> Array:
+        angle = angle_between(base, bone)
+        return self.gate[triplets] * (angle.clip(self.low[triplets], self.high[triplets]) - angle)
+
+    def swing(self, bone: Array, base: Array, triplets: list[int]) -> Array:
+        """Turn `bone` straight towards or away from `base`."""
+        turn = self.correction(bone, base, triplets)
+        if not (turn != 0).any():
+            return bone
+        return bone * self.xp.cos(turn) + cross(turning_axis(base, bone), bone) * self.xp.sin(turn)
+
+    def curl(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
+        """Limit a finger joint both ways. Opening a bone that was folded flat may leave it pointing backwards."""
+        backwards = backward_bend(parent, bone, hinge)[0] > 0
+        bone = self.xp.where(backwards, bone, self.swing(bone, -parent, triplets))
+        return self._unbend(bone, parent, hinge, triplets)
+
+    def _unbend(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
+        """Turn a finger bone that bends too far backwards about its hinge."""
+        back, palmar = backward_bend(parent, bone, hinge)
+        excess = self.xp.where(back > 0, (back - self.most_backward[triplets]).clip(0, None), 0.0)
+        return rotate(bone, cross(parent, palmar), self.gate[triplets] * excess)
+
+    def tilt(self, head: Array, right: Array, left: Array, triplets: list[int]) -> Array:
+        """Tilt the head along the line of the shoulders until its angles to both are in range."""
+        xp = self.xp
+        across = unit(left - right, left)
+        upright = cross(turning_axis(across, head), across)
+        lean = xp.atan2(dot(head, across), dot(head, upright) + TINY**2)
+        # cos(angle to the left or right shoulder) = size * sin(offset +- lean)
+        along, out = dot(left, across), dot(left, upright)
+        size, offset = (along**2 + out**2 + TINY) ** 0.5, xp.atan2(out, along + TINY)
+        most, least = (
+            xp.asin((xp.cos(bound[triplets].clip(0, math.pi)) / size).clip(TINY - 1, 1 - TINY)) - offset
+            for bound in (self.low, self.high)
+        )
+        allowed = lean.clip(xp.maximum(least[1:], -most[:1]), xp.minimum(most[1:], -least[:1]))
+        broken = (self.correction(head, xp.concat([right, left], axis=1), triplets) != 0).any(0)
+        lean = lean + xp.max(self.gate[triplets], axis=0) * (allowed - lean)
+        return xp.where(broken, across * xp.sin(lean) + upright * xp.cos(lean), head)
