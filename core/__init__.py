@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
-    from signstudio.core.models.generator import Generator as Generator
+    from signstudio.core.generator.generator import Generator as Generator
     from signstudio.core.sentences.joiner import Joiner as Joiner
     from signstudio.core.sentences.lexicon import Lexicon as Lexicon
     from signstudio.core.sentences.library import Library as Library
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Clip": "clip",
-    "Generator": "models.generator",
+    "Generator": "generator.generator",
     "InputError": "errors",
     "Joiner": "sentences.joiner",
     "Lexicon": "sentences.lexicon",

@@ -10,11 +10,11 @@ import numpy as np
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.metrics.dtw import pose_dtw
 from signstudio.core.metrics.gaps import Filler, Trial, gap_errors, linear, periodic_blocks, spline
-from signstudio.core.models.inbetweener import Inbetweener
-from signstudio.core.models.padding import PADDINGS
 from signstudio.core.training.loop import train
-from signstudio.core.training.task import read_preset
-from signstudio.core.training.transition_task import TransitionPreset, TransitionTask
+from signstudio.core.training.start import read_preset
+from signstudio.core.transitions.inbetweener import Inbetweener
+from signstudio.core.transitions.padding import PADDINGS
+from signstudio.core.transitions.sign_d2c_task import SignD2CTask
 
 RATIOS, CHOSEN_RATIO = (0.1, 0.3, 0.5), 0.3
 PROTOCOLS = ((20, 10), (10, 20))  # frames observed, frames predicted
@@ -35,11 +35,11 @@ def main() -> None:
     parser.add_argument("--preset", default="paper-small")
     parser.add_argument("--split", default="dev")
     arguments = parser.parse_args()
-    preset, models = read_preset("transitions", arguments.preset, TransitionPreset), {}
+    preset, models = read_preset("transitions", arguments.preset), {}
     with Corpus(arguments.corpus) as corpus:
         for ratio in RATIOS:
             run = arguments.output / f"ratio-{ratio}"
-            task = TransitionTask(corpus, preset.changed(masking=preset.masking.changed(ratio=ratio)))
+            task = SignD2CTask(corpus, preset.changed(objective=preset.objective.changed(mask_ratio=ratio)))
             deque(train(task, run, resume=True), maxlen=0)
             models[ratio] = Inbetweener.load(run)
         clips = list(corpus.clips(arguments.split))

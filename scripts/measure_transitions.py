@@ -29,8 +29,8 @@ def report_seams(joiner: Joiner, clips: list[Clip], sentences: int = 100) -> Non
     joined = [joiner.join([clips[index] for index in rng.integers(len(clips), size=5)]) for _ in range(sentences)]
     seams, inside = np.array([seam_peaks(clip.joints[:, WRISTS], clip.spans) for clip in joined]).T
     gaps = [b.start - a.end for clip in joined for a, b in pairwise(clip.spans)]
-    print(f"{sentences} sentences of five signs, with gaps of {min(gaps)} to {max(gaps)} frames (median {np.median(gaps):g})")
-    print(f"  peak wrist acceleration, cm/frame²: {100 * seams.mean():.2f} at seams, {100 * inside.mean():.2f} inside signs")
+    print(f"{sentences} sentences of five signs; gaps of {min(gaps)} to {max(gaps)} frames, median {np.median(gaps):g}")
+    print(f"  peak wrist acceleration, cm/frame²: {100 * seams.mean():.2f} at seams, {100 * inside.mean():.2f} within")
     print(f"  no higher at the seams in {np.mean(seams <= inside):.0%} of the sentences")
 
 

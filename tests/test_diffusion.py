@@ -5,12 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.interpolate import CubicHermiteSpline
 
 from signstudio.core.diffusion.sampler import ddim, guide
 from signstudio.core.diffusion.schedule import Schedule
+from signstudio.core.generator.windows import cut
 from signstudio.core.metrics.dtw import warp_cost
-from signstudio.core.models.padding import Gaps
-from signstudio.core.models.windows import cut
+from signstudio.core.transitions.padding import momentum, pad_hidden
 
 
 def test_the_schedule_is_the_cosine_one():
@@ -57,13 +58,13 @@ def test_windows_cover_every_frame_and_overlap(frames):
 )
 def test_paddings(padding, expected):
     x = torch.tensor([7.0, 10, 99, 99, 99, 26, 20]).reshape(1, -1, 1)
-    assert Gaps(x[..., 0] == 99).pad(x, padding).flatten().tolist() == pytest.approx([7, 10, *expected, 26, 20])
+    assert pad_hidden(x, x[..., 0] == 99, padding).flatten().tolist() == pytest.approx([7, 10, *expected, 26, 20])
 
 
 def test_unfading_momentum_is_the_hermite_spline():
-    x = torch.tensor([-1.0, 0, 99, 0, -1]).reshape(1, -1, 1)
-    gaps = Gaps(x[..., 0] == 99)
-    assert gaps.momentum(gaps.pad(x), math.inf).flatten().tolist() == [0, 0, 0.5, 0, 0]
+    since = torch.arange(8.0)
+    expected = CubicHermiteSpline([0, 7], [0, 0], [2, -0.5])(since)
+    assert momentum(2, -0.5, since, torch.tensor(7.0), math.inf).tolist() == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))

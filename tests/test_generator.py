@@ -9,9 +9,9 @@ from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.cleanup.rest import signing_range, wrist_heights
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.corpus.store import Corpus
+from signstudio.core.generator.cue import Cue
 from signstudio.core.metrics.motion import change, raised_hand_motion
 from signstudio.core.metrics.reader import Reader
-from signstudio.core.models.cue import Cue
 from signstudio.core.timing import resample
 from tests.bodies import DATA, needs_data
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -98,7 +97,7 @@ def test_bad_requests_are_refused(joiner, options):
 
 def test_a_trim_outside_the_clip_is_refused():
     with pytest.raises(InputError, match="frames 50 to 70 of 60"):
-        Piece(replace(A), trim=(50, 70))
+        Piece(A, trim=(50, 70))
 
 
 @needs_data

@@ -11,15 +11,15 @@ from signstudio.core.corpus.prepare import prepare
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task
+from signstudio.core.transitions.sign_d2c_task import random_masks
 from tests.bodies import sign, write_takes
 
 TINY = "[model]\nwidth = 48\nheads = 2\nhidden = 64\nlayers = 1\n{}\n[objective]\nbatch_frames = 300\n{}"
 PRESETS = {
     "generator": TINY.format("omega = 1.0", "[training]\nlearning_rate = 5e-3"),
-    "transitions": TINY.format("", "pretraining = 0.3"),
-    "paper-like": TINY.format(
-        "corrective = false\nencoder_layers = 1\ndecoder_layers = 1\nstride = 1\nstart = 500\nsteps = 2",
-        "pretraining = 0.3\npose = 0\n[masking]\nratio = 0.3",
+    "arms": "[model]\nwidth = 32\nlatent = 32\nlayers = 1\n[objective]\nbatch = 16\npretraining = 0.3",
+    "sign-d2c": TINY.format(
+        'architecture = "sign-d2c"\nencoder_layers = 1\ndecoder_layers = 1\nstart = 500\nsteps = 2', "pretraining = 0.3"
     ),
 }
 
@@ -65,30 +65,30 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(corpus, tmp_path, preset)
         next(train(task(corpus, preset, steps=20, seed=1), tmp_path / "broken", resume=True))
 
 
-@pytest.mark.parametrize("preset", ["transitions", "paper-like"])
+@pytest.mark.parametrize("preset", ["arms", "sign-d2c"])
 def test_the_pose_coders_are_trained_first_and_then_frozen(corpus, tmp_path, preset):
     job = task(corpus, preset, steps=100)
 
     def weights(part):
         return torch.cat([weight.detach().flatten() for weight in getattr(job.network, part).parameters()])
 
-    steps, fresh = train(job, tmp_path), weights("denoiser")
+    steps, fresh = train(job, tmp_path), weights("write_latent")
     first_stage = [progress.losses["reconstruction"] for progress in islice(steps, 30)]
     assert np.mean(first_stage[-8:]) < np.mean(first_stage[:8])
-    assert torch.equal(weights("denoiser"), fresh)
+    assert torch.equal(weights("write_latent"), fresh)
     coders = weights("pose_encoder"), weights("pose_decoder")
     assert all("latent" in progress.losses for progress in steps)
     assert torch.equal(weights("pose_encoder"), coders[0])
     assert torch.equal(weights("pose_decoder"), coders[1])
-    assert not torch.equal(weights("denoiser"), fresh)
+    assert not torch.equal(weights("write_latent"), fresh)
     assert len(Joiner.load(tmp_path).join([sign(1), sign(2)], gap=5, trim=False, padding="harmonic")) == 125
 
 
-def test_the_masking_ratio_is_the_share_hidden(corpus):
-    masker, rng = task(corpus, "paper-like").masker, np.random.default_rng(0)
-    hidden = [masker.batch(100, rng)[1] for _ in range(30)]
-    assert np.mean([mask.mean() for mask in hidden]) == pytest.approx(0.3, abs=0.02)
-    assert not any(mask[:, [0, -1]].any() for mask in hidden)
+def test_masks_hide_their_ratio_in_blocks_or_scattered():
+    hidden = random_masks(100, 40, 0.3, np.random.default_rng(0))
+    assert (hidden.sum(axis=1) == 12).all()
+    assert not hidden[:, [0, -1]].any()
+    assert 30 < (np.diff(hidden).sum(axis=1) == 2).sum() < 70
 
 
 def test_the_paper_preset_has_the_papers_structure(corpus):

@@ -20,7 +20,6 @@ def is_a_body(points: np.ndarray) -> bool:
         root, hand = points[:, side.root], points[:, side.hand]
         size = np.linalg.norm(hand - root[:, None], axis=-1).max(axis=1)
         measures += [
-            
             (_median(size), 0, 2),
             (_apart(hand[:, 6:9], hand[:, 5:8]), 0, 0.35),
         ]

@@ -82,8 +82,8 @@ def _figure(bones: list[Bone], rest: np.ndarray, buffer: _Buffer) -> dict[str, A
     owners = np.array([bones[end].parent for end in ends])
     radii = [next((r for part, r in _RADII.items() if bones[owner].name.endswith(part)), 0.009) for owner in owners]
     shapes = capsules(len(ends), 12, 4, 0)
-    tapered = np.array([(r, 0.012 if bones[end].name == "Nose" else r) for r, end in zip(radii, ends, strict=True)])
-    vertices, normals = shapes.between(rest[owners], rest[ends], tapered)
+    tips = np.where([[bones[end].name == "Nose"] for end in ends], rest[owners] + [0, 0.07, 0.02], rest[ends])  # a head
+    vertices, normals = shapes.between(rest[owners], tips, np.column_stack([radii, radii]))
     first = np.tile([1, 0, 0, 0], (vertices.size // 3, 1))
     attributes = {
         "POSITION": buffer.add(vertices.reshape(-1, 3), bounds=True),

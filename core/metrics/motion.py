@@ -34,7 +34,7 @@ def raised_hand_motion(joints: np.ndarray, seen: np.ndarray, order: int = 1) -> 
 
 
 def seam_peaks(points: np.ndarray, spans: Sequence[Span]) -> tuple[float, float]:
-    """The peak acceleration of (frames, points, axes) from each sign's last frame to the next's first, and within signs."""
+    """Peak acceleration of (frames, points, axes): from one sign's last frame to the next's first, and in signs."""
     acceleration = np.pad(change(points, 2).max(axis=1), 1)
     seams = [acceleration[a.end - 1 : b.start + 1].max() for a, b in pairwise(spans)]
     return max(seams), max(acceleration[span.start + 1 : span.end - 1].max(initial=0) for span in spans)

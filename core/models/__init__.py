@@ -1,1 +1,1 @@
-"""The networks, and the objects that sign with them."""
+"""What all networks share: layers, pose features, and the model file."""

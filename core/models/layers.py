@@ -1,7 +1,9 @@
 """Transformer parts."""
 
+from collections.abc import Sequence
 from typing import Self, cast
 
+import numpy as np
 import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
@@ -18,7 +20,6 @@ class TransformerConfig(Config):
     hidden: int = Field(768, ge=8, le=4096)  # of the feed-forward layers
     layers: int = Field(4, ge=1, le=24)
     time_width: int = Field(64, ge=8, le=1024, multiple_of=2)
-    stride: int = Field(2, ge=1, le=8)  # frames in one token
 
     @model_validator(mode="after")
     def _heads_fit(self) -> Self:
@@ -139,3 +140,10 @@ class Decoder(nn.Module):
         for block, remembered in zip(self.blocks, memory, strict=True):
             x = block(x, time, valid, remembered, memory_valid)
         return self.norm(x, time)
+
+
+def padded(rows: Sequence[np.ndarray], length: int) -> Tensor:
+    batch = np.zeros((len(rows), length, *rows[0].shape[1:]), rows[0].dtype)
+    for place, row in zip(batch, rows, strict=True):
+        place[: len(row)] = row
+    return torch.from_numpy(batch)

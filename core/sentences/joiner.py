@@ -14,10 +14,11 @@ from signstudio.core.body.skeleton import SIDES
 from signstudio.core.clip import Clip
 from signstudio.core.editing import mirrored
 from signstudio.core.errors import InputError
-from signstudio.core.models.inbetweener import Inbetweener, Window
-from signstudio.core.models.padding import Padding
 from signstudio.core.sentences.pieces import Piece, check_timing, make_ready
 from signstudio.core.timing import sample, smooth
+from signstudio.core.transitions.gap import Gap
+from signstudio.core.transitions.inbetweener import Inbetweener
+from signstudio.core.transitions.padding import Padding
 
 SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
 SEAM = 0.1  # seconds on each side of a seam that are blended
@@ -72,15 +73,13 @@ class Joiner:
         self, parts: list[Clip], gaps: list[int], seeds: list[list[int]], padding: Padding, steps: int | None
     ) -> list[np.ndarray]:
         """The model works at its own frame rate, so context is sampled at that rate and each gap brought back."""
-        step, windows = parts[0].fps / self.model.config.fps, []
+        step, asked = parts[0].fps / self.model.config.fps, []
         for (a, b), frames, seed in zip(pairwise(parts), gaps, seeds, strict=True):
             back, on = (np.arange(min(self.model.config.context, (len(c) - 1) // step + 1)) * step for c in (a, b))
-            before, after = sample(a.joints, len(a) - 1 - back[::-1]), sample(b.joints, on)
-            hidden = np.repeat([False, True, False], [len(back), max(round((frames + 1) / step) - 1, 1), len(on)])
-            blank = np.zeros((hidden.sum(), 50, 3), np.float32)
-            windows.append(Window(np.concatenate([before, blank, after]), hidden, seed))
-        made = self.model.complete(windows, padding, steps)
-        return [_gap_frames(joints, window.hidden, n) for joints, window, n in zip(made, windows, gaps, strict=True)]
+            length = max(round((frames + 1) / step) - 1, 1)
+            asked.append(Gap(sample(a.joints, len(a) - 1 - back[::-1]), length, sample(b.joints, on), seed))
+        made = self.model.complete(asked, padding, steps)
+        return [_stretched(joints, gap, frames) for joints, gap, frames in zip(made, asked, gaps, strict=True)]
 
 
 def _travel_frames(before: Clip, after: Clip) -> int:
@@ -90,13 +89,15 @@ def _travel_frames(before: Clip, after: Clip) -> int:
     return max(1, round(float(SHORTEST_GAP + GAP_PER_ROOT_METRE * np.sqrt(distance)) * before.fps))
 
 
-def _gap_frames(joints: np.ndarray, hidden: np.ndarray, frames: int) -> np.ndarray:
-    if hidden.sum() == frames:
-        return joints[hidden]
+def _stretched(joints: np.ndarray, gap: Gap, frames: int) -> np.ndarray:
+    if len(joints) == frames:
+        return joints
     from scipy.interpolate import CubicSpline  # slow to import, and only other frame rates need it
 
-    first, last = np.flatnonzero(hidden)[[0, -1]]
-    return CubicSpline(np.arange(len(joints)), joints)(np.linspace(first - 1, last + 1, frames + 2)[1:-1])
+    curve = CubicSpline(
+        np.arange(-len(gap.before), len(joints) + len(gap.after)), np.vstack([gap.before, joints, gap.after])
+    )
+    return curve(np.linspace(-1, len(joints), frames + 2)[1:-1])
 
 
 def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool) -> Clip:

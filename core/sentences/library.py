@@ -16,7 +16,7 @@ from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.sentence import Item
 
 if TYPE_CHECKING:
-    from signstudio.core.models.generator import Generator
+    from signstudio.core.generator.generator import Generator
     from signstudio.core.sentences.joiner import Joiner
 
 Resource = TypeVar("Resource")
@@ -34,7 +34,7 @@ class Library:
         return Parser(Vocabulary(self.header(model).vocabulary), [self.lexicon(path, language) for path in lexicons])
 
     def generator(self, model: str | None) -> "Generator":
-        from signstudio.core.models.generator import Generator  # brings torch
+        from signstudio.core.generator.generator import Generator  # brings torch
 
         return self._once(Generator.load, model)
 

@@ -9,7 +9,7 @@ from signstudio.core.body.refine import refine
 from signstudio.core.clip import Clip, Span
 from signstudio.core.editing import mirrored, sign_frames
 from signstudio.core.errors import InputError
-from signstudio.core.models.cue import Cue
+from signstudio.core.generator.cue import Cue
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
 from signstudio.core.sentences.pieces import Piece, other_handed
@@ -17,7 +17,7 @@ from signstudio.core.sentences.sentence import Item, Refinement, Sentence
 from signstudio.core.sentences.spelling import spell
 
 if TYPE_CHECKING:
-    from signstudio.core.models.padding import Padding
+    from signstudio.core.transitions.padding import Padding
 
 BATCH = 256  # sentences whose glosses are generated together
 

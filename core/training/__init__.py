@@ -1,1 +1,1 @@
-"""One training loop, and one task for each kind of model."""
+"""One training loop for every model. Each model brings a task."""

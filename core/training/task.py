@@ -1,17 +1,13 @@
 """What the training loop needs from a kind of model."""
 
-from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from pydantic import Field
 from torch import Tensor, nn
 
-from signstudio import resources
 from signstudio.core.config import Config
-from signstudio.core.errors import blame
 from signstudio.core.models.header import Header
-from signstudio.core.settings import locate, read_toml
 
 
 class Training(Config):
@@ -26,16 +22,6 @@ class Training(Config):
 
 class Preset(Config):
     training: Training = Training()
-
-
-AnyPreset = TypeVar("AnyPreset", bound=Preset)
-
-
-def read_preset(kind: str, name: str | Path, schema: type[AnyPreset]) -> AnyPreset:
-    """A bundled preset for this kind of model by name, or a TOML file."""
-    path = locate(name, resources.PRESETS / kind)
-    with blame(path):
-        return schema(**read_toml(path))
 
 
 class Task(Protocol):

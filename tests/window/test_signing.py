@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from signstudio.core import audit, load
 from signstudio.core.body.triplets import TRIPLETS
-from signstudio.core.models.generator import Generator
+from signstudio.core.generator.generator import Generator
 from signstudio.core.progress import report
 
 

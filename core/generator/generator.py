@@ -14,15 +14,15 @@ from signstudio.core.body.refine import refine
 from signstudio.core.clip import Clip, Span
 from signstudio.core.diffusion.sampler import check_sampling, ddim, last
 from signstudio.core.errors import InputError, blame
+from signstudio.core.generator.cue import Cue
+from signstudio.core.generator.network import GeneratorConfig, GlossNetwork
+from signstudio.core.generator.score import FIRST_GLOSS
+from signstudio.core.generator.timeline import plan
+from signstudio.core.generator.windows import WindowedDenoiser
 from signstudio.core.glosses import Vocabulary
-from signstudio.core.models.cue import Cue
 from signstudio.core.models.features import attach_hands
-from signstudio.core.models.gloss_network import GeneratorConfig, GlossNetwork
 from signstudio.core.models.header import Header, locate, read_header
-from signstudio.core.models.score import FIRST_GLOSS
-from signstudio.core.models.timeline import plan
 from signstudio.core.models.weights import load_weights
-from signstudio.core.models.windows import WindowedDenoiser
 
 MAX_GLOSSES = 2000
 MAX_OMEGA = 20

@@ -7,10 +7,10 @@ import numpy as np
 
 from signstudio.core.clip import check_frames
 from signstudio.core.errors import InputError
-from signstudio.core.models.cue import Cue
+from signstudio.core.generator.cue import Cue
+from signstudio.core.generator.network import GlossNetwork
+from signstudio.core.generator.score import FALL, RISE, TRANSITION, Score
 from signstudio.core.models.features import FEATURES
-from signstudio.core.models.gloss_network import GlossNetwork
-from signstudio.core.models.score import FALL, RISE, TRANSITION, Score
 
 TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
 

@@ -6,8 +6,9 @@ import numpy as np
 import torch
 
 from signstudio.core.diffusion.sampler import guide
-from signstudio.core.models.gloss_network import GlossNetwork
-from signstudio.core.models.score import Score, ScoreBatch, padded
+from signstudio.core.generator.network import GlossNetwork
+from signstudio.core.generator.score import Score, ScoreBatch
+from signstudio.core.models.layers import padded
 
 WINDOWS_AT_ONCE = 8  # more would only leave the processor's cache
 

@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import torch
 
+from signstudio.core.models.layers import padded
+
 # Tokens. NO_GLOSS pads a gloss sequence and stands for "any sign" in guidance; the vocabulary follows FIRST_GLOSS.
 NO_GLOSS, RISE, TRANSITION, FALL, FIRST_GLOSS = range(5)
 
@@ -56,10 +58,3 @@ class ScoreBatch(NamedTuple):
             padded([score.phases for score in scores], frames),
             padded([np.ones(len(score), bool) for score in scores], frames),
         )
-
-
-def padded(rows: Sequence[np.ndarray], length: int) -> torch.Tensor:
-    batch = np.zeros((len(rows), length, *rows[0].shape[1:]), rows[0].dtype)
-    for place, row in zip(batch, rows, strict=True):
-        place[: len(row)] = row
-    return torch.from_numpy(batch)

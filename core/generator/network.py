@@ -9,14 +9,15 @@ from torch.nn import functional as F
 
 from signstudio.core.clip import MAX_FPS, MIN_FPS
 from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
+from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS, ScoreBatch
 from signstudio.core.models.features import FEATURES, Standardiser
 from signstudio.core.models.layers import Decoder, EncoderBlock, Memory, TransformerConfig, with_positions, zeroed
-from signstudio.core.models.score import FIRST_GLOSS, NO_GLOSS, ScoreBatch
 
 KEYFRAME_GAIN = 8.0  # lets the keyframes, which few samples touch, learn faster than the shared weights
 
 
 class GeneratorConfig(TransformerConfig):
+    stride: int = Field(2, ge=1, le=8)  # frames in one token
     encoder_layers: int = Field(1, ge=0, le=24)
     keyframes: int = Field(10, ge=2, le=64)  # embeddings along each gloss, between which a frame's is interpolated
     schedule: Schedule = Schedule()

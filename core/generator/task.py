@@ -13,13 +13,13 @@ from signstudio.core.corpus.store import Corpus
 from signstudio.core.diffusion.schedule import TIMESTEPS
 from signstudio.core.editing import mirrored, on_body, retimed
 from signstudio.core.errors import InputError
+from signstudio.core.generator.composer import Composer
+from signstudio.core.generator.generator import Generator
+from signstudio.core.generator.network import GeneratorConfig, GlossNetwork
+from signstudio.core.generator.score import FIRST_GLOSS, ScoreBatch
 from signstudio.core.glosses import Vocabulary
 from signstudio.core.metrics.dtw import pose_dtw
-from signstudio.core.models.generator import Generator
-from signstudio.core.models.gloss_network import GeneratorConfig, GlossNetwork
 from signstudio.core.models.header import Header
-from signstudio.core.models.score import FIRST_GLOSS, ScoreBatch
-from signstudio.core.training.composer import Composer
 from signstudio.core.training.losses import differences, emphasis, weighted_mean
 from signstudio.core.training.takes import typical_lengths, typical_source
 from signstudio.core.training.task import Preset

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.skeleton import ELBOWS, REST_POSE, SIDES, WRISTS
+from signstudio.core.body.skeleton import ELBOWS, REST_POSE, WRISTS
 from signstudio.core.cleanup.rest import RAISED, SETTLED, moving_range, wrist_heights
 from signstudio.core.clip import Clip
+from signstudio.core.generator.network import GeneratorConfig
+from signstudio.core.generator.score import FALL, RISE, TRANSITION, Score
 from signstudio.core.models.features import detach_hands
-from signstudio.core.models.gloss_network import GeneratorConfig
-from signstudio.core.models.score import FALL, RISE, TRANSITION, Score
-from signstudio.core.timing import bridge, resample
-from signstudio.core.training.takes import loss_weights
+from signstudio.core.timing import resample
+from signstudio.core.training.takes import loss_weights, swing_between
 
 TEMPO = 0.12  # deviation of the log of a sign's length
 PLACE = 0.02  # metres: deviation of where a sign is made
@@ -51,7 +51,7 @@ class Composer:
             shift = _shift(rng)
             sign = _vary(take.sign, shift, rng)
             if parts:
-                way_in = invent(parts[-1], sign, int(rng.integers(max(1, self.config.gap - 4), self.config.gap + 5)))
+                way_in = _invent(parts[-1], sign, int(rng.integers(max(1, self.config.gap - 4), self.config.gap + 5)))
             else:
                 way_in = _vary(take.rise, shift, rng)
             tokens += [TRANSITION if parts else RISE, token]
@@ -71,11 +71,11 @@ def _split(clip: Clip, config: GeneratorConfig) -> Take:
     if first < span.start and resting[first]:
         rise = resample(frames[max(first - STILL, 0) : span.start + 1], config.rise + 1)[:-1]
     else:
-        rise = invent(rest, sign, config.rise)
+        rise = _invent(rest, sign, config.rise)
     if last > span.end and resting[last - 1]:
         fall = resample(frames[span.end - 1 : last + STILL], config.fall + 1)[1:]
     else:
-        fall = invent(sign, rest, config.fall)
+        fall = _invent(sign, rest, config.fall)
     return Take(rise, sign, fall)
 
 
@@ -90,11 +90,6 @@ def _vary(part: np.ndarray, shift: np.ndarray, rng: np.random.Generator, at_leas
     return resample(part, max(round(len(part) * np.exp(rng.normal(0, TEMPO))), at_least, 2)) + shift
 
 
-def invent(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
-    """A smooth way from one part to the next. A hand that turns over on the way keeps its size."""
-    poses = bridge(before[:, 0], after[:, 0], frames)
-    for side in SIDES:
-        ends = np.linalg.norm([before[-1, 0, side.hand], after[0, 0, side.hand]], axis=-1, keepdims=True)
-        reach = np.linalg.norm(poses[:, side.hand], axis=-1, keepdims=True)
-        poses[:, side.hand] *= np.minimum(resample(ends, frames + 2)[1:-1] / (reach + 1e-6), 2)
+def _invent(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
+    poses = swing_between(before[:, 0], after[:, 0], frames)
     return np.stack([poses, np.full_like(poses, INVENTED)], axis=1)

@@ -1,0 +1,1 @@
+"""PIDiffSign: from glosses to poses."""

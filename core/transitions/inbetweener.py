@@ -1,0 +1,85 @@
+"""Fills gaps with a transitions model."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+
+from signstudio.core.diffusion.sampler import Denoise, check_sampling, ddim, last
+from signstudio.core.errors import InputError, blame
+from signstudio.core.models.header import Header, locate, read_header
+from signstudio.core.models.weights import load_weights
+from signstudio.core.timing import runs
+from signstudio.core.transitions.arm_network import ArmConfig, ArmNetwork
+from signstudio.core.transitions.gap import Gap, TransitionNetwork
+from signstudio.core.transitions.padding import PADDINGS, Padding
+from signstudio.core.transitions.sign_d2c import SignD2C, SignD2CConfig
+
+GAPS_AT_ONCE = 32
+
+
+class Inbetweener:
+    def __init__(self, network: TransitionNetwork, header: Header, name: str = "starter") -> None:
+        self.network, self.header, self.name = network, header, name
+        self.config = network.config
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Self:
+        """A model file or a run folder; the starter if none is given."""
+        file = locate(path, "transitions")
+        header = read_header(file, "transitions")
+        with blame(file):
+            network = _build(header.config)
+            load_weights(file, network)
+        return cls(network, header, "starter" if path is None else str(path))
+
+    def fill(
+        self,
+        joints: np.ndarray,
+        hidden: np.ndarray,
+        padding: Padding = "linear",
+        steps: int | None = None,
+        seed: int = 0,
+    ) -> np.ndarray:
+        """A copy of (frames, 50, 3) `joints` with its `hidden` frames made anew. The first and last must be shown."""
+        if hidden[0] or hidden[-1]:
+            raise InputError("a gap needs a shown frame on each side")
+        shown, context, filled = runs(~hidden), self.config.context, joints.copy()
+        gaps = [
+            Gap(joints[a][-context:], b.start - a.stop, joints[b][:context], (seed, a.stop)) for a, b in pairwise(shown)
+        ]
+        for place, made in zip(runs(hidden), self.complete(gaps, padding, steps), strict=True):
+            filled[place] = made
+        return filled
+
+    def complete(self, gaps: Sequence[Gap], padding: Padding, steps: int | None) -> Iterator[np.ndarray]:
+        """The joints of each gap's frames."""
+        steps = self.config.steps if steps is None else steps
+        check_sampling(steps, min((min(gap.seed) for gap in gaps), default=0))
+        if padding not in PADDINGS:
+            raise InputError(f"the padding is one of {', '.join(PADDINGS)}, not {padding!r}")
+        for first in range(0, len(gaps), GAPS_AT_ONCE):
+            batch = gaps[first : first + GAPS_AT_ONCE]
+            with torch.inference_mode():
+                made = self.network.complete(batch, padding, partial(self._sample, batch, steps))
+            yield from made
+
+    def _sample(self, gaps: Sequence[Gap], steps: int, denoise: Denoise, padded: torch.Tensor) -> torch.Tensor:
+        schedule, start = self.config.schedule, self.config.start
+        noise = np.stack(
+            [np.random.default_rng(gap.seed).standard_normal(padded.shape[1:], np.float32) for gap in gaps]
+        )
+        noisy = schedule.corrupt(padded, torch.tensor([start]), torch.from_numpy(noise))
+        return last(ddim(denoise, noisy, schedule, steps, start), steps, "Joining")
+
+
+def _build(config: dict[str, Any]) -> TransitionNetwork:
+    return (
+        SignD2C(SignD2CConfig(**config))
+        if config.get("architecture") == "sign-d2c"
+        else ArmNetwork(ArmConfig(**config))
+    )
