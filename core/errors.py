@@ -69,5 +69,7 @@ def describe(error: Exception) -> str:
 
 def check_version(found: object, supported: int) -> None:
     """Refuse a stored format that this release does not know."""
+    if isinstance(found, str):
+        raise InputError(f"format_version must be a number, not the text {found!r}")
     if found not in range(1, supported + 1):
         raise InputError(f"format version {found} is not one this release reads (1 to {supported}); upgrade signstudio")

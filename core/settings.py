@@ -24,5 +24,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError("a settings file may hold 1 MB at most")
     content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if not content:
+        raise InputError("it holds no settings")
     check_version(content.pop("format_version", FORMAT_VERSION), FORMAT_VERSION)
     return content

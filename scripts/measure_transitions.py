@@ -15,8 +15,9 @@ from signstudio.core.metrics.motion import seam_peaks
 
 def report_gaps(joiner: Joiner, title: str, clips: list[Clip]) -> None:
     print(f"{title}: wrist and finger error, over linear interpolation's")
-    for frames in (10, 20):
-        trials = random_blocks(clips, frames)
+    for frames in (1, 5, 10, 20, 40):
+        if not (trials := random_blocks(clips, frames)):
+            continue
         straight = gap_errors(linear, trials)
         cells = [f"linear {100 * straight[0]:.1f} and {100 * straight[1]:.1f} cm"]
         for name, fill in (("spline", spline), ("model", joiner.model.fill)):

@@ -4,9 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from signstudio.core import InputError, Lexicon, Library, Sentence, Span, audit, render, save
+from signstudio.core import InputError, Lexicon, Library, Sentence, Span, audit, refine, render, save
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.metrics.motion import change
+from signstudio.core.sentences.sentence import Refinement
 from tests.bodies import as_mediapipe, sign, write_takes
 
 INDEX = """path,spoken_language,signed_language,start,end,words,glosses,priority
@@ -115,8 +116,9 @@ def test_clips_are_read_only_when_needed(folder):
         INDEX.replace(",", ";").replace("2.16", "2,16"),
         INDEX.replace(",", "\t").replace("clips/", "clips\\"),
         "My lexicon\n\n" + INDEX.replace("path,", " Path ,").replace("glosses", "Gloss") + ",,,,,,,\n\n",
+        INDEX.replace("2000", '"2,000"').replace("0,0,cat", "NA,NA,cat") + "Total,,,400,2002\n",
     ],
-    ids=["clean", "windows", "semicolons", "tabs", "title and empty rows"],
+    ids=["clean", "windows", "semicolons", "tabs", "title and empty rows", "thousands and a total"],
 )
 def test_an_index_gives_times_and_priorities(tmp_path, text):
     lexicon = Lexicon(indexed(tmp_path, text))
@@ -142,3 +144,20 @@ def test_paths_may_not_leave_the_lexicon(tmp_path, path):
         archive.writestr(path, "junk")
     with pytest.raises(InputError, match=r"bad\.zip: .*outside"):
         Lexicon(tmp_path / "bad.zip")
+
+
+def test_a_stored_clip_is_shown_and_joined_as_it_was_stored(library, generator, tmp_path):
+    stored = refine(generator.generate("BOOK", gate_angle=0.2), "paper", 0.5)  # no one setting makes this again
+    save(tmp_path / "a.h5", stored)
+    (item,) = library.parser(None).items(f"[{tmp_path / 'a.h5'}]")
+    alone = Sentence(items=(item,), refinement=Refinement.used_for(stored))
+    assert np.array_equal(render(alone, library).joints, stored.joints)
+    assert np.array_equal(
+        render(alone.changed(refinement=Refinement()), library).joints, refine(stored.unrefined()).joints
+    )
+    twice = Sentence(items=(item, item), trim=False, refinement=Refinement(refiner="off"))
+    assert np.array_equal(render(twice, library).joints[: len(stored)], stored.joints)
+
+
+def test_a_sentence_that_ends_in_a_full_stop_returns_to_rest(library):
+    assert render(Sentence(items=library.parser(None).items("HELLO.")), library).joints[-1, WRISTS, 1].max() < -0.5

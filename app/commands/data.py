@@ -51,6 +51,7 @@ def convert(
         check_fps(to_fps)
 
     def converted(clip: "Clip") -> "Clip":
+        clip = clip if refiner == "off" else clip.unrefined()  # a refiner starts from the raw joints, as in the window
         clip = retimed(mirrored(clip) if mirror else clip, to_fps or clip.fps)
         clip = replace(clip, limits=table or clip.limits)
         return refine(clip, refiner, gate_length, gate_angle, clip.limits or "paper")

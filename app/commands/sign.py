@@ -145,7 +145,7 @@ def _read_sentences(path: Path, parser: "Parser") -> "list[tuple[Item, ...]]":
 
 
 def _rendered(sentences: "list[Sentence]", library: "Library") -> "Iterator[Clip]":
-    from signstudio.core.sentences.render import finish, perform
+    from signstudio.core.sentences.render import perform
 
     for sentence, performance in zip(sentences, perform(sentences, library), strict=True):
         for place in performance.other_handed:
@@ -153,4 +153,4 @@ def _rendered(sentences: "list[Sentence]", library: "Library") -> "Iterator[Clip
             remark(
                 f"{label} is signed with the other hand than the first sign. To mirror it, use --edit NUMBER:mirror."
             )
-        yield finish(performance.clip, sentence.refinement)
+        yield performance.refined(sentence.refinement)

@@ -12,7 +12,7 @@ from signstudio.core.errors import InputError
 from signstudio.core.glosses import Vocabulary
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser, Word
-from signstudio.core.sentences.render import Performance, finish, perform
+from signstudio.core.sentences.render import Performance, perform
 from signstudio.core.sentences.sentence import Item, Refinement, Sentence
 
 EXAMPLE = ("HELLO", "TEACHER", "THANK-YOU")
@@ -134,7 +134,7 @@ def _render(text: str, sentence: Sentence, library: Library, previous: Rendering
         performance = previous.performance
     else:
         performance = next(perform([sentence], library))
-    on = audit(finish(performance.clip, sentence.refinement))
+    on = audit(performance.refined(sentence.refinement))
     off = audit(performance.clip, on.limits)
     return Rendering(text, sentence, performance, off, on)
 

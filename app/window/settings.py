@@ -38,7 +38,7 @@ def refiner_form(session: Session) -> Form:
         return session.sentence.refinement
 
     def tables() -> list[tuple[str, Limits]]:
-        return [(table.name, table) for table in dict.fromkeys(map(load_limits, (*BUNDLED, now().limits)))]
+        return [(table.name, table) for table in dict.fromkeys([*map(load_limits, BUNDLED), now().limits])]
 
     change, methods = session.change_refinement, [(name, name) for name in ("exact", "paper", "off")]
     why = "Exact leaves no broken limit and keeps the hands in place. Paper is PIDiffSign's equations as written."
@@ -48,5 +48,5 @@ def refiner_form(session: Session) -> Form:
     why = "How far to turn each joint back into its range: 0 is not at all and 1 is all the way."
     form.slider("Angle gate", why, 0, 1, lambda: now().gate_angle, lambda value: change(gate_angle=value))
     why = "The ranges that joints must keep to. Anatomical accepts a straight arm and catches a finger bent backwards."
-    form.choice("Limits", why, tables, lambda: load_limits(now().limits), lambda value: change(limits=value))
+    form.choice("Limits", why, tables, lambda: now().limits, lambda value: change(limits=value))
     return form

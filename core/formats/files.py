@@ -71,7 +71,9 @@ def save(
     with blame(path):
         kind = format_of(path, WRITABLE)
         if not overwrite and kind != HDF5 and (taken := in_the_way(path)):
-            raise InputError(f"{taken[0].name} exists already; ask to overwrite it, or choose another name")
+            raise InputError(
+                f"{taken[0].name} exists already; choose another name, or ask to overwrite it (--overwrite)"
+            )
         remaining = unblamed([clips] if isinstance(clips, Clip) else clips)
         with replacing(path, kind.companions) as scratch:
             first = list(islice(remaining, 1 if kind.many else 2))

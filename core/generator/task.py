@@ -17,7 +17,7 @@ from signstudio.core.generator.composer import Composer
 from signstudio.core.generator.generator import Generator
 from signstudio.core.generator.network import GeneratorConfig, GlossNetwork
 from signstudio.core.generator.score import FIRST_GLOSS, ScoreBatch
-from signstudio.core.glosses import Vocabulary
+from signstudio.core.glosses import Vocabulary, gloss_key
 from signstudio.core.metrics.dtw import pose_dtw
 from signstudio.core.models.header import Header
 from signstudio.core.training.losses import differences, emphasis, weighted_mean
@@ -52,7 +52,7 @@ class GeneratorTask:
         clips = list(corpus.clips(*splits))
         if not clips or any(len(clip.spans) != 1 for clip in clips):
             raise InputError(f"{corpus.path}: the generator needs training clips of one sign each")
-        self.vocabulary = Vocabulary(sorted({clip.spans[0].label for clip in clips}))
+        self.vocabulary = Vocabulary(sorted({gloss_key(c.spans[0].label): c.spans[0].label for c in clips}.values()))
         self.lengths = typical_lengths(clips)
         self.header = Header(
             kind="generator",

@@ -16,6 +16,7 @@ STEPS = 16
 _RADII = np.array(
     [0.036 if t.kind.startswith(("finger", "thumb_")) else 0.06 if "spread" in t.kind else 0.085 for t in TRIPLETS]
 )
+_RING = 0.3  # of the arc's radius
 _BAND = 0.004  # metres: half the width of the line
 
 
@@ -25,15 +26,20 @@ class Arcs(NamedTuple):
     curves: np.ndarray  # (N, STEPS, 3)
 
     def mesh(self, camera: Camera) -> Mesh:
-        """A translucent fan, and a solid line that faces the camera so that it shows from any side."""
-        width = np.cross(np.gradient(self.curves, axis=1), camera.axes()[2])
-        width *= _BAND / np.sqrt(camera.zoom) / (np.linalg.norm(width, axis=-1, keepdims=True) + 1e-9)
+        """A translucent fan with a solid edge, and a ring that marks the joint even when the arc is seen edge on."""
+        right, up, towards = camera.axes()
+        half = _BAND / np.sqrt(camera.zoom)
+        width = np.cross(np.gradient(self.curves, axis=1), towards)
+        width *= half / (np.linalg.norm(width, axis=-1, keepdims=True) + 1e-9)
         centres = np.broadcast_to(self.joints[:, None], self.curves.shape)
-        strips = np.stack([centres, self.curves, self.curves - width, self.curves + width], axis=1)
-        colours = np.array([(*VIOLATION, alpha) for alpha in (0.75, 0.3, 1, 1)], np.float32)
+        around = np.linspace(0, 2 * np.pi, STEPS)[:, None]
+        circle, radius = np.cos(around) * right + np.sin(around) * up, _RING * _RADII[self.triplets, None, None]
+        ring = centres + radius * circle, centres + (radius + half) * circle
+        strips = np.stack([centres, self.curves, self.curves - width, self.curves + width, *ring], axis=1)
+        colours = np.array([(*VIOLATION, alpha) for alpha in (0.6, 0.25, 1, 1, 1, 1)], np.float32)
         return Mesh(
             strips.reshape(-1, 3).astype(np.float32),
-            grid_faces(2 * len(strips), 2, STEPS),
+            grid_faces(3 * len(strips), 2, STEPS),
             np.tile(colours.repeat(STEPS, axis=0), (len(strips), 1)),
         )
 

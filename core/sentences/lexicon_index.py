@@ -90,23 +90,33 @@ def _column(name: str) -> str:
 
 
 def _entries(row: dict[str, str]) -> list[tuple[tuple[int, float], Entry]]:
-    path = relative(row.get("path", ""))
+    path, names = relative(row.get("path", "")), [row.get("glosses", ""), row.get("words", "")]
+    if not path.suffix and not any(names):
+        return []  # a total, a note or the like
     if not path.name:
         raise InputError("it names no file")
-    start, end, priority = (_number(row, column) for column in ("start", "end", "priority"))
-    unit = 1 if 0 < end < LONGEST_IN_SECONDS or (not end and start % 1 and start < LONGEST_IN_SECONDS) else 0.001
+    start, end = _seconds(row)
     if start < 0 or (end and end <= start):
-        raise InputError(f"the sign cannot start at {start:g} and end at {end:g}")
-    names = [row.get("glosses", ""), row.get("words", "")]
+        raise InputError(f"the sign cannot start at {start:g} s and end at {end:g} s")
     return [
-        ((rank, priority), Entry(gloss_from_name(name), path, start * unit, end * unit))
+        ((rank, _number(row, "priority")), Entry(gloss_from_name(name), path, start, end))
         for rank, name in enumerate(names if any(names) else [path.stem])
         if name
     ]
 
 
+def _seconds(row: dict[str, str]) -> list[float]:
+    """Times should be milliseconds, but people write seconds too. 2.720 is the same time read either way."""
+    texts = [row.get(column, "") for column in ("start", "end")]
+    if all(re.fullmatch(r"\d*([.,]\d{3})*", text) for text in texts) and re.search("[.,]", "".join(texts)):
+        return [int(re.sub("[.,]", "", text) or 0) / 1000 for text in texts]
+    start, end = _number(row, "start"), _number(row, "end")
+    in_seconds = 0 < end < LONGEST_IN_SECONDS or (not end and start % 1 and start < LONGEST_IN_SECONDS)
+    return [start, end] if in_seconds else [start / 1000, end / 1000]
+
+
 def _number(row: dict[str, str], column: str) -> float:
-    text = re.sub(r"[\s']", "", row.get(column, "")).replace(",", ".")
-    if not re.fullmatch(r"([-+]?\d*\.?\d+([eE][-+]?\d\d?)?)?", text):
+    text = re.sub(r"[\s']|^(na|nan|n/a)$", "", row.get(column, "").lower()).replace(",", ".")
+    if not re.fullmatch(r"([-+]?\d*\.?\d+(e[-+]?\d\d?)?)?", text):
         raise InputError(f"{column} should be a number, not {row[column]!r}")
     return float(text or 0)

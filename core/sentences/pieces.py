@@ -50,7 +50,7 @@ def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, fi
         clip = replace(clip, spans=(Span(" ".join(clip.glosses) or clip.name, start, end, "clip"),))
     if choice is True and (first or last):
         up, down = moving_range(clip.joints, start, end)
-        start, end = up if first else start, down if last and not piece.pause else end
+        start, end = up if first else start, down if last else end
     clip = retimed(cut(clip, start, end), fps, piece.speed)
     if piece.mirror:
         clip = mirrored(clip)

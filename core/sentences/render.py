@@ -30,14 +30,17 @@ class Performance:
     owners: tuple[int, ...]  # for each span, its item's place in the sentence
     other_handed: tuple[int, ...]  # items that lead with the other hand, and may want mirroring
     recordings: dict[tuple[str, str], Clip]  # each clip or lexicon sign as it was read, by its item's file and label
+    stored: Clip | None  # the file's clip, if the sentence is just that
+
+    def refined(self, refinement: Refinement) -> Clip:
+        """A stored clip is shown as it was stored, for as long as its own settings are kept."""
+        if self.stored and self.stored.raw is not None and refinement == Refinement.used_for(self.stored):
+            return self.stored
+        return refine(self.clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
 
 
 def render(sentence: Sentence, library: Library | None = None) -> Clip:
-    return finish(next(perform([sentence], library or Library())).clip, sentence.refinement)
-
-
-def finish(clip: Clip, refinement: Refinement) -> Clip:
-    return refine(clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
+    return next(perform([sentence], library or Library())).refined(sentence.refinement)
 
 
 def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Performance]:
@@ -89,29 +92,28 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
         elif pieces:
             pieces[-1] = replace(pieces[-1], pause=pieces[-1].pause + PAUSES[item.label])
 
-    alone = pieces[0]
-    if len(pieces) == 1 and (alone.trim, alone.speed, alone.pause) == (None, 1, 0):
-        clip = mirrored(alone.clip) if alone.mirror != sentence.mirror else alone.clip
-    else:
-        clip = library.joiner(sentence.transitions).join(
-            pieces,
-            sentence.gap,
-            sentence.trim,
-            sentence.seed,
-            "off",
-            mirror=sentence.mirror,
-            padding=cast("Padding", sentence.padding),
-        )
-    if clip is not alone.clip or sentence.items[places[0][0]].kind != "clip":  # a file shown as it is keeps its own
+    items = [sentence.items[phrase[0]] for phrase in places]
+    clip = _one_clip(pieces, sentence, library)
+    stored = clip if clip is pieces[0].clip and items[0].kind == "clip" else None
+    if stored is None:
         recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
         clip = replace(clip, settings={**clip.settings, "sentence": recipe})
     owners = [owner for piece, phrase in zip(pieces, places, strict=True) for owner in _owners(piece, phrase)]
     lefts = dict.fromkeys(places[piece][0] for piece in other_handed(pieces))
-    items = [sentence.items[phrase[0]] for phrase in places]
     recordings = {
         (i.file, i.label): p.clip for i, p in zip(items, pieces, strict=True) if i.kind in ("clip", "lexicon")
     }
-    return Performance(clip, tuple(owners[: len(clip.spans)]), tuple(lefts), recordings)
+    return Performance(clip.unrefined(), tuple(owners[: len(clip.spans)]), tuple(lefts), recordings, stored)
+
+
+def _one_clip(pieces: list[Piece], sentence: Sentence, library: Library) -> Clip:
+    first = pieces[0]
+    if len(pieces) == 1 and (first.trim, first.speed, first.pause) == (None, 1, 0):
+        return mirrored(first.clip.unrefined()) if first.mirror != sentence.mirror else first.clip
+    joiner, padding = library.joiner(sentence.transitions), cast("Padding", sentence.padding)
+    return joiner.join(
+        pieces, sentence.gap, sentence.trim, sentence.seed, "off", mirror=sentence.mirror, padding=padding
+    )
 
 
 def _pieces(item: Item, sentence: Sentence, generated: Iterator[Clip], library: Library) -> list[Piece]:
@@ -125,7 +127,7 @@ def _pieces(item: Item, sentence: Sentence, generated: Iterator[Clip], library: 
         clip = library.lexicon(item.file, sentence.language).clip(item.label)
         clip = replace(clip, spans=(Span(item.label, *sign_frames(clip), "lexicon"),), glosses=())
     else:
-        clip = library.clip(item).unrefined()
+        clip = library.clip(item)
     return [Piece(clip, item.trim, item.gap, speed, item.mirror, seed=item.seed)]
 
 

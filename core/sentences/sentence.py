@@ -33,7 +33,7 @@ class Refinement(Config):
     refiner: str = "exact"
     gate_length: float = Field(1.0, ge=0, le=1)
     gate_angle: float = Field(1.0, ge=0, le=1)
-    limits: Limits | str = "paper"
+    limits: Limits = Field(default_factory=load_limits)
 
     @classmethod
     def of(cls, refiner: str, gate_length: float, gate_angle: float, limits: str | None) -> Self:
@@ -47,7 +47,7 @@ class Refinement(Config):
         stored = {
             name: clip.settings[name] for name in ("refiner", "gate_length", "gate_angle") if name in clip.settings
         }
-        return cls(limits=clip.limits or "paper").changed(**stored if clip.raw is not None else {})
+        return cls(limits=load_limits(clip.limits or "paper")).changed(**stored if clip.raw is not None else {})
 
 
 class Sentence(Config):

@@ -1,0 +1,57 @@
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from signstudio.core import load, save
+from tests.bodies import as_mediapipe, sign, write_takes
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_wheel_holds_all_it_needs_under_one_name(tmp_path):
+    unwanted = shutil.ignore_patterns(".*", "build", "runs", "*.egg-info", "__pycache__")
+    shutil.copytree(ROOT, tmp_path / "source", ignore=unwanted)
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, tmp_path / "source"]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"signstudio"}
+        shipped = {path for path in ROOT.glob("resources/**/*.*") if "__pycache__" not in path.parts}
+        assert {f"signstudio/{path.relative_to(ROOT).as_posix()}" for path in shipped} <= set(wheel.namelist())
+        assert max(entry.file_size for entry in wheel.infolist()) < 15e6
+        wheel.extractall(tmp_path / "site")
+    # Without site's start-up files, the checkout's editable install is out of reach.
+    path = os.pathsep.join([str(tmp_path / "site"), str(Path(np.__file__).parents[1])])
+    command = [sys.executable, "-S", "-m", "signstudio.app", "generate", "HELLO, BOOK", "-o", "a.h5"]
+    subprocess.run(command, check=True, cwd=tmp_path, env=os.environ | {"PYTHONPATH": path})
+    assert load(tmp_path / "a.h5")[0].glosses == ("HELLO", "BOOK")
+
+
+def test_the_python_examples_in_the_docs_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(blocks("python.md", "python")), names)
+    assert np.array_equal(names["same"].joints, names["clip"].joints)
+    assert names["joints"].grad.isfinite().all()
+
+
+def test_the_commands_in_the_docs_run(cli, tmp_path):
+    write_takes(tmp_path / "takes")
+    (tmp_path / "signs").mkdir()
+    for name in ("a.pose", "take.pose", "c.glb", "signs/CAT.pose"):
+        save(name, sign())
+    np.save("b.npy", as_mediapipe(sign().joints))
+    (tmp_path / "sentences.txt").write_text("HELLO\nBOOK CAR\n")
+    for line in blocks("commands.md", "sh")[0].replace("--steps 200", "--steps 2").splitlines():
+        cli(*shlex.split(line, comments=True)[1:])
+    assert {"BOOK CAR.bvh", "mixed.glb", "joined.h5", "out.mp4", "run"} <= {path.name for path in tmp_path.iterdir()}
