@@ -22,13 +22,13 @@ def signs(clips: Sequence[Clip]) -> list[Sign]:
     return [(s.label, c.joints[s.start : s.end], c.observed[s.start : s.end, ROOTS]) for c in clips for s in c.spans]
 
 
-def read_share(reader: Reader, labelled: Sequence[tuple[str, np.ndarray]]) -> float:
-    """The share read correctly, with every word counting the same."""
+def read_shares(reader: Reader, labelled: Sequence[tuple[str, np.ndarray]]) -> dict[str, float]:
+    """For each word, the share read correctly."""
     hits: dict[str, list[bool]] = {}
     for label, joints in labelled:
         if label in reader.labels:
             hits.setdefault(label, []).append(reader.read(joints) == label)
-    return float(np.mean([np.mean(word) for word in hits.values()]))
+    return {word: float(np.mean(results)) for word, results in hits.items()}
 
 
 def motion(of: Sequence[Sign], order: int) -> np.ndarray:
@@ -54,7 +54,9 @@ def report_reading(reader: Reader, trained: list[Clip], alone: list[Clip], sente
     } | {f"generated in sentences of {n}, cut to spans": [s[:2] for s in signs(c)] for n, c in sentences.items()}
     print(f"Read correctly, over {len(set(reader.labels))} words")
     for name, labelled in rows.items():
-        print(f"  {name}: {read_share(reader, labelled):.1%}")
+        print(f"  {name}: {np.mean(list(read_shares(reader, labelled).values())):.1%}")
+    shares = read_shares(reader, rows["generated alone, whole"])
+    print(f"  never read correctly when generated alone: {' '.join(word for word in shares if not shares[word])}")
 
 
 def report_motion(real: list[Clip], alone: list[Clip], sentences: list[Clip]) -> None:

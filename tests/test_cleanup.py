@@ -118,3 +118,9 @@ def test_the_same_take_loads_alike_in_every_width():
     (reference,) = load(DATA / "include" / "HELLO" / "MVI_29.npy")
     for file in (SAMPLES / "arrays").iterdir():
         assert np.allclose(load(file)[0].joints, reference.joints, atol=1e-3)
+
+
+def test_a_glitch_at_rest_is_not_the_start_of_the_sign():
+    glitched = TRUTH.copy()
+    glitched[2] = TRUTH[30]
+    assert signing_range(glitched, 25) == signing_range(TRUTH, 25)

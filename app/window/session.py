@@ -15,7 +15,7 @@ from signstudio.core.sentences.parser import Parser, Word
 from signstudio.core.sentences.render import Performance, perform
 from signstudio.core.sentences.sentence import Item, Refinement, Sentence
 
-EXAMPLE = ("HELLO", "TEACHER", "THANK-YOU")
+EXAMPLE = ("HELLO", "TEACHER", "GOOD-MORNING")
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 import numpy as np
 
 from signstudio.core.body.skeleton import NECK, SHOULDERS, SIDES, WRISTS, Side
+from signstudio.core.timing import runs
 
 RAISED = -1.0  # shoulder widths above the neck; about the height of a hanging elbow
 SETTLED = 0.12  # shoulder widths above its lowest point within which a wrist is at rest
 HIGHEST_REST = -0.6
+GLITCH = 0.12  # seconds; a hand that is raised for less was only mistracked
 LINGERING = 0.16  # seconds
 HURRIED = 3.0  # shoulder widths a second: the pace of a hand on its way up from rest
 LONGEST_APPROACH = 0.12  # seconds
@@ -23,17 +25,18 @@ def wrist_heights(joints: np.ndarray) -> np.ndarray:
     return (joints[:, WRISTS, 1] - joints[:, [NECK], 1]) / shoulder_width(joints)
 
 
-def raised_range(joints: np.ndarray, above: float = RAISED) -> tuple[int, int]:
+def raised_range(joints: np.ndarray, above: float = RAISED, shortest: int = 1) -> tuple[int, int]:
     """From the first frame with a raised hand to just past the last. A low sign is judged by its own height."""
     height = wrist_heights(joints).max(axis=1)
-    raised = np.flatnonzero(height >= min(above, (height.min() + height.max()) / 2))
-    return int(raised[0]), int(raised[-1]) + 1
+    raised = runs(height >= min(above, (height.min() + height.max()) / 2))
+    raised = [run for run in raised if run.stop - run.start >= shortest] or raised
+    return raised[0].start, raised[-1].stop
 
 
 def signing_range(joints: np.ndarray, fps: float) -> tuple[int, int]:
     """The raised range, less the hurried end of the way up and start of the way down."""
     height = wrist_heights(joints).max(axis=1)
-    start, end = raised_range(joints, _just_above_rest(height, fps))
+    start, end = raised_range(joints, _just_above_rest(height, fps), round(GLITCH * fps))
     climb = np.diff(height) * fps
     most = min(round(LONGEST_APPROACH * fps), (end - start) // 5)
     rising = np.cumprod(climb[start : start + most] > HURRIED).sum() if start > 0 else 0

@@ -113,7 +113,7 @@ class ArmTask(TransitionTask):
         kept = (arms[:, :, 2, 1].max(axis=1) > RESTING) | (rng.random(len(arms)) < RESTING_KEPT)
         kept[0] = True
         arms, foreign = another_signer(arms[kept], objective.distortion, rng), (kinds == 1).repeat(2)[kept]
-        arms[foreign] = another_world(arms[foreign], rng)
+        arms[foreign] = another_world(arms[foreign], (offsets / tempo).repeat(2, axis=0)[kept][foreign], rng)
         varied = torch.from_numpy(arms)
         condition = self.network.condition(varied[:, : 2 * sides], torch.from_numpy(span.repeat(2)[kept]).float())
         return Batch(condition, varied[:, 2 * sides :], torch.from_numpy(weights).flatten(0, 1)[kept])

@@ -17,7 +17,7 @@ def another_signer(arms: np.ndarray, amount: float, rng: np.random.Generator) ->
     return arms
 
 
-def another_world(arms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def another_world(arms: np.ndarray, times: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Signs that no recording shows, from a worse tracker. On these the network learns to fall back on smoothness."""
     count, frames = arms.shape[:2]
     centre = arms.mean(axis=1, keepdims=True)
@@ -25,6 +25,9 @@ def another_world(arms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     body = centre[:, :, :BODY] + moves[:, :, :BODY] + rng.normal(0, 0.04, (count, 1, BODY, 3))
     body[:, :, 3, 2] -= rng.uniform(0, 0.12, (count, 1))  # depth lifted from 2-D leaves the nose in the body's plane
     hand = _mapped(arms[:, :, BODY:], _turns(count, 0.8, rng) * rng.uniform(0.9, 1.4, (count, 1, 1)))
+    waves = np.sin(times[..., None] * rng.uniform(0.12, 0.8, (count, 1, 4)) + rng.uniform(0, 7, (count, 1, 4)))
+    wobble = waves @ rng.normal(0, 0.2, (count, 4, 3)) * rng.uniform(0.3, 1.3, (count, 1, 1))
+    hand += np.cross(wobble[:, :, None], hand)  # fluent hands turn more often than the forearm accounts for
     hand[..., 2] *= rng.uniform(0.1, 1.2, (count, 1, 1))
 
     def jitter(most: float, joints: int) -> np.ndarray:
