@@ -39,8 +39,12 @@ VIRTUAL_SCREEN = {
 def set_up(extras: str, virtual_screen: bool = False) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before anything is installed)
         sys.exit("signstudio needs Python 3.11 or newer.")
+    _install_python_packages(extras)
     if sys.platform == "linux":
         _install_system_packages(virtual_screen)
+
+
+def _install_python_packages(extras: str) -> None:
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")) + bytes(ROOT)
     stamp = VENV / f"installed-{hashlib.sha256(recipe + extras.encode()).hexdigest()[:16]}"
     if stamp.exists():
@@ -52,9 +56,9 @@ def set_up(extras: str, virtual_screen: bool = False) -> None:
     stamp.touch()
 
 
-def run(*arguments: str, cwd: Path = ROOT) -> None:
+def run(*arguments: str, cwd: Path = ROOT, under: tuple[str, ...] = ()) -> None:
     """Run the environment's Python, and stop here if it fails."""
-    if code := subprocess.call([PYTHON, *arguments], cwd=cwd):
+    if code := subprocess.call([*under, PYTHON, *arguments], cwd=cwd):
         sys.exit(code)
 
 
@@ -78,6 +82,4 @@ def _install_system_packages(virtual_screen: bool) -> None:
             subprocess.call([*elevate, manager, "update"], env=quiet)
         if subprocess.call([*elevate, *install], env=quiet) == 0:
             return
-    sys.exit(
-        f"Some system packages are missing. Install them with this line, then try again:\n\n  sudo {' '.join(install)}"
-    )
+    print(f"The window needs some system packages. Install them with:\n\n  sudo {' '.join(install)}\n", file=sys.stderr)

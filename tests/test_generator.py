@@ -48,12 +48,14 @@ def test_a_seed_repeats_and_another_seed_or_omega_shows(generator):
     assert fingertips_apart(clip, generator.generate(text, seed=3, omega=3)) > 0.025
 
 
-def test_one_sign_can_be_redrawn_alone(generator):
-    before, after = (cut_out([generator.generate(["BOOK", Cue("CAR", seed), "DOG"])]) for seed in (0, 1))
+def test_redrawing_one_sign_changes_its_neighbours_far_less(generator):
+    sentences = np.reshape(generator.vocabulary[:30], (10, 3))
+    before, after = (cut_out(generator.sample([a, Cue(b, seed), c] for a, b, c in sentences)) for seed in (0, 1))
     differences = [
         np.abs(resample(a, 20) - resample(b, 20)).mean() for (_, a), (_, b) in zip(before, after, strict=True)
     ]
-    assert differences[1] > 2 * max(differences[::2])
+    first, redrawn, last = np.reshape(differences, (10, 3)).mean(axis=0)
+    assert redrawn > 2 * max(first, last)
 
 
 def test_off_is_the_networks_own_output(generator):

@@ -136,6 +136,7 @@ def _render(text: str, sentence: Sentence, library: Library, previous: Rendering
         performance = next(perform([sentence], library))
     on = audit(performance.refined(sentence.refinement))
     off = audit(performance.clip, on.limits)
+    _ = off.mean_bone_error, on.mean_bone_error  # slow for a long clip, so they are worked out here
     return Rendering(text, sentence, performance, off, on)
 
 

@@ -62,7 +62,7 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     if not landmarks.has_depth:
         notes.append("The hands had no depth; it was estimated from their outlines.")
     elif not landmarks.depth_scale_known:
-        notes.append("The scale of the hands' depth was lost; it was recovered from how short their bones look.")
+        notes.append("The scale of the hands' depth was lost; it was recovered from their outlines.")
     for side in SIDES:
         seen = observed[:, side.root]
         hand = points[:, side.hand] - points[:, [side.root]]

@@ -67,6 +67,8 @@ def find_takes(sources: Iterable[Path]) -> list[Take]:
         if is_recording(source) or not source.is_dir():
             loose[source] = None
             continue
+        if (source / "index.csv").exists():
+            raise InputError(f"{source}: its clips are labelled by a table, and prepare needs a folder for each gloss")
         found = [
             path for path in sorted(source.resolve().glob("*/*")) if path.parent.name[0] != "." and is_recording(path)
         ]

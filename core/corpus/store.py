@@ -12,6 +12,7 @@ from signstudio.core.clip import Clip
 from signstudio.core.corpus.split import split_by_group
 from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats import hdf5
+from signstudio.core.formats.hdf5_file import array, member, opened, writing
 
 FORMAT_VERSION = 1
 
@@ -34,13 +35,13 @@ class Corpus:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         with blame(path, *DAMAGE), ExitStack() as stack:
-            file = stack.enter_context(hdf5.opened(self.path))
+            file = stack.enter_context(opened(self.path))
             if "corpus" not in file:
                 raise InputError("a file of clips, not a corpus; make one with `signstudio prepare`")
-            index = json.loads(hdf5.array(file, "corpus"))
+            index = json.loads(array(file, "corpus"))
             check_version(index["format_version"], FORMAT_VERSION)
             self.items = [Item(**item | {"glosses": tuple(item["glosses"])}) for item in index["items"]]
-            self._clips, self._open = hdf5.member(file, "clips"), stack.pop_all()
+            self._clips, self._open = member(file, "clips"), stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -61,11 +62,12 @@ class Corpus:
 
 def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
     """Store each (clip, group, split), and split those whose split is empty."""
-    with blame(path), replacing(path) as scratch, hdf5.create(scratch) as file:
-        clips = file["clips"]
-        items = [
-            Item(hdf5.write_clip(clips, c), c.glosses, len(c), group, split, "given") for c, group, split in recordings
-        ]
+    with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
+        hdf5.start_file(file)
+        clips, items = file["clips"], []
+        for clip, group, split in recordings:
+            items.append(Item(hdf5.write_clip(clips, clip), clip.glosses, len(clip), group, split, "given"))
+            check()
         if not items:
             raise InputError("there are no recordings to put in it")
         splits = split_by_group([(" ".join(item.glosses), item.group or item.id) for item in items], seed)

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,12 @@ from signstudio.core.body.audit import audit
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.skeleton import JOINT_NAMES, NECK, PARENTS
 from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
-from signstudio.core.clip import MAX_FRAMES, Clip, Source, Span
-from signstudio.core.errors import InputError, check_version
+from signstudio.core.clip import Clip, Source, Span
+from signstudio.core.errors import InputError
+from signstudio.core.formats.hdf5_file import FORMAT_VERSION, array, member, opened, writing
 from signstudio.core.formats.hints import Hints
 from signstudio.core.progress import report
 
-FORMAT_VERSION = 1
-MAX_DATASET_BYTES = MAX_FRAMES * 50 * 3 * 8
 _SPAN = np.dtype([("label", h5py.string_dtype()), ("start", "i4"), ("end", "i4"), ("origin", h5py.string_dtype())])
 
 
@@ -39,25 +37,16 @@ def write(path: Path, clips: Iterable[Clip], existing: Path | None = None) -> No
     if existing:
         with opened(existing):
             shutil.copyfile(existing, path)
-    with h5py.File(path, "r+") if existing else create(path) as file:
+    with writing(path, fresh=not existing) as (file, check):
+        if not existing:
+            start_file(file)
         for clip in clips:
             write_clip(member(file, "clips"), clip)
+            check()
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[h5py.File]:
-    path.open("rb").close()  # for the system's own words on a missing or unreadable file
-    if not h5py.is_hdf5(path):
-        raise InputError("not an HDF5 file")
-    with h5py.File(path, "r") as file:
-        if "format_version" not in file.attrs:
-            raise InputError("an HDF5 file, but not one of signstudio's: it has no format_version")
-        check_version(file.attrs["format_version"], FORMAT_VERSION)
-        yield file
-
-
-def create(path: Path) -> h5py.File:
-    file = h5py.File(path, "w")
+def start_file(file: h5py.File) -> None:
+    """Make an empty file one of ours."""
     file.attrs.update(
         format_version=FORMAT_VERSION,
         joint_names=JOINT_NAMES,
@@ -66,7 +55,6 @@ def create(path: Path) -> h5py.File:
         triplets=[(triplet.base, triplet.vertex, triplet.end) for triplet in TRIPLETS],
     )
     file.create_group("clips", track_order=True)
-    return file
 
 
 def write_clip(clips: h5py.Group, clip: Clip) -> str:
@@ -118,27 +106,6 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
         source=Source(**source),
         settings=json.loads(group.attrs.get("settings", "{}")),
     )
-
-
-def member(group: h5py.Group, name: str) -> Any:
-    """A child that is stored in this file. Links are refused, since they can lead to any file on the machine."""
-    link = group.get(name, getlink=True)
-    if link is None:
-        raise InputError(f"{group.name} has no {name}")
-    if not isinstance(link, h5py.HardLink):
-        raise InputError(f"{name} in {group.name} is a link, and links are not followed")
-    return group[name]
-
-
-def array(group: h5py.Group, name: str) -> Any:
-    dataset = member(group, name)
-    if dataset.is_virtual or dataset.external:
-        raise InputError(f"{dataset.name} keeps its data in another file, which is not read")
-    if dataset.nbytes > MAX_DATASET_BYTES:
-        raise InputError(
-            f"{dataset.name} claims {dataset.nbytes / 1e9:.1f} GB; a clip has {MAX_FRAMES:,} frames at most"
-        )
-    return dataset[()]
 
 
 def _tuples(value: Any) -> Any:

@@ -31,7 +31,8 @@ def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed
         mean, deviation = log_frames[token]
         length = np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2)) / cue.speed
         segments += [(TRANSITION, gap, way_in) if place else (RISE, config.rise, way_in)]
-        segments += [(token, max(round(float(length)), 2), sign)]
+        # Whole tokens, so that a change in one sign's length does not regroup the noise of those after it.
+        segments += [(token, max(round(float(length) / config.stride), 1) * config.stride, sign)]
     segments.append((FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
 
     kinds, natural, streams = zip(*segments, strict=True)

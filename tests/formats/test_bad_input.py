@@ -153,3 +153,25 @@ def test_a_killed_export_leaves_the_old_file(tmp_path):
 def test_a_clip_refuses_bad_joints(joints):
     with pytest.raises(InputError):
         Clip(joints)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+@pytest.mark.parametrize("room", [2_000, 25_000, 60_000])
+def test_a_disk_that_fills_up_gives_a_message_and_leaves_the_old_file(tmp_path, room):
+    save(tmp_path / "in.h5", [CLIP] * 20)
+    save(tmp_path / "out.h5", CLIP)
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
+    command = [
+        sys.executable,
+        "-B",
+        "-c",
+        f"{limit}; import signstudio.app.__main__",
+        "convert",
+        "in.h5",
+        "-o",
+        "out.h5",
+    ]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "Error: out.h5: File too large\n")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["in.h5", "out.h5"]
+    assert len(load(tmp_path / "out.h5")) == 1

@@ -1,0 +1,83 @@
+"""Opens HDF5 files safely: reading never leaves the file, and a failed write never brings the process down."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+
+from signstudio.core.clip import MAX_FRAMES
+from signstudio.core.errors import InputError, check_version
+
+FORMAT_VERSION = 1
+MAX_DATASET_BYTES = MAX_FRAMES * 50 * 3 * 8
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[h5py.File]:
+    path.open("rb").close()  # for the system's own words on a missing or unreadable file
+    if not h5py.is_hdf5(path):
+        raise InputError("not an HDF5 file")
+    with h5py.File(path, "r") as file:
+        if "format_version" not in file.attrs:
+            raise InputError("an HDF5 file, but not one of signstudio's: it has no format_version")
+        check_version(file.attrs["format_version"], FORMAT_VERSION)
+        yield file
+
+
+@contextmanager
+def writing(path: Path, fresh: bool) -> Iterator[tuple[h5py.File, Callable[[], None]]]:
+    """Yields the file, and a check to call now and then that raises if the disk has refused a write."""
+    with _Stoic(path, "r+") as disk:
+        with h5py.File(disk, "w" if fresh else "r+") as file:
+            yield file, disk.check
+        disk.check()
+
+
+class _Stoic(io.FileIO):
+    """The HDF5 library crashes once a write has failed, as on a full disk, so failures are kept from it."""
+
+    failure: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data).cast("B")
+        try:
+            while rest:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.failure = error
+        return memoryview(data).nbytes
+
+    def truncate(self, size: int | None = None) -> int:
+        try:
+            super().truncate(size)
+        except OSError as error:
+            self.failure = error
+        return size or 0
+
+    def check(self) -> None:
+        if self.failure:
+            raise self.failure
+
+
+def member(group: h5py.Group, name: str) -> Any:
+    """A child that is stored in this file. Links are refused, since they can lead to any file on the machine."""
+    link = group.get(name, getlink=True)
+    if link is None:
+        raise InputError(f"{group.name} has no {name}")
+    if not isinstance(link, h5py.HardLink):
+        raise InputError(f"{name} in {group.name} is a link, and links are not followed")
+    return group[name]
+
+
+def array(group: h5py.Group, name: str) -> Any:
+    dataset = member(group, name)
+    if dataset.is_virtual or dataset.external:
+        raise InputError(f"{dataset.name} keeps its data in another file, which is not read")
+    if dataset.nbytes > MAX_DATASET_BYTES:
+        raise InputError(
+            f"{dataset.name} claims {dataset.nbytes / 1e9:.1f} GB; a clip has {MAX_FRAMES:,} frames at most"
+        )
+    return dataset[()]

@@ -1,0 +1,39 @@
+"""Files that released versions wrote must open whole, and their models must still sign the same."""
+
+from pathlib import Path
+
+import pytest
+
+from signstudio.core import Generator, Joiner, Span, load
+from signstudio.core.corpus.store import Corpus
+from tests.bodies import sign
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_clips_version_1():
+    (clip,) = load(STORED / "clips-1.h5")
+    assert (clip.name, clip.text, clip.fps, clip.raw.shape) == ("你好 X", "text", 30, (6, 50, 3))
+    assert clip.spans == (Span("你好", 1, 3, "lexicon"), Span("X", 4, 6))
+    assert (clip.settings["gate_angle"], clip.limits.name, clip.limits.signed) == (0.5, "anatomical", True)
+
+
+def test_corpus_version_1():
+    with Corpus(STORED / "corpus-1.h5") as corpus:
+        assert [(item.id, item.group, item.split) for item in corpus.items] == [
+            (g, g, "train") for g in ("CAT:1", "DOG:1")
+        ]
+        assert [(clip.glosses, len(clip)) for clip in corpus.clips("train")] == [(("CAT",), 12), (("DOG",), 12)]
+
+
+def test_generator_version_1():
+    clip = Generator.load(STORED / "generator-1.safetensors").generate("CAT", frames=20, refiner="off")
+    assert clip.joints[10, 4] == pytest.approx([-0.2172, -0.2017, 0.2318], abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "wrist"), [("arms", [-0.2299, -0.5891, 0.0648]), ("sign-d2c", [-0.2406, -0.4519, 0.1529])]
+)
+def test_transitions_version_1(name, wrist):
+    clip = Joiner.load(STORED / f"{name}-1.safetensors").join([sign(frames=9)] * 2, gap=3, trim=False, refiner="off")
+    assert clip.joints[10, 4] == pytest.approx(wrist, abs=2e-4)
