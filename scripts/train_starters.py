@@ -8,6 +8,8 @@ from pathlib import Path
 
 from signstudio import resources
 
+SECOND_ROUND = 26_000  # steps in all. Going on past the preset's raises the learning rate again, which helps fingers
+
 
 def python(*arguments: object) -> None:
     subprocess.run([sys.executable, *map(str, arguments)], check=True)
@@ -31,7 +33,10 @@ def main() -> None:
         python(*prepare)
     # The presets were chosen on the dev sittings, which can therefore join the training data. Test sittings never do.
     for kind in [arguments.only] if arguments.only else ["generator", "transitions"]:
-        python("-m", "signstudio.app", "train", kind, corpus, "-o", arguments.output / kind, "--with-dev", "--resume")
+        train = ("-m", "signstudio.app", "train", kind, corpus, "-o", arguments.output / kind, "--with-dev", "--resume")
+        python(*train)
+        if kind == "transitions":
+            python(*train, "--steps", SECOND_ROUND)
         shutil.copyfile(arguments.output / kind / "latest.safetensors", resources.MODELS / f"{kind}.safetensors")
 
 

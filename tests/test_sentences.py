@@ -98,6 +98,7 @@ def test_a_zip_is_the_folder_that_it_holds(folder, tmp_path):
 
 def test_folders_of_numbered_takes_are_named_for_their_gloss(tmp_path):
     assert Lexicon(write_takes(tmp_path)).glosses == ("CAT", "DOG", "SUN")
+    assert len(Lexicon(write_takes(tmp_path / "wrapped", ["signs"])).glosses) == 5  # one folder is only a wrapper
 
 
 def test_clips_are_read_only_when_needed(folder):

@@ -35,7 +35,7 @@ def from_names(paths: Iterable[PurePosixPath]) -> list[Entry]:
     entries = []
     for folder, files in folders.items():
         patterns = {re.sub(r"\d+", "#", file.stem) for file in files}
-        takes = folder.name and len(patterns) == 1 and "#" in patterns.pop()
+        takes = folder.name and len(folders) > 1 and len(patterns) == 1 and "#" in patterns.pop()
         entries += [Entry(gloss_from_name(folder.name if takes else file.stem), file) for file in files]
     return entries
 

@@ -26,6 +26,7 @@ from signstudio.core.transitions.replay import Replay
 from signstudio.core.transitions.task import TransitionObjective, TransitionTask
 
 LONGEST_GAP = 40
+IN_SIGN, FLUENT, JOIN = range(3)  # the kinds of example
 RESTING = -0.4  # metres above the neck: an arm whose wrist stays below this has little to teach
 RESTING_KEPT = 0.15  # share of such arms that are trained on
 
@@ -92,27 +93,28 @@ class ArmTask(TransitionTask):
     def _batch(self, rng: np.random.Generator) -> Batch:
         objective, sides = self.objective, self.network.config.context
         joins, fluent = (round(share * objective.batch) for share in (objective.joins, objective.fluent))
-        kinds = np.repeat([0, 1, 2], [objective.batch - joins - fluent, fluent, joins])
+        kinds = np.repeat([IN_SIGN, FLUENT, JOIN], [objective.batch - joins - fluent, fluent, joins])
         ways = self.chains.stretches[rng.integers(len(self.chains.stretches), size=joins)]
         usual, any_length = rng.triangular(3, 10, 26, len(kinds)), rng.uniform(2, LONGEST_GAP + 1, len(kinds))
         span = np.where(rng.random(len(kinds)) < 0.75, usual, any_length)[:, None]
         tempo = np.exp(rng.uniform(-objective.tempo, objective.tempo, span.shape))
-        span[kinds == 2, 0] = np.diff(ways[:, :2])[:, 0] / tempo[kinds == 2, 0]
-        tempo[kinds == 1] *= rng.uniform(1, 2.2, (fluent, 1))
+        span[kinds == JOIN, 0] = np.diff(ways[:, :2])[:, 0] / tempo[kinds == JOIN, 0]
+        tempo[kinds == FLUENT] *= rng.uniform(1, 2.2, (fluent, 1))
         tempo[rng.random(len(kinds)) < objective.backwards] *= -1
+        # Each example is the context before, the context after, then the gap's phases, as offsets from its middle.
         outward = span / 2 + np.arange(sides)
         offsets = tempo * np.hstack([-outward[:, ::-1], outward, (even_phases().numpy() - 0.5) * span])
         cuts = [
-            self.signs.around(offsets[kinds == 0], 2, rng),
-            self.chains.around(offsets[kinds == 1], 15, rng),
-            self.chains.at(ways, ways[:, :2].mean(axis=1, keepdims=True) + offsets[kinds == 2]),
+            self.signs.around(offsets[kinds == IN_SIGN], 2, rng),
+            self.chains.around(offsets[kinds == FLUENT], 15, rng),
+            self.chains.at(ways, ways[:, :2].mean(axis=1, keepdims=True) + offsets[kinds == JOIN]),
         ]
         poses, weights = (np.concatenate(parts) for parts in zip(*cuts, strict=True))
         arms = split_arms(poses)
         weights = np.stack([weights[:, 2 * sides :, ARM], weights[:, 2 * sides :, MIRRORED][..., ARM]], axis=1)
         kept = (arms[:, :, 2, 1].max(axis=1) > RESTING) | (rng.random(len(arms)) < RESTING_KEPT)
         kept[0] = True
-        arms, foreign = another_signer(arms[kept], objective.distortion, rng), (kinds == 1).repeat(2)[kept]
+        arms, foreign = another_signer(arms[kept], objective.distortion, rng), (kinds == FLUENT).repeat(2)[kept]
         arms[foreign] = another_world(arms[foreign], (offsets / tempo).repeat(2, axis=0)[kept][foreign], rng)
         varied = torch.from_numpy(arms)
         condition = self.network.condition(varied[:, : 2 * sides], torch.from_numpy(span.repeat(2)[kept]).float())
