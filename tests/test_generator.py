@@ -80,7 +80,11 @@ def test_a_batch_gives_what_single_calls_give(generator):
 def test_a_long_sentence_has_no_jumps(generator):
     clip = generator.generate(generator.vocabulary[:60])
     assert len(clip.spans) == 60
-    assert change(clip.joints[:, WRISTS]).max() < 0.2
+    steps = change(clip.joints[:, WRISTS]).max(axis=1)
+    between = [steps[a.end - 1 : b.start].max() for a, b in zip(clip.spans, clip.spans[1:], strict=False)]
+    # A real recording's longest step is 11 cm at the median, 17 cm at the 95th percentile and 22 cm at the 99th.
+    assert (np.percentile(between, [50, 95]) < [0.11, 0.17]).all()
+    assert steps.max() < 0.22
 
 
 @pytest.mark.parametrize(

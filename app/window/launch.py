@@ -13,6 +13,7 @@ from signstudio.app.window.main_window import MainWindow
 from signstudio.app.window.session import Session
 from signstudio.app.window.style import apply_theme
 from signstudio.core.atomic import replacing
+from signstudio.core.body.audit import Audit
 from signstudio.core.errors import InputError, blame
 
 
@@ -52,7 +53,6 @@ def launch(files: list[Path], model: str | None, language: str | None, screensho
 
 
 def _save_screenshot(window: MainWindow, path: Path) -> None:
-    """Of the frame within a sign that breaks the most limits."""
     session, documents, faults = window.session, window.documents, list[str]()
     documents.failed.connect(faults.append)
     documents.language_needed.disconnect()
@@ -62,14 +62,17 @@ def _save_screenshot(window: MainWindow, path: Path) -> None:
     if faults or session.problem:
         raise InputError("\n".join(faults) or session.problem)
     if rendering := session.rendering:
-        clip = rendering.off.clip
-        in_sign = np.array([clip.span_at(frame) is not None for frame in range(len(clip))])
-        central = np.sin(np.linspace(0, np.pi, len(clip)))
-        window.playhead.stop_at(
-            int((100 * in_sign + (rendering.off.violations > 0).sum(axis=1) + central / 2).argmax())
-        )
+        window.playhead.stop_at(_telling_frame(rendering.off))
     window.gloss_box.deselect()
     QApplication.processEvents()
     with blame(path), replacing(path) as scratch:
         if not window.grab().save(str(scratch)):
             raise InputError("a screenshot is saved as .png or .jpg")
+
+
+def _telling_frame(report: Audit) -> int:
+    """One near the middle of a sign, that breaks a limit if any does."""
+    centrality = np.zeros(len(report.clip))
+    for start, end in [(span.start, span.end) for span in report.clip.spans] or [(0, len(centrality))]:
+        centrality[start:end] = np.hanning(end - start + 2)[1:-1]
+    return int((centrality * (0.2 + np.count_nonzero(report.violations, axis=1))).argmax())
