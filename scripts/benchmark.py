@@ -71,9 +71,8 @@ def window() -> None:
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
 
-    from signstudio.app.window.launch import open_window, prepare_qt
+    from signstudio.app.window.launch import open_window
 
-    prepare_qt()
     application, main = QApplication([]), open_window([])
     session, values = main.session, iter(np.linspace(0.1, 0.9, 200).tolist())
 

@@ -32,6 +32,9 @@ class FigureView(GLViewWidget):
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         super().__init__()
+        surface = self.format()
+        surface.setSamples(4)  # here only: on the whole window it slows software OpenGL badly
+        self.setFormat(surface)
         self.viewpoint, self.frame = viewpoint, 0
         self.report: Audit | None = None
         self._grabbed = QPointF()

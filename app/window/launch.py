@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop
-from PySide6.QtGui import QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
 from signstudio.app.window.main_window import MainWindow
@@ -15,13 +14,6 @@ from signstudio.app.window.style import apply_theme
 from signstudio.core.atomic import replacing
 from signstudio.core.body.audit import Audit
 from signstudio.core.errors import InputError, blame
-
-
-def prepare_qt() -> None:
-    """What must be set before the application is made."""
-    surface = QSurfaceFormat()
-    surface.setSamples(4)
-    QSurfaceFormat.setDefaultFormat(surface)
 
 
 def open_window(files: list[Path], model: str | None = None, language: str | None = None) -> MainWindow:
@@ -39,7 +31,6 @@ def open_window(files: list[Path], model: str | None = None, language: str | Non
 def launch(files: list[Path], model: str | None, language: str | None, screenshot: Path | None) -> None:
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    prepare_qt()
     application = QApplication(["signstudio"])
     apply_theme(application)
     window = open_window(files, model, language)

@@ -6,9 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from signstudio.app.window.launch import open_window, prepare_qt
-
-prepare_qt()
+from signstudio.app.window.launch import open_window
 
 
 class User:
