@@ -8,7 +8,7 @@ from pathlib import Path
 
 from signstudio import resources
 
-SECOND_ROUND = 26_000  # steps in all. Going on past the preset's raises the learning rate again, which helps fingers
+SECOND_ROUND = 26_000  # steps in all. Going on past the preset's raises the learning rate again
 
 
 def python(*arguments: object) -> None:

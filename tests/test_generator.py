@@ -7,13 +7,11 @@ from signstudio import resources
 from signstudio.core import Generator, InputError, audit, refine
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.cleanup.rest import signing_range, wrist_heights
-from signstudio.core.corpus.prepare import prepare
-from signstudio.core.corpus.store import Corpus
 from signstudio.core.generator.cue import Cue
 from signstudio.core.metrics.motion import change, raised_hand_motion
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.timing import resample
-from tests.bodies import DATA, needs_data
+from tests.bodies import needs_data
 
 STARTER = resources.MODELS / "generator.safetensors"
 
@@ -118,11 +116,9 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
 
 
 @needs_data
-def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator, tmp_path):
-    prepare([DATA / "include", DATA / "include-2d"], tmp_path / "corpus.h5")
-    with Corpus(tmp_path / "corpus.h5") as corpus:
-        assert not {item.id for item in corpus.select("test")} & set(generator.header.trained_on)
-        left_out, trained = list(corpus.clips("test")), list(corpus.clips("train", "dev"))
+def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator, real_corpus):
+    assert not {item.id for item in real_corpus.select("test")} & set(generator.header.trained_on)
+    left_out, trained = list(real_corpus.clips("test")), list(real_corpus.clips("train", "dev"))
     assert len(generator.vocabulary) == 89
     reader = Reader((clip.glosses[0], clip.joints) for clip in left_out)
 
