@@ -30,10 +30,10 @@ _ON_TOP = {
 class FigureView(GLViewWidget):
     """Drag to orbit, drag with another button to pan, scroll to zoom, double-click to reset."""
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
+    def __init__(self, viewpoint: Viewpoint, samples: int) -> None:
         super().__init__()
         surface = self.format()
-        surface.setSamples(4)  # here only: on the whole window it slows software OpenGL badly
+        surface.setSamples(samples)  # here only: on the whole window it slows software OpenGL badly
         self.setFormat(surface)
         self.viewpoint, self.frame = viewpoint, 0
         self.report: Audit | None = None

@@ -16,9 +16,11 @@ from signstudio.core.body.audit import Audit
 from signstudio.core.errors import InputError, blame
 
 
-def open_window(files: list[Path], model: str | None = None, language: str | None = None) -> MainWindow:
+def open_window(
+    files: list[Path], model: str | None = None, language: str | None = None, still: bool = False
+) -> MainWindow:
     session = Session(model, language)
-    window = MainWindow(session)
+    window = MainWindow(session, still)
     window.show()
     if files:
         window.documents.open(files)
@@ -33,7 +35,7 @@ def launch(files: list[Path], model: str | None, language: str | None, screensho
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(["signstudio"])
     apply_theme(application)
-    window = open_window(files, model, language)
+    window = open_window(files, model, language, still=screenshot is not None)
     if screenshot is None:
         application.exec()
         return

@@ -12,6 +12,7 @@ from signstudio.app.window.documents import Documents
 from signstudio.app.window.gloss_box import GlossBox
 from signstudio.app.window.menus import build_menus
 from signstudio.app.window.notice import Notice
+from signstudio.app.window.opengl import samples_to_use
 from signstudio.app.window.pane import Pane
 from signstudio.app.window.playhead import Playhead
 from signstudio.app.window.session import Session
@@ -27,14 +28,15 @@ SIDEBAR = 290  # pixels
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, still: bool = False) -> None:
         super().__init__()
         self.setWindowTitle("signstudio")
         self.setAcceptDrops(True)
         self.session, self.documents = session, Documents(session)
         self.playhead, self.viewpoint = Playhead(self), Viewpoint(self)
         self.gloss_box, self.notice = GlossBox(session), Notice(session)
-        self.off, self.on = Pane(self.viewpoint), Pane(self.viewpoint)
+        samples = samples_to_use(still)
+        self.off, self.on = Pane(self.viewpoint, samples), Pane(self.viewpoint, samples)
         self.transport = Transport(session, self.playhead)
         self.forms = sentence_form(session), refiner_form(session), SignForm(session)
         self.export_button = explained(QPushButton("Export…"), "Export", "Save the refined clip in any format (Ctrl+E)")

@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QOpenGLContext
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from signstudio.app.window.figure_view import FigureView
@@ -14,13 +13,13 @@ NO_OPENGL = "The figure needs OpenGL, which is not available here.\nExporting a 
 
 
 class Pane(QFrame):
-    def __init__(self, viewpoint: Viewpoint) -> None:
+    def __init__(self, viewpoint: Viewpoint, samples: int | None) -> None:
         super().__init__()
         self.setObjectName("pane")
         self.report: Audit | None = None
         self.title, self.count, self.detail = plain_label(name="title"), plain_label(), plain_label(name="faint")
         self.broken, self.caption = plain_label(name="bad"), plain_label(name="title")
-        self.view = FigureView(viewpoint) if QOpenGLContext().create() else None
+        self.view = None if samples is None else FigureView(viewpoint, samples)
         middle = self.view or plain_label(NO_OPENGL, wrap=True)
         middle.setMinimumSize(240, 240)
         for label in (self.count, self.caption):
