@@ -14,7 +14,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from signstudio.core import Clip, InputError, load, save
+from signstudio import resources
+from signstudio.core import Clip, InputError, Lexicon, load, load_limits, save
 from signstudio.core.formats.registry import READABLE, WRITABLE
 from tests.bodies import as_mediapipe, sign
 
@@ -109,15 +110,41 @@ edits = st.lists(
 )
 
 
+def mutated(original, edits, same_length=False):
+    content = bytearray(original)
+    for where, removed, inserted in edits[:3]:
+        start = int(where**2 * len(content))  # structure comes early in a file
+        content[start : start + (len(inserted) if same_length else removed)] = inserted
+    return content
+
+
+FRAME = {"people": [{"pose_keypoints_2d": [x for joint in CLIP.joints[0, :8].tolist() for x in (*joint[:2], 1)]}]}
+TEXTS = {
+    "index.csv": (Lexicon, b'path,start,end,glosses,priority\na.pose,0,2.16,"A, B",1\nb.pose,"1,200",3400,C,\n'),
+    "limits.toml": (load_limits, (resources.LIMITS / "anatomical.toml").read_bytes()),
+    "a_0_keypoints.json": (load, json.dumps(FRAME).encode()),
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")))
+@given(edits=edits)
+def test_fuzzed_tables_and_frames_are_read_or_give_a_message(tmp_path_factory, name, edits):
+    (reader, original), path = TEXTS[name], tmp_path_factory.getbasetemp() / name
+    path.write_bytes(mutated(original, edits))
+    try:
+        assert reader(path)
+    except InputError as error:
+        assert edits
+        assert str(error).startswith(str(path))
+
+
 @pytest.mark.parametrize("extension", [".skels", ".pose", ".bvh", ".glb", ".gltf", ".npy", ".npz"])
 @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")))
 @given(edits=edits.filter(bool), same_length=st.booleans())
 def test_fuzzed_files_give_clips_or_a_message(whole, tmp_path_factory, extension, edits, same_length):
-    content, path = bytearray(whole[extension]), tmp_path_factory.getbasetemp() / f"fuzzed{extension}"
-    for where, removed, inserted in edits[:3]:
-        start = int(where**2 * len(content))  # structure comes early in a file
-        content[start : start + (len(inserted) if same_length else removed)] = inserted
-    path.write_bytes(content)
+    path = tmp_path_factory.getbasetemp() / f"fuzzed{extension}"
+    path.write_bytes(mutated(whole[extension], edits, same_length))
     try:
         assert all(np.isfinite(clip.joints).all() for clip in load(path))
     except InputError as error:
