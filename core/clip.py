@@ -97,6 +97,10 @@ class Clip:
             return self
         return replace(self, joints=self.raw, raw=None, settings={**self.settings, "refiner": "off"})
 
+    def spans_within(self, start: int, end: int) -> list[Span]:
+        """The spans that have any of these frames."""
+        return [span for span in self.spans if span.start < end and span.end > start]
+
     def span_at(self, frame: int) -> Span | None:
         return next((span for span in self.spans if span.start <= frame < span.end), None)
 

@@ -18,8 +18,10 @@ def mirrored(clip: Clip) -> Clip:
 
 
 def cut(clip: Clip, start: int, end: int) -> Clip:
-    spans = [replace(s, start=max(s.start, start) - start, end=min(s.end, end) - start) for s in clip.spans]
-    kept = tuple(span for span in spans if span.end > span.start)
+    kept = tuple(
+        replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
+        for span in clip.spans_within(start, end)
+    )
     return replace(clip, joints=clip.joints[start:end], observed=clip.observed[start:end], spans=kept, raw=None)
 
 

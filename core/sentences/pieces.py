@@ -46,7 +46,7 @@ def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, fi
     """The first piece keeps its way up from rest and the last its way down, outside their spans."""
     clip, choice = piece.clip, trim if piece.trim is None else piece.trim
     start, end = choice if isinstance(choice, tuple) else sign_frames(clip) if choice else (0, len(clip))
-    if not any(span.start < end and span.end > start for span in clip.spans):
+    if not clip.spans_within(start, end):
         clip = replace(clip, spans=(Span(" ".join(clip.glosses) or clip.name, start, end, "clip"),))
     if choice is True and (first or last):
         up, down = moving_range(clip.joints, start, end)

@@ -135,4 +135,4 @@ def _owners(piece: Piece, phrase: list[int]) -> list[int]:
     if len(phrase) > 1:
         return phrase
     start, end = piece.trim if isinstance(piece.trim, tuple) else (0, len(piece.clip))
-    return phrase * max(1, sum(span.start < end and span.end > start for span in piece.clip.spans))
+    return phrase * max(1, len(piece.clip.spans_within(start, end)))

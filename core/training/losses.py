@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from signstudio.core.body.skeleton import ELBOWS, WRISTS
+
 
 def weighted_mean(errors: Tensor, weights: Tensor) -> Tensor:
     return (errors * weights).sum() / (weights.sum() + 1e-8)
@@ -16,5 +18,5 @@ def differences(error: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
 def emphasis(arms: float) -> Tensor:
     """(150,) weights that keep the four arm joints from being outvoted by the forty-two of the hands."""
     joints = torch.ones(50)
-    joints[[3, 4, 6, 7]] = arms
+    joints[ELBOWS + WRISTS] = arms
     return joints.repeat_interleave(3)
