@@ -7,6 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from signstudio.core.errors import blame
+
+SCRATCH = ".signstudio-"  # starts the name of a file that is being written
+
 
 @contextmanager
 def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
@@ -15,7 +19,7 @@ def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
     Files written beside it with the `companions` extensions are moved into place with it.
     """
     target = path.resolve()
-    scratch = target.with_name(f".signstudio-{secrets.token_hex(4)}{path.suffix.lower()}")
+    scratch = target.with_name(f"{SCRATCH}{secrets.token_hex(4)}{path.suffix.lower()}")
     moves = [(scratch.with_suffix(suffix), path.with_suffix(suffix)) for suffix in companions] + [(scratch, target)]
     try:
         scratch.touch(exist_ok=False)
@@ -31,3 +35,8 @@ def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
         for new, _ in moves:
             if new.exists():
                 new.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with blame(path), replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")

@@ -91,7 +91,7 @@ def test_a_long_sentence_has_no_jumps(generator):
         ({"glosses": "HELLO TEACHR"}, r"TEACHR \(did you mean TEACHER"),
         ({"glosses": " "}, "no glosses"),
         ({"glosses": "I " * 2001}, "2,000 glosses"),
-        ({"frames": 2}, "too few"),
+        ({"glosses": "I I I", "frames": 2}, "too few"),
         ({"frames": 10**9}, "frames"),
         ({"steps": 0}, "steps"),
         ({"seed": -1}, "seed"),

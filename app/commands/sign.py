@@ -40,8 +40,8 @@ def generate(
     mirror: options.Mirror = False,
     edits: options.Edits = None,
     refiner: options.Refiner = "exact",
-    gate_length: options.GateLength = 1.0,
-    gate_angle: options.GateAngle = 1.0,
+    gate_length: options.ModelGateLength = None,
+    gate_angle: options.ModelGateAngle = None,
     limits: options.LimitTable = None,
     compare: options.Compare = False,
     view: options.View = "front",
@@ -60,7 +60,8 @@ def generate(
     settings = Sentence().changed(
         model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
     )
-    settings = settings.changed(frames=frames, refinement=Refinement.of(refiner, gate_length, gate_angle, limits))
+    gates = library.header(model).gates_for(refiner, gate_length, gate_angle)
+    settings = settings.changed(frames=frames, refinement=Refinement.of(refiner, *gates, limits))
     lines = _read_sentences(from_file, parser) if from_file else [parser.items(" ".join(glosses or ()))]
     sentences = [reduce(apply_edit, edits or (), settings.changed(items=items)) for items in lines]
     Destination(output, overwrite, compare, view).write(_rendered(sentences, library))

@@ -1,6 +1,8 @@
 """Commands that lead from recordings to a model: prepare and train."""
 
 from collections import Counter
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -46,22 +48,33 @@ def train(
     preset: Annotated[str | None, Option(help="A preset's name, or a TOML file.  [default: starter]")] = None,
     steps: Annotated[int | None, Option(help="Steps in all.  [default: the preset's]")] = None,
     seed: Annotated[int | None, Option(help="[default: the preset's]")] = None,
+    init: Annotated[str | None, Option(help="A generator to fine-tune and add glosses to, or starter.")] = None,
+    recogniser: Annotated[
+        str | None, Option(help="Pick the best generator by this model's back-translation, or the starter's.")
+    ] = None,
     with_dev: Annotated[
         bool, Option("--with-dev", help="Train on the dev split too, once settings are chosen.")
     ] = False,
+    with_all: Annotated[bool, Option("--with-all", help="Train on every split; nothing is left to score on.")] = False,
     resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
 ) -> None:
-    """Train a model."""
-    from signstudio.core.training import loop
+    """Train a model. Under torchrun, several GPUs or machines share the work."""
+    from signstudio.core.corpus.store import SPLITS
+    from signstudio.core.training import loop, team
     from signstudio.core.training.start import make_task
 
-    splits = ("train", "dev") if with_dev else None
-    task = make_task(kind, corpus, preset, output if resume else None, steps=steps, seed=seed, splits=splits)
-    total = task.preset.training.steps
-    with progress_bar("Training"):
+    splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
+    overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
+    task = make_task(kind, corpus, preset, output if resume else None, **overrides)
+    reached = total = task.preset.training.steps
+    say = partial(print, flush=True) if team.leads() else len
+    with progress_bar("Training") if team.leads() else nullcontext():
         for progress in loop.train(task, output, resume):
-            report("Training", progress.step / total)
-            if progress.step % max(total // loop.CHECKPOINTS, 1) == 0:
+            report("Training", (reached := progress.step) / total)
+            if progress.step % max(total // loop.CHECKPOINTS, 1) == 0 or progress.dev_error is not None:
                 dev = "" if progress.dev_error is None else f", dev error {progress.dev_error:.4f}"
-                print(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}", flush=True)
-    print(f"The model is {output / 'best.safetensors'}")
+                say(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}")
+    if reached < total:
+        say(f"Stopped at step {reached}; --resume goes on from there")
+    else:
+        say(f"The model is {output / 'best.safetensors'}")

@@ -1,7 +1,9 @@
 """Refines whole clips."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from signstudio.core.body.paper import refine_paper
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
 
-REFINERS = {"exact": refine_exact, "paper": refine_paper}
+REFINERS: dict[str, Callable[..., Any]] = {"exact": refine_exact, "paper": refine_paper}
 CHUNK = 1024  # frames worked on at once; they fit in the processor's cache
 
 
@@ -23,10 +25,7 @@ def refine(
     limits: Limits | str | Path = "paper",
 ) -> Clip:
     """Correct bone lengths and joint angles. Each gate, from 0 to 1, is the share of its correction to make."""
-    if refiner not in (*REFINERS, "off"):
-        raise InputError(f"the refiner is exact, paper or off, not {refiner!r}")
-    if not (0 <= gate_length <= 1 and 0 <= gate_angle <= 1):
-        raise InputError("the gates go from 0 to 1")
+    check_refiner(refiner, gate_length, gate_angle)
     table = load_limits(limits)
     if refiner == "off":
         return clip if clip.raw is not None else replace(clip, limits=table)
@@ -43,6 +42,13 @@ def refine(
         limits=table,
         settings={**clip.settings, **settings},
     )
+
+
+def check_refiner(refiner: str, gate_length: float, gate_angle: float) -> None:
+    if refiner not in (*REFINERS, "off"):
+        raise InputError(f"the refiner is exact, paper or off, not {refiner!r}")
+    if not (0 <= gate_length <= 1 and 0 <= gate_angle <= 1):
+        raise InputError("the gates go from 0 to 1")
 
 
 def chunks(joints: np.ndarray) -> list[np.ndarray]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from signstudio.core.clip import Clip, Span
 from signstudio.core.corpus.split import sittings
-from signstudio.core.corpus.store import Item, write_corpus
+from signstudio.core.corpus.store import SPLITS, Item, write_corpus
 from signstudio.core.editing import sign_frames
 from signstudio.core.errors import InputError
 from signstudio.core.formats.files import stream
@@ -16,8 +16,6 @@ from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.registry import is_recording
 from signstudio.core.glosses import gloss_from_name, gloss_key
 from signstudio.core.progress import report
-
-SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from signstudio.core.atomic import replacing
-from signstudio.core.clip import Clip
+from signstudio.core.clip import Clip, Span
 from signstudio.core.corpus.split import split_by_group
 from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats import hdf5
 from signstudio.core.formats.hdf5_file import array, member, opened, writing
 
 FORMAT_VERSION = 1
+SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Corpus:
             check_version(index["format_version"], FORMAT_VERSION)
             self.items = [Item(**item | {"glosses": tuple(item["glosses"])}) for item in index["items"]]
             self._clips, self._open = member(file, "clips"), stack.pop_all()
+        self._timings: dict[str, tuple[float, tuple[Span, ...]]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -55,6 +57,14 @@ class Corpus:
     def clip(self, item: Item) -> Clip:
         with blame(self.path, *DAMAGE):
             return hdf5.read_clip(self._clips, item.id)
+
+    def timing(self, item: Item) -> tuple[float, tuple[Span, ...]]:
+        """A recording's frame rate and spans, without reading its joints."""
+        if item.id not in self._timings:
+            with blame(self.path, *DAMAGE):
+                group = member(self._clips, item.id)
+                self._timings[item.id] = float(group.attrs["fps"]), hdf5.read_spans(group)
+        return self._timings[item.id]
 
     def clips(self, *splits: str) -> Iterator[Clip]:
         return map(self.clip, self.select(*splits))

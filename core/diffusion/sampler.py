@@ -12,16 +12,26 @@ Denoise = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # (x_t, t) -> x_
 
 
 def ddim(
-    denoise: Denoise, x: torch.Tensor, schedule: Schedule, steps: int, start: int = TIMESTEPS
+    denoise: Denoise,
+    x: torch.Tensor,
+    schedule: Schedule,
+    steps: int,
+    start: int = TIMESTEPS,
+    correct: Callable[[torch.Tensor], torch.Tensor] | None = None,
 ) -> Iterator[torch.Tensor]:
-    """From `x` at timestep `start`, yield the estimate of x_0 after each step. The last is the sample."""
+    """From `x` at timestep `start`, yield the estimate of x_0 after each step. The last is the sample.
+
+    An estimate passes through `correct` before the next step is taken from it.
+    """
     steps = min(steps, start)
-    times = torch.linspace(start, 0, steps + 1).round()
+    times = torch.linspace(start, 0, steps + 1).round().to(x.device)
     signal, noise = schedule.levels(times)
     for step in range(steps):
         clean = denoise(x, times[step : step + 1])
         yield clean
-        x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
+        if step + 1 < steps:
+            clean = correct(clean) if correct else clean
+            x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
 
 
 def last(estimates: Iterator[torch.Tensor], steps: int, task: str) -> torch.Tensor:
@@ -32,7 +42,7 @@ def last(estimates: Iterator[torch.Tensor], steps: int, task: str) -> torch.Tens
 
 
 def guide(conditional: torch.Tensor, unconditional: torch.Tensor, omega: float) -> torch.Tensor:
-    """Classifier-free guidance: x_null + omega * (x_gloss - x_null)."""
+    """Equation 15, classifier-free guidance: x_null + omega * (x_gloss - x_null)."""
     return unconditional + omega * (conditional - unconditional)
 
 

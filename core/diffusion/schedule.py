@@ -20,11 +20,12 @@ class Schedule(Config):
 
     def levels(self, t: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """sqrt(alpha_bar_t) and sqrt(1 - alpha_bar_t), shaped to multiply (batch, frames, features)."""
-        turn = (t.double().reshape(-1, 1, 1) / TIMESTEPS + _OFFSET) / (1 + _OFFSET) * math.pi / 2
+        turn = (t.cpu().double().reshape(-1, 1, 1) / TIMESTEPS + _OFFSET) / (1 + _OFFSET) * math.pi / 2
         kept = (turn.cos() / math.cos(_OFFSET / (1 + _OFFSET) * math.pi / 2)).square().clamp(0, 1)
         kept = kept * self.signal_scale**2 / (kept * self.signal_scale**2 + 1 - kept)
-        return kept.sqrt().float(), (1 - kept).sqrt().float()
+        return kept.sqrt().float().to(t.device), (1 - kept).sqrt().float().to(t.device)
 
     def corrupt(self, clean: torch.Tensor, t: torch.Tensor, epsilon: torch.Tensor) -> torch.Tensor:
+        """Equation 1."""
         signal, noise = self.levels(t)
         return signal * clean + noise * epsilon

@@ -95,7 +95,7 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
     return Clip(
         array(group, "joints"),
         fps or float(group.attrs["fps"]),
-        tuple(Span(label.decode(), int(a), int(b), origin.decode()) for label, a, b, origin in optional("spans", ())),
+        read_spans(group),
         name=str(about.get("name", key)),
         observed=optional("observed", True),
         raw=optional("unrefined_joints"),
@@ -106,6 +106,11 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
         source=Source(**source),
         settings=json.loads(group.attrs.get("settings", "{}")),
     )
+
+
+def read_spans(group: h5py.Group) -> tuple[Span, ...]:
+    rows = array(group, "spans") if group.get("spans", getlink=True) is not None else ()
+    return tuple(Span(label.decode(), int(start), int(end), origin.decode()) for label, start, end, origin in rows)
 
 
 def _tuples(value: Any) -> Any:

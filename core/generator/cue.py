@@ -11,3 +11,4 @@ class Cue:
     seed: int = 0
     speed: float = 1.0
     gap: int | None = None  # frames before it
+    gap_seed: int = 0  # redraws those frames alone

@@ -1,27 +1,29 @@
 """Signs sentences of glosses."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice, repeat
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 
-from signstudio.core.body.limits import Limits
-from signstudio.core.body.refine import refine
+from signstudio.core.body.limits import Limits, load_limits
+from signstudio.core.body.refine import REFINERS, check_refiner, refine
 from signstudio.core.clip import Clip, Span
 from signstudio.core.diffusion.sampler import check_sampling, ddim, last
 from signstudio.core.errors import InputError, blame
+from signstudio.core.generator.config import GeneratorConfig
 from signstudio.core.generator.cue import Cue
-from signstudio.core.generator.network import GeneratorConfig, GlossNetwork
-from signstudio.core.generator.score import FIRST_GLOSS
-from signstudio.core.generator.timeline import plan
+from signstudio.core.generator.network import GlossNetwork
+from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS
+from signstudio.core.generator.timeline import Timeline, plan
 from signstudio.core.generator.windows import WindowedDenoiser
 from signstudio.core.glosses import Vocabulary
-from signstudio.core.models.features import attach_hands
-from signstudio.core.models.header import Header, locate, read_header
+from signstudio.core.models.devices import settle
+from signstudio.core.models.header import STARTER, Header, locate, read_header
 from signstudio.core.models.weights import load_weights
 
 MAX_GLOSSES = 2000
@@ -32,10 +34,11 @@ Glosses = str | Sequence[str | Cue]
 
 
 class Generator:
-    def __init__(self, network: GlossNetwork, header: Header, name: str = "starter") -> None:
+    def __init__(self, network: GlossNetwork, header: Header, name: str = STARTER) -> None:
         self.network, self.header, self.name = network, header, name
         self.config = network.config
         self.vocabulary = Vocabulary(header.vocabulary)
+        self.own_refiner = "paper" if network.refiner else "exact"  # the one that it was made for
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
@@ -45,7 +48,8 @@ class Generator:
         with blame(file):
             network = GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
             load_weights(file, network)
-        return cls(network, header, "starter" if path is None else str(path))
+        settle(network)
+        return cls(network, header, str(path or STARTER))
 
     def generate(
         self,
@@ -55,14 +59,12 @@ class Generator:
         seed: int = 0,
         frames: int | None = None,
         refiner: str = "exact",
-        gate_length: float = 1.0,
-        gate_angle: float = 1.0,
+        gate_length: float | None = None,
+        gate_angle: float | None = None,
         limits: Limits | str | Path = "paper",
     ) -> Clip:
-        """Sign one sentence. `omega` and `steps` default to the model's, and `frames` to its predicted length."""
-        return refine(
-            next(self.sample([glosses], omega, steps, seed, frames)), refiner, gate_length, gate_angle, limits
-        )
+        """Sign one sentence. What is None comes from the model: `frames` is then its predicted length."""
+        return next(self.sample([glosses], omega, steps, seed, frames, refiner, gate_length, gate_angle, limits))
 
     def sample(
         self,
@@ -70,48 +72,72 @@ class Generator:
         omega: float | None = None,
         steps: int | None = None,
         seed: int = 0,
-        frames: int | None = None,
+        frames: int | Iterable[int] | None = None,
+        refiner: str = "off",
+        gate_length: float | None = None,
+        gate_angle: float | None = None,
+        limits: Limits | str | Path = "paper",
+        *,
+        keep_raw: bool = True,
+        allow_unknown: bool = False,
     ) -> Iterator[Clip]:
-        """The network's own output for many sentences, in batches."""
+        """Sign many sentences in batches, by default as the network's own output. `frames` may give each a length.
+
+        A model that refines at every step gets its unrefined joints from a second run, unless `keep_raw` is off.
+        """
         omega = self.config.omega if omega is None else omega
         steps = self.config.steps if steps is None else steps
+        gates, table = self.header.gates_for(refiner, gate_length, gate_angle), load_limits(limits)
         check_sampling(steps, seed)
+        check_refiner(refiner, *gates)
         if not 0 <= omega <= MAX_OMEGA:
             raise InputError(f"omega goes from 0 to {MAX_OMEGA}, not {omega:g}")
-        settings = {
-            "model": self.name,
-            "omega": omega,
-            "steps": steps,
-            "seed": seed,
-            "frames": frames,
-            "refiner": "off",
-        }
-        remaining = map(_cues, sentences)
+        settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "refiner": "off"}
+        lengths, each_step = self.network.reference_lengths(), None
+        if self.network.refiner and refiner != "off":
+            each_step = partial(
+                REFINERS[refiner], lengths=lengths, limits=table, gate_length=gates[0], gate_angle=gates[1]
+            )
+        remaining = zip(map(_cues, sentences), frames if isinstance(frames, Iterable) else repeat(frames), strict=False)
         while batch := list(islice(remaining, SENTENCES_AT_ONCE)):
-            places = [self.vocabulary.places(cue.gloss for cue in cues) for cues in batch]
-            timelines = [
-                plan(self.network, cues, [FIRST_GLOSS + place for place in found], seed, frames)
-                for cues, found in zip(batch, places, strict=True)
-            ]
-            with torch.inference_mode():
-                denoise = WindowedDenoiser(self.network, [timeline.score for timeline in timelines], omega)
-                noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
-                features = last(ddim(denoise, noise, self.config.schedule, steps), steps, "Signing")
-                joints = attach_hands(self.network.standardiser.restore(features[0]).numpy())
-            ends = np.cumsum([len(timeline.score) for timeline in timelines])
-            for cues, found, timeline, part in zip(batch, places, timelines, np.split(joints, ends[:-1]), strict=True):
-                labels = [self.vocabulary[place] for place in found]
-                yield Clip(
-                    part,
-                    self.config.fps,
-                    tuple(
-                        Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)
-                    ),
-                    name=" ".join(labels),
-                    lengths=self.network.bone_lengths.numpy().copy(),
-                    source=self.header.source,
-                    settings=settings | {"glosses": [_describe(cue) for cue in cues]},
-                )
+            timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
+            made = self._denoise(timelines, omega, steps, each_step)
+            raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
+            for (cues, count), timeline, joints, raw in zip(batch, timelines, made, raws, strict=False):
+                clip = self._clip(joints, cues, timeline, settings | {"frames": count})
+                clip = refine(clip, refiner, *gates, table)
+                yield replace(clip, raw=raw) if each_step else clip
+
+    def _tokens(self, cues: Sequence[Cue], allow_unknown: bool) -> list[int]:
+        glosses = [cue.gloss for cue in cues]
+        known = [gloss for gloss in glosses if gloss in self.vocabulary or not allow_unknown]
+        tokens = dict(zip(known, (FIRST_GLOSS + place for place in self.vocabulary.places(known)), strict=True))
+        return [tokens.get(gloss, NO_GLOSS) for gloss in glosses]
+
+    @torch.inference_mode()
+    def _denoise(
+        self, timelines: list[Timeline], omega: float, steps: int, each_step: Callable[[Any], Any] | None
+    ) -> list[np.ndarray]:
+        """The last step's joints, which are left for the caller to refine."""
+        network = self.network
+        guided = WindowedDenoiser(network, [timeline.score for timeline in timelines], omega)
+        noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
+        correct = each_step and (lambda x: network.to_features(each_step(network.to_joints(x))))
+        estimates = ddim(guided, noise.to(network.bone_lengths.device), self.config.schedule, steps, correct=correct)
+        joints = network.to_joints(last(estimates, steps, "Signing")[0]).cpu().numpy()
+        return np.split(joints, np.cumsum([len(timeline.score) for timeline in timelines])[:-1])
+
+    def _clip(self, joints: np.ndarray, cues: Sequence[Cue], timeline: Timeline, settings: dict[str, Any]) -> Clip:
+        labels = [self.vocabulary.spelling(c.gloss) if c.gloss in self.vocabulary else c.gloss for c in cues]
+        return Clip(
+            joints,
+            self.config.fps,
+            tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
+            name=" ".join(labels),
+            lengths=self.network.reference_lengths().cpu().numpy().copy(),
+            source=self.header.source,
+            settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
+        )
 
 
 def _cues(glosses: Glosses) -> list[Cue]:
@@ -121,7 +147,3 @@ def _cues(glosses: Glosses) -> list[Cue]:
     if len(words) > MAX_GLOSSES:
         raise InputError(f"a sentence has {MAX_GLOSSES:,} glosses at most, not {len(words):,}")
     return [Cue(word) if isinstance(word, str) else word for word in words]
-
-
-def _describe(cue: Cue) -> object:
-    return cue.gloss if cue == Cue(cue.gloss) else asdict(cue)

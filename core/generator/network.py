@@ -1,55 +1,33 @@
 """The PIDiffSign network: a gloss encoder, and a decoder that denoises poses."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import torch
-from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from signstudio.core.clip import MAX_FPS, MIN_FPS
-from signstudio.core.diffusion.schedule import TIMESTEPS, Schedule
+from signstudio.core.body.vectors import Array
+from signstudio.core.generator.config import GeneratorConfig
+from signstudio.core.generator.parts import AlignmentHead, LearnedRefiner, bone_numbers, soft_clip, with_lengths
 from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS, ScoreBatch
-from signstudio.core.models.features import FEATURES, Standardiser
-from signstudio.core.models.layers import Decoder, EncoderBlock, Memory, TransformerConfig, with_positions, zeroed
+from signstudio.core.models.features import FEATURES, Standardiser, attach_hands, detach_hands
+from signstudio.core.models.layers import Decoder, EncoderBlock, Memory, with_positions, zeroed
 
 KEYFRAME_GAIN = 8.0  # lets the keyframes, which few samples touch, learn faster than the shared weights
-
-
-class GeneratorConfig(TransformerConfig):
-    stride: int = Field(2, ge=1, le=8)  # frames in one token
-    encoder_layers: int = Field(1, ge=0, le=24)
-    keyframes: int = Field(10, ge=2, le=64)  # embeddings along each gloss, between which a frame's is interpolated
-    schedule: Schedule = Schedule()
-
-    fps: float = Field(25.0, ge=MIN_FPS, le=MAX_FPS)
-    rise: int = Field(12, ge=2, le=100)  # frames from rest to the first sign
-    gap: int = Field(8, ge=1, le=100)
-    fall: int = Field(14, ge=2, le=100)
-    window: int = Field(128, ge=32, le=2048)  # the most frames that the network sees at once
-    overlap: int = Field(40, ge=0)
-
-    omega: float = Field(2.0, ge=0)
-    steps: int = Field(4, ge=1, le=TIMESTEPS)
-
-    @model_validator(mode="after")
-    def _windows_advance(self) -> Self:
-        if 2 * self.overlap > self.window:
-            raise ValueError("overlap may be half of window at most")
-        return self
 
 
 class Condition(NamedTuple):
     """All that stays the same from one sampling step to the next."""
 
-    embedding: Tensor
+    embedding: Tensor | float
     valid: Tensor  # (batch, frames)
+    encoded: Tensor  # the glosses
     memory: list[Memory]
     memory_valid: Tensor
 
 
 class GlossNetwork(nn.Module):
-    bone_lengths: Tensor  # of the body that it signs with
+    bone_lengths: Tensor  # the training corpus's
     log_frames: Tensor  # (tokens, 2): each sign's length is log-normal, with this mean and deviation
 
     def __init__(self, config: GeneratorConfig, glosses: int) -> None:
@@ -65,34 +43,70 @@ class GlossNetwork(nn.Module):
             EncoderBlock(width, config.heads, config.hidden) for _ in range(config.encoder_layers)
         )
         self.encoder_norm = nn.LayerNorm(width)
-        self.keyframes = nn.Embedding(tokens * config.keyframes, width)
-        nn.init.normal_(self.keyframes.weight, std=0.3 / KEYFRAME_GAIN)
-        self.read_pose = nn.Linear(config.stride * FEATURES, width)
+        if config.keyframes:
+            self.keyframes = nn.Embedding(tokens * config.keyframes, width)
+            nn.init.normal_(self.keyframes.weight, std=0.3 / KEYFRAME_GAIN)
+        self.read_pose = nn.Linear(config.stride * (50 * 7 if config.bone_input else FEATURES), width)
         self.decoder = Decoder(config)
         self.write_pose = zeroed(nn.Linear(width, config.stride * FEATURES))
+        if config.learned_positions:  # added to the sinusoids, so that together they start as those
+            self.positions = nn.Parameter(torch.zeros(-(-config.window // config.stride), width))
+        self.refiner = LearnedRefiner() if config.learned_refiner else None
+        if config.alignment_head:
+            self.align_glosses, self.align_poses = AlignmentHead(width), AlignmentHead(width)
+
+    def poses(self, joints: Array) -> Array:
+        """What is standardised."""
+        return detach_hands(joints) if self.config.relative_hands else joints
+
+    def to_features(self, joints: Array) -> Tensor:
+        return self.standardiser(self.poses(joints))
+
+    def to_joints(self, features: Tensor) -> Tensor:
+        poses = self.standardiser.restore(features)
+        return attach_hands(poses) if self.config.relative_hands else poses
+
+    def reference_lengths(self) -> Tensor:
+        return self.refiner.lengths() if self.refiner else self.bone_lengths
 
     def condition(self, batch: ScoreBatch) -> Condition:
-        gloss_valid = batch.glosses != NO_GLOSS
-        gloss_valid[:, 0] = True  # with no glosses there is still one token to attend to
+        batch = ScoreBatch(*(part.to(self.bone_lengths.device) for part in batch))
         encoded = with_positions(self.gloss_embedding(batch.glosses))
         for block in self.encoder:
-            encoded = block(encoded, gloss_valid)
+            encoded = block(encoded, batch.gloss_valid)
+        encoded = self.encoder_norm(encoded)
+        embedding = self._frame_embedding(batch) if self.config.keyframes else 0.0
+        return Condition(embedding, batch.valid, encoded, self.decoder.remember(encoded), batch.gloss_valid)
 
+    def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
+        """(batch, frames, 150) noisy features -> clean ones, unrefined."""
+        return self.read_out(self.hidden(noisy, t, condition), condition.valid)
+
+    def hidden(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
+        """(batch, tokens, width): the decoder's output."""
+        config = self.config
+        x = bone_numbers(noisy, self.to_joints(noisy)) if config.bone_input else noisy
+        x = self.read_pose((x * condition.valid[..., None]).unflatten(1, (-1, config.stride)).flatten(2))
+        x = x + condition.embedding
+        if config.learned_positions:
+            x = x + self.positions[: x.shape[1]]
+        x = self.decoder(x, t, condition.valid[:, :: config.stride], condition.memory, condition.memory_valid)
+        return soft_clip(x, config.soft_clip) if config.soft_clip else x
+
+    def read_out(self, hidden: Tensor, valid: Tensor) -> Tensor:
+        clean = self.write_pose(hidden).reshape(*valid.shape, FEATURES)
+        if self.config.stride > 1:
+            clean = _blur(clean, valid)
+        if self.config.head == "directions":
+            clean = self.to_features(with_lengths(self.to_joints(clean), self.bone_lengths))
+        return clean
+
+    def _frame_embedding(self, batch: ScoreBatch) -> Tensor:
         count, stride = self.config.keyframes, self.config.stride
         position = batch.phases * (count - 1)
         before = batch.tokens * count + position.long()
         frames = torch.lerp(self.keyframes(before), self.keyframes(before + 1), position.frac()[..., None])
-        embedding = KEYFRAME_GAIN * (frames * batch.valid[..., None]).unflatten(1, (-1, stride)).mean(dim=2)
-        memory = self.decoder.remember(self.encoder_norm(encoded))
-        return Condition(embedding, batch.valid, memory, gloss_valid)
-
-    def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
-        """(batch, frames, 150) noisy features -> clean ones."""
-        stride = self.config.stride
-        x = self.read_pose(noisy.unflatten(1, (-1, stride)).flatten(2)) + condition.embedding
-        x = self.decoder(x, t, condition.valid[:, ::stride], condition.memory, condition.memory_valid)
-        clean = self.write_pose(x).reshape(noisy.shape)
-        return _blur(clean, condition.valid) if stride > 1 else clean
+        return KEYFRAME_GAIN * (frames * batch.valid[..., None]).unflatten(1, (-1, stride)).mean(dim=2)
 
 
 def _blur(frames: Tensor, valid: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ import torch
 
 from signstudio.core.models.layers import padded
 
-# Tokens. NO_GLOSS pads a gloss sequence and stands for "any sign" in guidance; the vocabulary follows FIRST_GLOSS.
+# Tokens. NO_GLOSS pads a gloss sequence, and is the unknown sign, also in guidance. The vocabulary follows FIRST_GLOSS.
 NO_GLOSS, RISE, TRANSITION, FALL, FIRST_GLOSS = range(5)
 
 
@@ -33,16 +33,20 @@ class Score:
         return Score(self.tokens[window], self.phases[window], self.segments[window])
 
     def glosses(self) -> np.ndarray:
+        """The signs in order. If none is named, one NO_GLOSS stands for all, so that attention has a key."""
         tokens = self.tokens[np.unique(self.segments, return_index=True)[1]]
-        return tokens[tokens >= FIRST_GLOSS]
+        named = tokens >= FIRST_GLOSS
+        return tokens[named | (tokens == NO_GLOSS)] if named.any() else np.array([NO_GLOSS])
 
-    def without_glosses(self) -> "Score":
-        """The same timing with the signs unnamed."""
-        return Score(np.where(self.tokens >= FIRST_GLOSS, NO_GLOSS, self.tokens), self.phases, self.segments)
+    def without_glosses(self, share: float = 1.0, rng: np.random.Generator | None = None) -> "Score":
+        """The same timing with the signs unnamed: all of them, or a random `share`."""
+        chosen = rng.random(self.segments[-1] + 1)[self.segments] < share if rng else True
+        return Score(np.where((self.tokens >= FIRST_GLOSS) & chosen, NO_GLOSS, self.tokens), self.phases, self.segments)
 
 
 class ScoreBatch(NamedTuple):
     glosses: torch.Tensor  # (batch, signs), padded with NO_GLOSS
+    gloss_valid: torch.Tensor
     tokens: torch.Tensor  # (batch, frames)
     phases: torch.Tensor
     valid: torch.Tensor
@@ -51,9 +55,10 @@ class ScoreBatch(NamedTuple):
     def of(cls, scores: Sequence[Score], multiple: int) -> Self:
         """Pad to a common length that is a `multiple`."""
         glosses = [score.glosses() for score in scores]
-        frames = -(-max(map(len, scores)) // multiple) * multiple
+        signs, frames = max(map(len, glosses)), -(-max(map(len, scores)) // multiple) * multiple
         return cls(
-            padded(glosses, max(1, *map(len, glosses))),
+            padded(glosses, signs),
+            padded([np.ones(len(row), bool) for row in glosses], signs),
             padded([score.tokens for score in scores], frames),
             padded([score.phases for score in scores], frames),
             padded([np.ones(len(score), bool) for score in scores], frames),

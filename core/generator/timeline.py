@@ -9,7 +9,7 @@ from signstudio.core.clip import check_frames
 from signstudio.core.errors import InputError
 from signstudio.core.generator.cue import Cue
 from signstudio.core.generator.network import GlossNetwork
-from signstudio.core.generator.score import FALL, RISE, TRANSITION, Score
+from signstudio.core.generator.score import FALL, FIRST_GLOSS, NO_GLOSS, RISE, TRANSITION, Score
 from signstudio.core.models.features import FEATURES
 
 TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
@@ -23,12 +23,12 @@ class Timeline(NamedTuple):
 
 def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed: int, frames: int | None) -> Timeline:
     """Segments alternate: the rise, a sign, a transition, a sign, ..., the fall."""
-    config, log_frames = network.config, network.log_frames.numpy()
+    config, log_frames = network.config, network.log_frames.cpu().numpy()
     segments = []
     for place, (cue, token) in enumerate(zip(cues, tokens, strict=True)):
-        way_in, sign = (np.random.default_rng([seed, place, cue.seed, part]) for part in range(2))
+        way_in, sign = (np.random.default_rng([seed, place, cue.seed, part]) for part in (2 * cue.gap_seed, 1))
         gap = config.gap if cue.gap is None else cue.gap
-        mean, deviation = log_frames[token]
+        mean, deviation = log_frames[FIRST_GLOSS:].mean(axis=0) if token == NO_GLOSS else log_frames[token]
         length = np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2)) / cue.speed
         segments += [(TRANSITION, gap, way_in) if place else (RISE, config.rise, way_in)]
         # Whole tokens, so that a change in one sign's length does not regroup the noise of those after it.
@@ -46,8 +46,11 @@ def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed
 
 
 def _fit(lengths: Sequence[int], frames: int) -> list[int]:
-    """Stretch the segments to `frames` in all, none shorter than one frame."""
-    if frames < len(lengths):
-        raise InputError(f"{frames} frames are too few for this sentence; it needs at least {len(lengths)}")
-    edges = np.round(np.cumsum([0, *lengths]) * (frames - len(lengths)) / sum(lengths)).astype(int)
-    return (np.diff(edges) + 1).tolist()
+    """Stretch the segments to `frames` in all. Each keeps a frame; if there are too few for that, each sign does."""
+    least = np.minimum(lengths, 1)
+    if frames < least.sum():
+        least[::2] = 0
+    if frames < least.sum():
+        raise InputError(f"{frames} frames are too few for this sentence; it needs at least {least.sum()}")
+    edges = np.round(np.cumsum([0, *lengths]) * (frames - least.sum()) / sum(lengths)).astype(int)
+    return (np.diff(edges) + least).tolist()

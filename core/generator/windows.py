@@ -24,7 +24,7 @@ class WindowedDenoiser:
     """Guided denoising of (1, frames, 150) features that hold several sentences end to end."""
 
     def __init__(self, network: GlossNetwork, scores: Sequence[Score], omega: float) -> None:
-        config = network.config
+        config, device = network.config, network.bone_lengths.device
         self.network, self.omega = network, omega
         windows, offset = [], 0
         for score in scores:
@@ -33,20 +33,22 @@ class WindowedDenoiser:
             offset += len(score)
         windows.sort(key=lambda window: len(window[0]))
 
-        self.batches, self.coverage = [], torch.zeros(offset, 1)
+        self.batches, self.coverage = [], torch.zeros(offset, 1, device=device)
         for first in range(0, len(windows), WINDOWS_AT_ONCE):
             parts, places = zip(*windows[first : first + WINDOWS_AT_ONCE], strict=True)
             unnamed = [] if omega == 1 else [part.without_glosses() for part in parts]
             batch = ScoreBatch.of([*parts, *unnamed], config.stride)
-            frames = padded(places, batch.valid.shape[1])
-            weights = padded([_taper(len(part), config.overlap) for part in parts], frames.shape[1])[..., None]
+            frames = padded(places, batch.valid.shape[1]).to(device)
+            weights = padded([_taper(len(part), config.overlap) for part in parts], frames.shape[1])[..., None].to(
+                device
+            )
             self.coverage.index_add_(0, frames.flatten(), weights.flatten(0, 1))
             self.batches.append((network.condition(batch), frames, weights))
 
     def __call__(self, noisy: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
         blended = torch.zeros_like(noisy[0])
         for condition, frames, weights in self.batches:
-            x = noisy[0, frames] * (weights > 0)
+            x = noisy[0, frames]
             if self.omega == 1:
                 clean = self.network(x, t, condition)
             else:

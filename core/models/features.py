@@ -5,29 +5,30 @@ import torch
 from torch import nn
 
 from signstudio.core.body.skeleton import SIDES
+from signstudio.core.body.vectors import Array
 
 FEATURES = 150
 SMALLEST_SPREAD = 0.02  # metres; keeps the noise of nearly still joints from being magnified
 
 
-def detach_hands(joints: np.ndarray) -> np.ndarray:
+def detach_hands(joints: Array) -> Array:
     """Make each hand relative to its wrist."""
     return _shift_hands(joints, -1)
 
 
-def attach_hands(poses: np.ndarray) -> np.ndarray:
+def attach_hands(poses: Array) -> Array:
     return _shift_hands(poses, 1)
 
 
-def _shift_hands(joints: np.ndarray, sign: int) -> np.ndarray:
-    shifted = joints.copy()
+def _shift_hands(joints: Array, sign: int) -> Array:
+    shifted = joints * 1  # a copy, in numpy and torch alike
     for side in SIDES:
-        shifted[..., side.hand, :] += sign * joints[..., [side.wrist], :]
+        shifted[..., side.hand, :] += sign * joints[..., side.wrist, None, :]
     return shifted
 
 
 class Standardiser(nn.Module):
-    """Maps (..., 50, 3) poses with detached hands to (..., 150) features and back."""
+    """Maps (..., 50, 3) poses to (..., 150) features and back."""
 
     mean: torch.Tensor
     spread: torch.Tensor
@@ -38,13 +39,13 @@ class Standardiser(nn.Module):
         self.register_buffer("spread", torch.ones(50, 1))
 
     def fit(self, poses: np.ndarray) -> None:
+        spread = np.sqrt(poses.var(axis=0, dtype=float).mean(axis=-1))
         self.mean[:] = torch.from_numpy(poses.mean(axis=0, dtype=float))
-        self.spread[:, 0] = torch.from_numpy(np.sqrt(poses.var(axis=0, dtype=float).mean(axis=-1))).clamp(
-            SMALLEST_SPREAD
-        )
+        self.spread[:, 0] = torch.from_numpy(spread).clamp(SMALLEST_SPREAD)
 
-    def forward(self, poses: np.ndarray) -> torch.Tensor:
-        return ((torch.from_numpy(poses).float() - self.mean) / self.spread).flatten(-2)
+    def forward(self, poses: Array) -> torch.Tensor:
+        poses = torch.as_tensor(poses, dtype=self.mean.dtype, device=self.mean.device)
+        return ((poses - self.mean) / self.spread).flatten(-2)
 
     def restore(self, features: torch.Tensor) -> torch.Tensor:
         return features.unflatten(-1, (50, 3)) * self.spread + self.mean

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field
 from safetensors import SafetensorError, safe_open
 
 from signstudio import resources
@@ -10,8 +11,9 @@ from signstudio.core.clip import Source
 from signstudio.core.config import Config
 from signstudio.core.errors import InputError, blame, check_version
 
-FORMAT_VERSION = 1
-Kind = Literal["generator", "transitions"]
+FORMAT_VERSION = 2
+STARTER = "starter"
+Kind = Literal["generator", "transitions", "recogniser"]
 
 
 class Header(Config):
@@ -21,14 +23,22 @@ class Header(Config):
     source: Source = Source()  # the way back to the training corpus's coordinates
     trained_on: tuple[str, ...] = ()  # ids of corpus items
     step: int = 0
+    gates: dict[str, float] = Field(default_factory=dict)  # of the paper's refiner, if the model learned them
+
+    def gates_for(self, refiner: str, length: float | None = None, angle: float | None = None) -> tuple[float, float]:
+        """The gates given; else those learned for this refiner; else 1."""
+        usual = self.gates if refiner == "paper" else {}
+        return usual.get("length", 1.0) if length is None else length, usual.get(
+            "angle", 1.0
+        ) if angle is None else angle
 
     def metadata(self) -> dict[str, str]:
         return {"format_version": str(FORMAT_VERSION), "signstudio": self.model_dump_json()}
 
 
 def locate(path: str | Path | None, kind: Kind) -> Path:
-    """The starter for None, and a run folder's best model for that folder."""
-    if path is None:
+    """The starter for None or its name, and a run folder's best model for that folder."""
+    if path is None or path == STARTER:
         return resources.MODELS / f"{kind}.safetensors"
     return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
 

@@ -1,7 +1,8 @@
 """Transformer parts."""
 
 from collections.abc import Sequence
-from typing import Self, cast
+from contextlib import AbstractContextManager, nullcontext
+from typing import Literal, Self, cast
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ class TransformerConfig(Config):
     hidden: int = Field(768, ge=8, le=4096)  # of the feed-forward layers
     layers: int = Field(4, ge=1, le=24)
     time_width: int = Field(64, ge=8, le=1024, multiple_of=2)
+    modulation: Literal["blocks", "input"] = "blocks"  # where AdaLN-Zero tells the decoder the timestep
 
     @model_validator(mode="after")
     def _heads_fit(self) -> Self:
@@ -68,15 +70,25 @@ class Attention(nn.Module):
         return self.out(attended.transpose(1, 2).flatten(2))
 
 
-class EncoderBlock(nn.Module):
+class Block(nn.Module):
+    """A residual block whose products can be taken in bfloat16."""
+
+    bfloat16_products = False
+
+    def precision(self, x: Tensor) -> AbstractContextManager[object]:
+        return torch.autocast(x.device.type, torch.bfloat16) if self.bfloat16_products else nullcontext()
+
+
+class EncoderBlock(Block):
     def __init__(self, width: int, heads: int, hidden: int) -> None:
         super().__init__()
         self.attention, self.feed_forward = Attention(width, heads), feed_forward(width, hidden)
         self.before_attention, self.before_feed_forward = nn.LayerNorm(width), nn.LayerNorm(width)
 
     def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
-        x = x + self.attention(self.before_attention(x), valid=valid)
-        return x + self.feed_forward(self.before_feed_forward(x))
+        with self.precision(x):
+            x = x + self.attention(self.before_attention(x), valid=valid)
+            return x + self.feed_forward(self.before_feed_forward(x))
 
 
 class TimeEmbedding(nn.Module):
@@ -92,7 +104,7 @@ class TimeEmbedding(nn.Module):
 
 
 class AdaLNZero(nn.Module):
-    """LayerNorm(z) * (1 + scale(c)) + shift(c), where scale and shift start at zero."""
+    """Equation 4: LayerNorm(z) * (1 + scale(c)) + shift(c), where scale and shift start at zero."""
 
     def __init__(self, width: int, time_width: int) -> None:
         super().__init__()
@@ -103,22 +115,38 @@ class AdaLNZero(nn.Module):
         return torch.addcmul(shift, F.layer_norm(z, z.shape[-1:]), 1 + scale)
 
 
-class DecoderBlock(nn.Module):
+class TimelessNorm(nn.LayerNorm):
+    """Stands in for AdaLN-Zero where the timestep is not told."""
+
+    def forward(self, z: Tensor, time: Tensor | None = None) -> Tensor:
+        return super().forward(z)
+
+
+def _norm(config: TransformerConfig) -> nn.Module:
+    return AdaLNZero(config.width, config.time_width) if config.modulation == "blocks" else TimelessNorm(config.width)
+
+
+class DecoderBlock(Block):
     """Self-attention both ways in time, cross-attention, feed-forward. It starts as the identity."""
 
-    def __init__(self, width: int, heads: int, hidden: int, time_width: int) -> None:
+    def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
-        self.attention, self.cross_attention = Attention(width, heads), Attention(width, heads)
-        self.feed_forward = feed_forward(width, hidden)
-        self.norms = nn.ModuleList(AdaLNZero(width, time_width) for _ in range(3))
+        self.attention, self.cross_attention = (Attention(config.width, config.heads) for _ in range(2))
+        self.feed_forward = feed_forward(config.width, config.hidden)
+        self.norms = nn.ModuleList(_norm(config) for _ in range(3))
         for last in (self.attention.out, self.cross_attention.out, self.feed_forward[2]):
             assert isinstance(last, nn.Linear)
             zeroed(last)
 
+    def remember(self, source: Tensor) -> Memory:
+        with self.precision(source):
+            return self.cross_attention.remember(source)
+
     def forward(self, x: Tensor, time: Tensor, valid: Tensor | None, memory: Memory, memory_valid: Tensor) -> Tensor:
-        x = x + self.attention(self.norms[0](x, time), valid=valid)
-        x = x + self.cross_attention(self.norms[1](x, time), memory, memory_valid)
-        return x + self.feed_forward(self.norms[2](x, time))
+        with self.precision(x):
+            x = x + self.attention(self.norms[0](x, time), valid=valid)
+            x = x + self.cross_attention(self.norms[1](x, time), memory, memory_valid)
+            return x + self.feed_forward(self.norms[2](x, time))
 
 
 class Decoder(nn.Module):
@@ -127,16 +155,17 @@ class Decoder(nn.Module):
     def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
         self.time = TimeEmbedding(config.time_width)
-        self.blocks = nn.ModuleList(
-            DecoderBlock(config.width, config.heads, config.hidden, config.time_width) for _ in range(config.layers)
-        )
-        self.norm = AdaLNZero(config.width, config.time_width)
+        self.blocks = nn.ModuleList(DecoderBlock(config) for _ in range(config.layers))
+        self.norm = _norm(config)
+        self.input_norm = AdaLNZero(config.width, config.time_width) if config.modulation == "input" else None
 
     def remember(self, source: Tensor) -> list[Memory]:
-        return [cast(DecoderBlock, block).cross_attention.remember(source) for block in self.blocks]
+        return [cast(DecoderBlock, block).remember(source) for block in self.blocks]
 
     def forward(self, x: Tensor, t: Tensor, valid: Tensor | None, memory: list[Memory], memory_valid: Tensor) -> Tensor:
         time, x = self.time(t), with_positions(x)
+        if self.input_norm:
+            x = self.input_norm(x, time)
         for block, remembered in zip(self.blocks, memory, strict=True):
             x = block(x, time, valid, remembered, memory_valid)
         return self.norm(x, time)

@@ -1,7 +1,8 @@
 """Renders a sentence to a clip. The window, the command line and Python all come through here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, cast
 
@@ -31,11 +32,15 @@ class Performance:
     other_handed: tuple[int, ...]  # items that lead with the other hand, and may want mirroring
     recordings: dict[tuple[str, str], Clip]  # each clip or lexicon sign as it was read, by its item's file and label
     stored: Clip | None  # the file's clip, if the sentence is just that
+    again: Callable[[Refinement], Clip] | None = None  # samples it anew, for a model that refines at every step
 
     def refined(self, refinement: Refinement) -> Clip:
         """A stored clip is shown as it was stored, for as long as its own settings are kept."""
         if self.stored and self.stored.raw is not None and refinement == Refinement.used_for(self.stored):
             return self.stored
+        if self.again and refinement.refiner != "off":
+            clip = self.again(refinement)
+            return replace(clip, raw=self.clip.joints, settings={**self.clip.settings, **clip.settings})
         return refine(self.clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
 
 
@@ -103,12 +108,27 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
     recordings = {
         (i.file, i.label): p.clip for i, p in zip(items, pieces, strict=True) if i.kind in ("clip", "lexicon")
     }
-    return Performance(clip.unrefined(), tuple(owners[: len(clip.spans)]), tuple(lefts), recordings, stored)
+    whole = items[0].kind == "gloss" and _is_whole(pieces) and library.header(sentence.model).gates
+    again = partial(_sample_refined, sentence, places[0], library) if whole else None
+    return Performance(clip.unrefined(), tuple(owners[: len(clip.spans)]), tuple(lefts), recordings, stored, again)
+
+
+def _sample_refined(sentence: Sentence, phrase: list[int], library: Library, refinement: Refinement) -> Clip:
+    cues, sampling = [_cue(sentence, place) for place in phrase], (sentence.omega, sentence.steps, sentence.seed)
+    (clip,) = library.generator(sentence.model).sample(
+        [cues], *sampling, sentence.frames, **dict(refinement), keep_raw=False
+    )
+    return mirrored(clip) if sentence.items[phrase[0]].mirror != sentence.mirror else clip
+
+
+def _is_whole(pieces: list[Piece]) -> bool:
+    """Whether there is nothing to join, trim or retime."""
+    return len(pieces) == 1 and (pieces[0].trim, pieces[0].speed, pieces[0].pause) == (None, 1, 0)
 
 
 def _one_clip(pieces: list[Piece], sentence: Sentence, library: Library) -> Clip:
     first = pieces[0]
-    if len(pieces) == 1 and (first.trim, first.speed, first.pause) == (None, 1, 0):
+    if _is_whole(pieces):
         return mirrored(first.clip.unrefined()) if first.mirror != sentence.mirror else first.clip
     joiner, padding = library.joiner(sentence.transitions), cast("Padding", sentence.padding)
     return joiner.join(

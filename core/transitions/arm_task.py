@@ -8,8 +8,10 @@ from pydantic import Field
 from torch import Tensor
 
 from signstudio.core.body.skeleton import MIRRORED
+from signstudio.core.clip import Clip
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.diffusion.schedule import TIMESTEPS
+from signstudio.core.training import team
 from signstudio.core.training.losses import weighted_mean
 from signstudio.core.training.task import Preset
 from signstudio.core.transitions.arm_network import (
@@ -22,10 +24,10 @@ from signstudio.core.transitions.arm_network import (
     split_arms,
 )
 from signstudio.core.transitions.distortions import another_signer, another_world
-from signstudio.core.transitions.replay import Replay
 from signstudio.core.transitions.task import TransitionObjective, TransitionTask
 
 LONGEST_GAP = 40
+CHAINS = 600  # imitated sentences
 IN_SIGN, FLUENT, JOIN = range(3)  # the kinds of example
 RESTING = -0.4  # metres above the neck: an arm whose wrist stays below this has little to teach
 RESTING_KEPT = 0.15  # share of such arms that are trained on
@@ -58,13 +60,18 @@ class Batch(NamedTuple):
 
 class ArmTask(TransitionTask):
     network: ArmNetwork
+    accelerated = False  # making its examples takes longer than learning from them
 
     def __init__(self, corpus: Corpus, preset: ArmPreset) -> None:
         super().__init__(corpus, preset, preset.model, preset.objective)
-        self.objective, self.network, self.signs = preset.objective, ArmNetwork(preset.model), Replay.of(self.clips)
-        self.chains = self.signs.chained(min(len(self.clips), 600), np.random.default_rng(preset.training.seed))
+        self.objective, self.network = preset.objective, ArmNetwork(preset.model)
         body = preset.objective.wrists * torch.tensor([0.1, 0.3, 1, 0.05, 0.05, 0])
         self.emphasis = torch.cat([body, torch.full((21,), 1 / 21)])
+
+    def read_shard(self, shard: int) -> list[Clip]:
+        clips = super().read_shard(shard)
+        self.chains = self.replay.chained(min(len(clips), CHAINS), np.random.default_rng(self.preset.training.seed))
+        return clips
 
     def reconstruction(self, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         batch = self._batch(rng)
@@ -105,7 +112,7 @@ class ArmTask(TransitionTask):
         outward = span / 2 + np.arange(sides)
         offsets = tempo * np.hstack([-outward[:, ::-1], outward, (even_phases().numpy() - 0.5) * span])
         cuts = [
-            self.signs.around(offsets[kinds == IN_SIGN], 2, rng),
+            self.replay.around(offsets[kinds == IN_SIGN], 2, rng),
             self.chains.around(offsets[kinds == FLUENT], 15, rng),
             self.chains.at(ways, ways[:, :2].mean(axis=1, keepdims=True) + offsets[kinds == JOIN]),
         ]
@@ -116,6 +123,7 @@ class ArmTask(TransitionTask):
         kept[0] = True
         arms, foreign = another_signer(arms[kept], objective.distortion, rng), (kinds == FLUENT).repeat(2)[kept]
         arms[foreign] = another_world(arms[foreign], (offsets / tempo).repeat(2, axis=0)[kept][foreign], rng)
-        varied = torch.from_numpy(arms)
-        condition = self.network.condition(varied[:, : 2 * sides], torch.from_numpy(span.repeat(2)[kept]).float())
-        return Batch(condition, varied[:, 2 * sides :], torch.from_numpy(weights).flatten(0, 1)[kept])
+        rows = team.my_rows(len(arms))
+        varied, spans = torch.from_numpy(arms[rows]), torch.from_numpy(span.repeat(2)[kept][rows]).float()
+        condition = self.network.condition(varied[:, : 2 * sides], spans)
+        return Batch(condition, varied[:, 2 * sides :], torch.from_numpy(weights).flatten(0, 1)[kept][rows])

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.diffusion.schedule import TIMESTEPS
+from signstudio.core.training import team
 from signstudio.core.training.losses import weighted_mean
 from signstudio.core.training.task import Preset
-from signstudio.core.transitions.replay import Replay
 from signstudio.core.transitions.sign_d2c import SignD2C, SignD2CConfig
 from signstudio.core.transitions.task import TransitionObjective, TransitionTask
 
@@ -40,14 +40,15 @@ class SignD2CTask(TransitionTask):
 
     def __init__(self, corpus: Corpus, preset: SignD2CPreset) -> None:
         super().__init__(corpus, preset, preset.model, preset.objective)
-        self.objective, self.replay, self.network = preset.objective, Replay.of(self.clips), SignD2C(preset.model)
+        self.objective, self.network = preset.objective, SignD2C(preset.model)
         self.network.standardiser.fit(self.replay.poses)
 
     def _batch(self, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         frames = int(rng.integers(*WINDOW))
         offsets = np.tile(np.arange(frames) - frames / 2, (max(1, self.objective.batch_frames // frames), 1))
-        poses, weights = self.replay.around(offsets, 0, rng)
-        return self.network.standardiser(poses), torch.from_numpy(weights).repeat_interleave(3, dim=2)
+        poses, weights = (part[team.my_rows(len(offsets))] for part in self.replay.around(offsets, 0, rng))
+        x = self.network.standardiser(poses)
+        return x, torch.from_numpy(weights).to(x.device)
 
     def reconstruction(self, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         x, _ = self._batch(rng)
@@ -56,8 +57,8 @@ class SignD2CTask(TransitionTask):
 
     def denoising(self, rng: np.random.Generator) -> dict[str, Tensor]:
         network, (x, weights) = self.network, self._batch(rng)
-        hidden = torch.from_numpy(random_masks(len(x), x.shape[1], self.objective.mask_ratio, rng))
-        latent, t = network.pose_encoder(x), torch.randint(1, TIMESTEPS + 1, (len(x),))
+        hidden = torch.from_numpy(random_masks(len(x), x.shape[1], self.objective.mask_ratio, rng)).to(x.device)
+        latent, t = network.pose_encoder(x), torch.randint(1, TIMESTEPS + 1, (len(x),)).to(x.device)
         noisy = network.config.schedule.corrupt(latent, t, torch.randn_like(latent))
         predicted = network(noisy, t, network.condition(x, hidden, torch.ones_like(hidden)))
         return {"latent": weighted_mean((predicted - latent).abs().mean(dim=2), weights.mean(dim=2))}  # equation 12

@@ -1,0 +1,67 @@
+"""A corpus as batches of sentences: those that were recorded, and new ones composed from its isolated signs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.errors import InputError
+from signstudio.core.glosses import Vocabulary, gloss_key
+from signstudio.core.training.batches import Batches
+from signstudio.core.training.composer import Composer, Pace
+from signstudio.core.training.durations import log_frames, typical_pace
+from signstudio.core.training.examples import Example, Recordings
+from signstudio.core.training.task import Step, spread
+
+SHORTEST_WINDOW = 40  # frames
+SAMPLE = 600  # recordings from which a corpus's statistics are taken
+
+
+def vocabulary_of(corpus: Corpus, items: Sequence[Item], known: Sequence[str] = ()) -> Vocabulary:
+    """The `known` glosses, then the others in order."""
+    if bare := [item.id for item in items if not item.glosses]:
+        raise InputError(f"{corpus.path}: {bare[0]} has no glosses to learn from")
+    spellings = {gloss_key(gloss): gloss for item in items for gloss in item.glosses}
+    return Vocabulary([*known, *sorted(spellings[key] for key in spellings.keys() - set(map(gloss_key, known)))])
+
+
+def is_isolated(corpus: Corpus, item: Item) -> bool:
+    return len(item.glosses) == 1 and len(corpus.timing(item)[1]) == 1
+
+
+class Lessons:
+    def __init__(
+        self,
+        recordings: Recordings,
+        items: list[Item],
+        pace: Pace,
+        compose: bool,
+        window: int,
+        size: tuple[int, int | None],
+        seed: int,
+    ) -> None:
+        """`size` is a batch's frames, and its sentences if those are set. Recorded sentences override the `pace`."""
+        self.recordings, self.window, (self.frames, self.rows) = recordings, window, size
+        signs = dict.fromkeys(item for item in items if compose and is_isolated(recordings.corpus, item))
+        self.sentences = [item for item in items if item not in signs]
+        self.composed = sum(item.frames for item in signs) / sum(item.frames for item in items)
+        self.pace = (
+            pace if self.composed > 0.5 else typical_pace([*map(recordings.clip, spread(self.sentences, SAMPLE))])
+        )
+        self.composer = Composer(recordings, list(signs), self.pace)
+
+        self.log_frames = log_frames(recordings, items, self.pace)
+        self.durations = np.ones(max(self.log_frames) + 1)
+        self.durations[list(self.log_frames)] = np.exp([mean for mean, _ in self.log_frames.values()])
+        lengths = [item.frames * recordings.fps / recordings.corpus.timing(item)[0] for item in self.sentences]
+        self.batches = Batches(np.clip(lengths, 1, window).tolist(), seed, *size)
+
+    def batch(self, step: Step) -> list[Example]:
+        rng = step.rng
+        if rng.random() < self.composed:
+            frames = int(rng.integers(min(SHORTEST_WINDOW, self.window), self.window + 1))
+            return [self.composer.window(frames, rng) for _ in range(self.rows or max(1, self.frames // frames))]
+        return [self.example(self.sentences[place]).window(self.window, rng) for place in self.batches[step.number]]
+
+    def example(self, item: Item) -> Example:
+        return self.recordings.example(item, self.durations, self.pace.gap)
