@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from signstudio.app.commands import data, sign, training, window
+from signstudio.app.commands import data, evaluate, sign, training, window
 from signstudio.core.errors import InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -19,6 +19,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "vocabulary": sign.vocabulary,
     "prepare": training.prepare,
     "train": training.train,
+    "evaluate": evaluate.evaluate,
     "window": window.window,
 }
 for _name, _command in COMMANDS.items():

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from signstudio.core.clip import Clip as Clip
     from signstudio.core.clip import Span as Span
     from signstudio.core.errors import InputError as InputError
+    from signstudio.core.evaluation.evaluate import evaluate as evaluate
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
     from signstudio.core.generator.generator import Generator as Generator
+    from signstudio.core.recogniser.recogniser import Recogniser as Recogniser
     from signstudio.core.sentences.joiner import Joiner as Joiner
     from signstudio.core.sentences.lexicon import Lexicon as Lexicon
     from signstudio.core.sentences.library import Library as Library
@@ -31,9 +33,11 @@ _HOMES = {
     "Library": "sentences.library",
     "Parser": "sentences.parser",
     "Piece": "sentences.pieces",
+    "Recogniser": "recogniser.recogniser",
     "Sentence": "sentences.sentence",
     "Span": "clip",
     "audit": "body.audit",
+    "evaluate": "evaluation.evaluate",
     "load": "formats.files",
     "load_limits": "body.limits",
     "refine": "body.refine",

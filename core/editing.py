@@ -6,8 +6,9 @@ import numpy as np
 
 from signstudio.core.body import skeleton
 from signstudio.core.body.retarget import retarget
-from signstudio.core.cleanup.rest import signing_range
+from signstudio.core.cleanup.rest import dominant_side, signing_range
 from signstudio.core.clip import Clip, check_frames
+from signstudio.core.errors import InputError
 from signstudio.core.timing import resample, smooth
 
 
@@ -17,12 +18,24 @@ def mirrored(clip: Clip) -> Clip:
     return replace(clip, joints=skeleton.mirror(clip.joints), observed=observed, lengths=lengths, raw=None)
 
 
+def right_handed(clip: Clip) -> Clip:
+    return mirrored(clip) if dominant_side(clip.joints) == skeleton.LEFT else clip
+
+
 def cut(clip: Clip, start: int, end: int) -> Clip:
     kept = tuple(
         replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
         for span in clip.spans_within(start, end)
     )
     return replace(clip, joints=clip.joints[start:end], observed=clip.observed[start:end], spans=kept, raw=None)
+
+
+def cut_seconds(clip: Clip, start: float, end: float) -> Clip:
+    """An `end` of 0 is the clip's own."""
+    first, last = round(start * clip.fps), round(end * clip.fps) or len(clip)
+    if first >= len(clip):
+        raise InputError(f"a sign should start {start:g} s into {clip.name}, which is shorter")
+    return cut(clip, first, max(last, first + 1))
 
 
 def retimed(clip: Clip, fps: float, speed: float = 1.0) -> Clip:

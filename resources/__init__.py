@@ -6,3 +6,4 @@ ROOT = Path(__file__).parent
 LIMITS = ROOT / "limits"
 MODELS = ROOT / "models"
 PRESETS = ROOT / "presets"
+REPORT = ROOT / "report.html"

@@ -1,4 +1,4 @@
-"""Score a generator against recordings from sittings that it never saw."""
+"""Score a generator, and a recogniser, against isolated signs from sittings that they never saw."""
 
 import argparse
 from collections.abc import Sequence
@@ -7,62 +7,69 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core import Clip, Generator, audit, refine
-from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, ROOTS, WRISTS
+from signstudio.core import Clip, Generator, Recogniser, audit, refine
+from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, WRISTS
 from signstudio.core.cleanup.rest import RAISED, signing_range, wrist_heights
 from signstudio.core.corpus.store import Corpus
-from signstudio.core.metrics.motion import change, raised_hand_motion
+from signstudio.core.editing import cut
+from signstudio.core.metrics.language import back_translation_error
+from signstudio.core.metrics.motion import change, hand_speeds
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.timing import resample
 
-Sign = tuple[str, np.ndarray, np.ndarray]  # label, joints, and which hands were seen
+SENTENCES = 200
 
 
-def signs(clips: Sequence[Clip]) -> list[Sign]:
-    return [(s.label, c.joints[s.start : s.end], c.observed[s.start : s.end, ROOTS]) for c in clips for s in c.spans]
+def signs(clips: Sequence[Clip]) -> list[Clip]:
+    return [cut(clip, span.start, span.end) for clip in clips for span in clip.spans]
 
 
-def read_shares(reader: Reader, labelled: Sequence[tuple[str, np.ndarray]]) -> dict[str, float]:
+def read_shares(reader: Reader, clips: Sequence[Clip]) -> dict[str, float]:
     """For each word, the share read correctly."""
     hits: dict[str, list[bool]] = {}
-    for label, joints in labelled:
-        if label in reader.labels:
-            hits.setdefault(label, []).append(reader.read(joints) == label)
+    for clip in clips:
+        if (label := clip.spans[0].label) in reader.labels:
+            hits.setdefault(label, []).append(reader.read(clip.joints) == label)
     return {word: float(np.mean(results)) for word, results in hits.items()}
 
 
-def motion(of: Sequence[Sign], order: int) -> np.ndarray:
-    wrists, fingers = zip(*(raised_hand_motion(joints, seen, order) for _, joints, seen in of), strict=True)
-    return np.array([np.concatenate(wrists).mean(), np.concatenate(fingers).mean()])
-
-
-def apart(a: Sequence[Sign], b: Sequence[Sign]) -> float:
+def apart(a: Sequence[Clip], b: Sequence[Clip]) -> float:
     """Centimetres between two performances' right fingertips, once stretched to one length."""
-    pairs = [(resample(x[1], 20) - resample(y[1], 20))[:, FINGERTIPS[:5]] for x, y in zip(a, b, strict=True)]
+    pairs = [(resample(x.joints, 20) - resample(y.joints, 20))[:, FINGERTIPS[:5]] for x, y in zip(a, b, strict=True)]
     return float(100 * np.linalg.norm(pairs, axis=-1).mean())
 
 
+def average(takes: Sequence[Clip]) -> Clip:
+    return Clip(np.mean([resample(take.joints, 30) for take in takes], axis=0), spans=(cut(takes[0], 0, 1).spans[0],))
+
+
 def report_reading(reader: Reader, trained: list[Clip], alone: list[Clip], sentences: dict[int, list[Clip]]) -> None:
-    words = {clip.glosses[0] for clip in trained}
-    cut = [sign[:2] for sign in signs(trained)]
-    means = [(word, np.mean([resample(j, 30) for label, j in cut if label == word], axis=0)) for word in words]
+    takes = signs(trained)
+    words = {take.glosses for take in takes}
     rows = {
-        "real recordings, whole": [(clip.glosses[0], clip.joints) for clip in trained],
-        "real recordings, cut to their spans": cut,
-        "each word's average recording": means,
-        "generated alone, whole": [(clip.glosses[0], clip.joints) for clip in alone],
-    } | {f"generated in sentences of {n}, cut to spans": [s[:2] for s in signs(c)] for n, c in sentences.items()}
+        "real recordings, whole": trained,
+        "real recordings, cut to their spans": takes,
+        "each word's average recording": [average([take for take in takes if take.glosses == word]) for word in words],
+        "generated alone, whole": alone,
+    } | {f"generated in sentences of {n}, cut to spans": signs(clips) for n, clips in sentences.items()}
     print(f"Read correctly, over {len(set(reader.labels))} words")
-    for name, labelled in rows.items():
-        print(f"  {name}: {np.mean(list(read_shares(reader, labelled).values())):.1%}")
-    shares = read_shares(reader, rows["generated alone, whole"])
+    for name, clips in rows.items():
+        print(f"  {name}: {np.mean(list(read_shares(reader, clips).values())):.1%}")
+    shares = read_shares(reader, alone)
     print(f"  never read correctly when generated alone: {' '.join(word for word in shares if not shares[word])}")
+
+
+def report_recogniser(recogniser: Recogniser, real: list[Clip], sentences: list[Clip]) -> None:
+    right = [reading.glosses == clip.glosses for reading, clip in zip(recogniser.read_all(real), real, strict=True)]
+    print(f"The recogniser reads {np.mean(right):.1%} of {len(real)} real signs exactly")
+    wer = back_translation_error(list(recogniser.read_all(sentences)), sentences, by_text=False)
+    print(f"  and has a gloss WER of {wer:.1%} on {len(sentences)} generated sentences of three to six signs")
 
 
 def report_motion(real: list[Clip], alone: list[Clip], sentences: list[Clip]) -> None:
     for name, clips in (("alone", alone), ("in sentences", sentences)):
         for measure, order in (("Speed", 1), ("Acceleration", 2)):
-            wrist, finger = motion(signs(clips), order) / motion(signs(real), order)
+            wrist, finger = hand_speeds(signs(clips), order) / hand_speeds(signs(real), order)
             print(f"{measure} {name}, over real: wrists {wrist:.2f}, fingers {finger:.2f}")
     steps = [(change(c.joints[:, WRISTS]).max(axis=1), c.spans) for c in sentences]
     between = [step[a.end - 1 : b.start].max() for step, spans in steps for a, b in pairwise(spans)]
@@ -95,17 +102,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--recogniser", type=Path)
     parser.add_argument("--split", default="dev", help="tune on dev; use test only to report")
     parser.add_argument("--omega", type=float)
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
-    generator = Generator.load(arguments.model)
+    generator, recogniser = Generator.load(arguments.model), Recogniser.load(arguments.recogniser)
     with Corpus(arguments.corpus) as corpus:
         known = set(generator.header.trained_on)
-        if known & {item.id for item in corpus.select(arguments.split)}:
-            parser.error(f"the model was trained on recordings of the {arguments.split} split")
-        trained = [corpus.clip(item) for item in corpus.items if item.id in known]
+        for model in (generator, recogniser):
+            if set(model.header.trained_on) & {item.id for item in corpus.select(arguments.split)}:
+                print(f"NOT HELD OUT: the {model.header.kind} was trained on the {arguments.split} split")
+        trained = [corpus.clip(item) for item in corpus.items if item.id in known and item.split != arguments.split]
         held_out = list(corpus.clips(arguments.split))
 
     def generate(length: int, seeds: Sequence[int], omega: float | None = arguments.omega) -> list[Clip]:
@@ -121,9 +130,12 @@ def main() -> None:
         return clips
 
     alone = generate(1, range(arguments.seeds))
-    sentences = {length: generate(length, range(arguments.seeds)) for length in (3, 60)}
+    sentences = {length: generate(length, range(arguments.seeds)) for length in (3, 100)}
     report_reading(Reader((clip.glosses[0], clip.joints) for clip in held_out), trained, alone, sentences)
-    report_motion(held_out, alone, sentences[3] + sentences[60])
+    rng = np.random.default_rng(0)
+    lines = [rng.choice(generator.vocabulary, rng.integers(3, 7)).tolist() for _ in range(SENTENCES)]
+    report_recogniser(recogniser, held_out, list(generator.sample(lines, arguments.omega, arguments.steps, refiner="exact")))
+    report_motion(held_out, alone, sentences[3] + sentences[100])
     first = signs(generate(1, [0]))
     print(f"Fingertips differ by {apart(first, signs(generate(1, [1]))):.1f} cm between seeds")
     print(f"  and by {apart(signs(generate(1, [0], 1.0)), signs(generate(1, [0], 3.0))):.1f} cm between omega 1 and 3")

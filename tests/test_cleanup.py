@@ -103,13 +103,6 @@ def test_prepare_refuses_a_folder_with_nothing_in_it(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_prepare_does_not_take_a_tables_folder_of_clips_for_a_gloss(tmp_path):
-    write_takes(tmp_path, ["clips"])
-    (tmp_path / "index.csv").write_text("path,glosses")
-    with pytest.raises(InputError, match="labelled by a table"):
-        prepare([tmp_path], tmp_path / "corpus.h5")
-
-
 @needs_data
 def test_real_arms_keep_their_length_and_reach_forward():
     for file in sorted(DATA.glob("include*/*/*.npy"))[::40]:

@@ -7,8 +7,9 @@ from signstudio import resources
 from signstudio.core import Generator, InputError, audit, refine
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.cleanup.rest import signing_range, wrist_heights
+from signstudio.core.editing import cut
 from signstudio.core.generator.cue import Cue
-from signstudio.core.metrics.motion import change, raised_hand_motion
+from signstudio.core.metrics.motion import change, hand_speeds
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.timing import resample
 from tests.bodies import needs_data
@@ -107,7 +108,7 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
     with safe_open(STARTER, "pt") as file:
         metadata, tensors = file.metadata(), load_file(STARTER)
     (tmp_path / "cut").write_bytes(STARTER.read_bytes()[:-1000])
-    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "2"})
+    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "99"})
     save_file(tensors | {"write_pose.bias": tensors["write_pose.bias"] * np.nan}, tmp_path / "nan", metadata)
     causes = {tmp_path / "cut": "damaged", tmp_path / "newer": "upgrade", tmp_path / "nan": "not finite"}
     for path, cause in (causes | {resources.MODELS / "transitions.safetensors": "generator model is needed"}).items():
@@ -126,12 +127,7 @@ def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator
         return np.mean([reader.read(joints) == label for label, joints in signs if label in reader.labels])
 
     def speeds(clips):
-        motions = [
-            raised_hand_motion(c.joints[s.start : s.end], c.observed[s.start : s.end, [29, 8]])
-            for c in clips
-            for s in c.spans
-        ]
-        return np.array([np.concatenate(part).mean() for part in zip(*motions, strict=True)])
+        return hand_speeds(cut(clip, span.start, span.end) for clip in clips for span in clip.spans)
 
     words = np.random.default_rng(0).permutation(generator.vocabulary).tolist()
     for length in (1, 3, 60):

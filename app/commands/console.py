@@ -16,7 +16,7 @@ def remark(text: object) -> None:
 
 
 @contextmanager
-def progress_bar(only: str = "") -> Iterator[None]:
+def progress_bar(only: str | tuple[str, ...] = "") -> Iterator[None]:
     """Show the core's progress in a terminal, for the tasks whose names start with `only`."""
     began, bars = time.monotonic(), list[Any]()
     with ExitStack() as stack:

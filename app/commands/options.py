@@ -5,12 +5,17 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from signstudio.core.errors import InputError
+
 Output = Annotated[
     Path,
     Option("--output", "-o", help="The extension picks the format. {name} or {n} in it writes a file for each clip."),
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files. Without it, HDF5 files are added to.")]
+Replace = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
 Model = Annotated[str | None, Option(help="A generator file or run folder.  [default: the starter]")]
+Omega = Annotated[float | None, Option(help="Guidance: how strongly to follow the glosses.  [default: the model's]")]
+Steps = Annotated[int | None, Option(help="Denoising steps.  [default: the model's]")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 
 Refiner = Annotated[str, Option(help="exact, paper or off.")]
@@ -50,9 +55,14 @@ def hints(
     return {"fps": fps, "aspect": aspect and ratio(aspect), "layout": layout, "sides": sides, "hands": hands}
 
 
-def ratio(text: str) -> float:
-    from signstudio.core.errors import InputError
+def check_free(path: Path, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path}: it exists already; add --overwrite, or choose another name")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist")
 
+
+def ratio(text: str) -> float:
     width, _, height = text.replace("/", ":").replace("x", ":").partition(":")
     try:
         return float(width) / float(height or 1)

@@ -28,10 +28,8 @@ def generate(
     ] = None,
     from_file: Annotated[Path | None, Option("--from", help="A text file with one sentence a line.")] = None,
     model: options.Model = None,
-    omega: Annotated[
-        float | None, Option(help="Guidance: how strongly to follow the glosses.  [default: the model's]")
-    ] = None,
-    steps: Annotated[int | None, Option(help="Denoising steps.  [default: the model's]")] = None,
+    omega: options.Omega = None,
+    steps: options.Steps = None,
     seed: options.Seed = 0,
     frames: Annotated[int | None, Option(help="The clip's length.  [default: predicted]")] = None,
     lexicons: options.Lexicons = None,

@@ -10,13 +10,12 @@ from typer import Argument, Option
 
 from signstudio.app.commands import options
 from signstudio.app.commands.console import progress_bar, remark
-from signstudio.core.errors import InputError
 from signstudio.core.progress import report
 
 
 def prepare(
     sources: Annotated[
-        list[Path], Argument(help="Folders with one sub-folder of recordings for each gloss, or files.")
+        list[Path], Argument(help="Folders with a table or a sub-folder for each gloss; tables; or files of clips.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The corpus, an HDF5 file.")],
     seed: Annotated[int, Option(help="Decides which sittings are left out of training.")] = 0,
@@ -25,24 +24,24 @@ def prepare(
     layout: options.Layout = None,
     sides: options.Sides = None,
     hands: options.Hands = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing file.")] = False,
+    overwrite: options.Replace = False,
 ) -> None:
-    """Clean recordings into a corpus, split by sitting."""
+    """Clean recordings into a corpus, and split it."""
     from signstudio.core.corpus import prepare as corpus
+    from signstudio.core.corpus.store import SPLITS
 
-    if output.exists() and not overwrite:
-        raise InputError(f"{output}: it exists already; add --overwrite, or choose another name")
+    options.check_free(output, overwrite)
     with progress_bar("Preparing"):
         items, refused = corpus.prepare(sources, output, seed=seed, **options.hints(fps, aspect, layout, sides, hands))
     for error in refused:
         remark(f"Could not read {error}")
     splits, glosses = Counter(item.split for item in items), {gloss for item in items for gloss in item.glosses}
-    sizes = ", ".join(f"{splits[split]} {split}" for split in corpus.SPLITS)
+    sizes = ", ".join(f"{splits[split]} {split}" for split in SPLITS)
     print(f"Wrote {len(items)} recordings of {len(glosses)} glosses to {output}: {sizes}")
 
 
 def train(
-    kind: Annotated[Literal["generator", "transitions"], Argument(help="The model to train.")],
+    kind: Annotated[Literal["generator", "transitions", "recogniser"], Argument(help="The model to train.")],
     corpus: Annotated[Path, Argument(help="A file made by prepare.")],
     output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
     preset: Annotated[str | None, Option(help="A preset's name, or a TOML file.  [default: starter]")] = None,

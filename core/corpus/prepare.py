@@ -1,28 +1,23 @@
 """Builds a corpus from recordings."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from signstudio.core.clip import Clip, Span
-from signstudio.core.corpus.split import sittings
-from signstudio.core.corpus.store import SPLITS, Item, write_corpus
-from signstudio.core.editing import sign_frames
-from signstudio.core.errors import InputError
+from signstudio.core.corpus.store import Item, write_corpus
+from signstudio.core.corpus.table import Label
+from signstudio.core.corpus.takes import Take, find_takes
+from signstudio.core.editing import cut_seconds, sign_frames
+from signstudio.core.errors import InputError, blame
+from signstudio.core.formats.elan import read_spans
 from signstudio.core.formats.files import stream
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import is_recording
-from signstudio.core.glosses import gloss_from_name, gloss_key
+from signstudio.core.glosses import gloss_from_name
 from signstudio.core.progress import report
 
-
-@dataclass(frozen=True)
-class Take:
-    path: Path
-    gloss: str = ""  # empty for a loose file, which keeps its own glosses or is named for one
-    sitting: str = ""
+SENTENCE_FORMATS = ("skels", "slrtp")  # their clips' names are ids, never glosses
 
 
 def prepare(
@@ -35,9 +30,8 @@ def prepare(
     def recordings() -> Iterator[tuple[Clip, str, str]]:
         for done, take in enumerate(takes):
             report("Preparing", done / len(takes))
-            given = take.path.stem.lower() if take.path.stem.lower() in SPLITS and not take.gloss else ""
             try:
-                yield from ((_labelled(clip, take), take.sitting, given) for clip in stream(take.path, **hints))
+                yield from _recordings(take, hints)
             except InputError as error:
                 refused.append(error)
         if len(refused) == len(takes):
@@ -46,39 +40,28 @@ def prepare(
     return write_corpus(Path(output), recordings(), seed), refused
 
 
-def _labelled(clip: Clip, take: Take) -> Clip:
-    if not take.gloss and len(clip.glosses) > 1:
-        return clip
-    gloss = take.gloss or "".join(clip.glosses) or gloss_from_name(clip.name)
-    name = f"{gloss}:{take.path.stem}" if take.gloss else clip.name
-    return replace(clip, name=name, spans=(Span(gloss, *sign_frames(clip)),), glosses=())
+def _recordings(take: Take, hints: dict[str, Any]) -> Iterator[tuple[Clip, str, str]]:
+    """Each clip of a file, with its group and its split."""
+    for clip in stream(take.path, **hints):
+        label = take.by_name.get(clip.name.rpartition("/")[2], take.label)
+        with blame(take.path):
+            yield _labelled(clip, label, take.path), label.group, label.split or take.label.split
 
 
-def find_takes(sources: Iterable[Path]) -> list[Take]:
-    """A source is a recording, or a folder with recordings in it or in one sub-folder for each gloss."""
-    loose: dict[Path, None] = {}
-    by_gloss: dict[str, dict[Path, None]] = defaultdict(dict)
-    spelling: dict[str, str] = {}
-    for source in sources:
-        if not source.exists():
-            raise InputError(f"{source}: no such file or folder")
-        if is_recording(source) or not source.is_dir():
-            loose[source] = None
-            continue
-        if (source / "index.csv").exists():
-            raise InputError(f"{source}: its clips are labelled by a table, and prepare needs a folder for each gloss")
-        found = [
-            path for path in sorted(source.resolve().glob("*/*")) if path.parent.name[0] != "." and is_recording(path)
-        ]
-        for path in found:
-            gloss = gloss_from_name(path.parent.name)
-            by_gloss[spelling.setdefault(gloss_key(gloss), gloss)][path] = None
-        beside = [] if found else list(filter(is_recording, sorted(source.iterdir())))
-        if not found and not beside:
-            raise InputError(f"{source}: expected a folder for each gloss, with recordings in it")
-        loose |= dict.fromkeys(beside)
-    return [Take(path) for path in loose] + [
-        Take(path, gloss, sitting and f"{gloss}:{sitting}")
-        for gloss, paths in sorted(by_gloss.items())
-        for path, sitting in zip(paths, sittings([path.stem for path in paths]), strict=True)
-    ]
+def _labelled(clip: Clip, label: Label, path: Path) -> Clip:
+    glosses, part, annotations = label.glosses or clip.glosses, any(label.seconds), path.with_suffix(".eaf")
+    if annotations.is_file():
+        spans = read_spans(annotations, clip, () if part else glosses)
+    else:
+        spans = clip.spans if len(glosses) > 1 and clip.glosses == glosses else ()
+    if part:
+        clip = cut_seconds(replace(clip, spans=spans), *label.seconds)
+        spans = clip.spans
+    if label.name and not (glosses or spans):
+        raise InputError("the table gives it no glosses")
+    if not (glosses or spans) and (clip.source.format not in SENTENCE_FORMATS or clip.name == path.stem):
+        glosses = (gloss_from_name(clip.name),)
+    if len(glosses) == 1 and not spans:
+        spans = (Span(glosses[0], *sign_frames(clip)),)
+    name = label.name.removesuffix(path.suffix) or clip.name
+    return replace(clip, name=name, spans=spans, glosses=() if spans else glosses, text=label.text or clip.text)

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from signstudio.core.glosses import gloss_key
 
+_NAMES = {"train": "train", "test": "test"} | dict.fromkeys(("dev", "val", "valid", "validation"), "dev")
 SITTING_GAP = 15  # video numbers this close together were filmed in one go
 
 
@@ -20,14 +21,34 @@ def sittings(names: list[str]) -> list[str]:
     return [str(first_of.get(number, "")) for number in numbers]
 
 
+def split_named(name: str) -> str:
+    """The split that a name such as phoenix.dev.corpus gives, if it gives one."""
+    found = {_NAMES[part] for part in re.split(r"[._]", name.lower()) if part in _NAMES}
+    return found.pop() if len(found) == 1 else ""
+
+
 def split_by_group(takes: list[tuple[str, str]], seed: int) -> list[str]:
-    """A split for each (label, group). A label's second group goes to test and its third to dev; the rest train."""
-    groups = defaultdict(set)
+    """A split for each (label, group).
+
+    A label's second group goes to test and its third to dev. Of the groups that hold several labels, such as signers,
+    and of the sentences that were signed once, a tenth goes to each.
+    """
+    groups, labels = defaultdict(set), defaultdict(set)
     for label, group in takes:
         groups[gloss_key(label)].add(group)
-    split: dict[tuple[str, str], str] = {}
+        labels[group].add(gloss_key(label))
+    shared = {group for group, held in labels.items() if len(held) > 1}
+    pooled, split = set(shared), dict[str, str]()
     for label, names in groups.items():
-        order = sorted(names)
-        random.Random(f"{seed} {label}").shuffle(order)
-        split |= {(label, group): held_out for group, held_out in zip(order[1:], ("test", "dev"), strict=False)}
-    return [split.get((gloss_key(label), group), "train") for label, group in takes]
+        if not label or (" " in label and len(names) == 1):
+            pooled |= names
+        elif not names & shared:
+            split |= _held_out(names, 1, f"{seed} {label}")
+    split |= _held_out(pooled, max(len(pooled) // 10, bool(shared)), str(seed))
+    return [split.get(group, "train") for _, group in takes]
+
+
+def _held_out(groups: set[str], each: int, seed: str) -> dict[str, str]:
+    order = sorted(groups)
+    random.Random(seed).shuffle(order)
+    return dict(zip(order[1:], ["test"] * each + ["dev"] * each, strict=False))

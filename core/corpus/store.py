@@ -13,6 +13,7 @@ from signstudio.core.corpus.split import split_by_group
 from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats import hdf5
 from signstudio.core.formats.hdf5_file import array, member, opened, writing
+from signstudio.core.formats.registry import HDF5
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")
@@ -70,6 +71,13 @@ class Corpus:
         return map(self.clip, self.select(*splits))
 
 
+def is_corpus(path: Path) -> bool:
+    if path.suffix.lower() not in HDF5.extensions:
+        return False
+    with blame(path, *DAMAGE), opened(path) as file:
+        return "corpus" in file
+
+
 def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
     """Store each (clip, group, split), and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
@@ -80,10 +88,10 @@ def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str, str]], seed: 
             check()
         if not items:
             raise InputError("there are no recordings to put in it")
-        splits = split_by_group([(" ".join(item.glosses), item.group or item.id) for item in items], seed)
+        splits = iter(split_by_group([(" ".join(i.glosses), i.group or i.id) for i in items if not i.split], seed))
         items = [
-            item if item.split else replace(item, split=split, split_by="group" if item.group else "seed")
-            for item, split in zip(items, splits, strict=True)
+            item if item.split else replace(item, split=next(splits), split_by="group" if item.group else "seed")
+            for item in items
         ]
         file["corpus"] = json.dumps({"format_version": FORMAT_VERSION, "items": [asdict(item) for item in items]})
     return items

@@ -57,9 +57,14 @@ def start_file(file: h5py.File) -> None:
     file.create_group("clips", track_order=True)
 
 
+def key_for(name: str) -> str:
+    """What HDF5 allows of a name."""
+    return re.sub(r"[/\x00]|^\.$", "_", name)[:100] or "clip"
+
+
 def write_clip(clips: h5py.Group, clip: Clip) -> str:
     """Add a clip under a key made from its name, and return the key."""
-    key = re.sub(r"[/\x00]|^\.$", "_", clip.name)[:100] or "clip"
+    key = key_for(clip.name)
     stem, copy = key, len(clips)
     while key in clips:
         copy += 1

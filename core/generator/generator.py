@@ -134,7 +134,7 @@ class Generator:
             self.config.fps,
             tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
             name=" ".join(labels),
-            lengths=self.network.reference_lengths().cpu().numpy().copy(),
+            lengths=self.network.reference_lengths().detach().cpu().numpy().copy(),
             source=self.header.source,
             settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
         )

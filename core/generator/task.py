@@ -17,12 +17,17 @@ from signstudio.core.generator.network import GlossNetwork
 from signstudio.core.generator.objective import GeneratorPreset, losses
 from signstudio.core.generator.teaching import free_only, inherit
 from signstudio.core.metrics.dtw import pose_dtw
+from signstudio.core.metrics.language import back_translation_error
+from signstudio.core.metrics.motion import hand_speeds
 from signstudio.core.models.header import Header
+from signstudio.core.recogniser.recogniser import Recogniser
 from signstudio.core.training.composer import Pace
 from signstudio.core.training.examples import Recordings
 from signstudio.core.training.lessons import SAMPLE, Lessons, vocabulary_of
 from signstudio.core.training.takes import typical_lengths, typical_source
 from signstudio.core.training.task import Step, Task, spread
+
+SLOWEST = 10
 
 
 class GeneratorTask(Task):
@@ -35,6 +40,7 @@ class GeneratorTask(Task):
         objective, parent = preset.objective, Generator.load(training.init) if training.init else None
         if objective.only_new and (not parent or training.weight_decay):
             raise InputError("only_new needs a model to start from (--init), and a weight_decay of 0")
+        self.recogniser = Recogniser.load(training.recogniser) if training.recogniser else None
         config = parent.config if parent else preset.model
         vocabulary = vocabulary_of(corpus, self.items, parent.vocabulary if parent else ())
         sample = [corpus.clip(item) for item in spread(self.items, SAMPLE)]
@@ -82,14 +88,15 @@ class GeneratorTask(Task):
         return dict(zip(("length", "angle"), network.refiner.gates().tolist(), strict=True)) if network.refiner else {}
 
     def dev_error(self, network: nn.Module) -> float | None:
-        """DTW between each dev recording and its generated signing, in metres."""
+        """DTW between each dev recording and its generated signing, in metres; or the back-translation's error."""
         if not self.dev_items:
             return None
-        errors = []
-        for item, made in zip(self.dev_items, self._sign(network, self.dev_items), strict=True):
-            real = self.recordings.clip(item)
-            errors.append(pose_dtw(_signing(made) if real.spans else made.joints, _signing(real)))
-        return float(np.mean(errors))
+        made, real = self._sign(network, self.dev_items), [self.recordings.clip(item) for item in self.dev_items]
+        if self.recogniser:
+            by_text = bool(self.recogniser.config.words) and all(clip.text for clip in real)
+            return back_translation_error(list(self.recogniser.read_all(made)), real, by_text)
+        pairs = [(_signing(a) if b.spans else a.joints, _signing(b)) for a, b in zip(made, real, strict=True)]
+        return float(pose_dtw(pairs).mean() * (_slowness(made, real) if self.preset.training.keep_moving else 1))
 
     def preview(self, network: nn.Module) -> list[Clip]:
         """One sentence as generated, then as recorded."""
@@ -109,3 +116,8 @@ class GeneratorTask(Task):
 
 def _signing(clip: Clip) -> np.ndarray:
     return clip.joints[clip.spans[0].start : clip.spans[-1].end] if clip.spans else clip.joints
+
+
+def _slowness(made: Sequence[Clip], real: Sequence[Clip]) -> float:
+    """How many times slower than the real ones the wrists or the fingers move; 1 if neither is."""
+    return float(np.clip(hand_speeds(real) / (hand_speeds(made) + 1e-9), 1, SLOWEST).max())

@@ -47,12 +47,16 @@ def periodic_blocks(clips: Iterable[Clip], observe: int, predict: int) -> list[T
     return trials
 
 
+def hidden_errors(joints: np.ndarray, clip: Clip, hidden: np.ndarray) -> np.ndarray:
+    """Sums and counts of camera-plane errors, of wrists and of wrist-relative fingers, where those were observed."""
+    error, seen = (joints - clip.joints)[hidden][..., :2], clip.observed[hidden]
+    wrists = np.linalg.norm(error[:, WRISTS], axis=-1)[seen[:, WRISTS]]
+    hands = np.linalg.norm(fingers(error), axis=-1).mean(axis=-1)[seen[:, ROOTS]]
+    return np.array([[part.sum(), part.size] for part in (wrists, hands)])
+
+
 def gap_errors(fill: Filler, trials: Iterable[Trial]) -> np.ndarray:
-    """Mean camera-plane error of wrists and of wrist-relative fingers, over hidden joints that were observed."""
-    wrists, hands = [], []
-    for clip, hidden in trials:
-        error = (fill(clip.joints * ~hidden[:, None, None], hidden) - clip.joints)[hidden][..., :2]
-        seen = clip.observed[hidden]
-        wrists.append(np.linalg.norm(error[:, WRISTS], axis=-1)[seen[:, WRISTS]])
-        hands.append(np.linalg.norm(fingers(error), axis=-1).mean(axis=-1)[seen[:, ROOTS]])
-    return np.array([np.concatenate(wrists).mean(), np.concatenate(hands).mean()])
+    """The mean of `hidden_errors`, for wrists and for fingers."""
+    found = [hidden_errors(fill(clip.joints * ~hidden[:, None, None], hidden), clip, hidden) for clip, hidden in trials]
+    total, count = np.sum(found, axis=0).T
+    return total / np.maximum(count, 1)

@@ -1,13 +1,13 @@
-"""How fast and how smoothly joints move. Units are metres and frames."""
+"""How fast and how smoothly joints move. """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from signstudio.core.body.skeleton import SIDES, WRISTS
+from signstudio.core.body.skeleton import ROOTS, SIDES, WRISTS
 from signstudio.core.cleanup.rest import RAISED, wrist_heights
-from signstudio.core.clip import Span
+from signstudio.core.clip import Clip, Span
 
 
 def change(points: np.ndarray, order: int = 1) -> np.ndarray:
@@ -20,17 +20,23 @@ def fingers(joints: np.ndarray) -> np.ndarray:
     return np.stack([(joints[:, side.hand] - joints[:, [side.root]])[:, 1:] for side in SIDES], axis=1)
 
 
-def raised_hand_motion(joints: np.ndarray, seen: np.ndarray, order: int = 1) -> tuple[np.ndarray, np.ndarray]:
-    """Camera-plane `change` of raised wrists, and of their fingers where (frames, 2) `seen` says the hand was."""
+def raised_hand_motion(clip: Clip, order: int = 1) -> np.ndarray:
+    """Sums and counts of camera-plane `change` a second: of raised wrists, and of their fingers where observed."""
 
     def throughout(mask: np.ndarray) -> np.ndarray:
-        return np.lib.stride_tricks.sliding_window_view(mask, order + 1, axis=0).all(axis=-1)
+        return np.all([mask[first + ahead] for ahead in range(order + 1)], axis=0)
 
+    joints, first = clip.joints, np.arange(max(len(clip) - order, 0))
     raised = wrist_heights(joints) > RAISED
-    return (
-        change(joints[:, WRISTS, :2], order)[throughout(raised)],
-        change(fingers(joints)[..., :2], order).mean(axis=-1)[throughout(raised & seen)],
-    )
+    wrists = change(joints[:, WRISTS, :2], order)[throughout(raised)]
+    hands = change(fingers(joints)[..., :2], order).mean(axis=-1)[throughout(raised & clip.observed[:, ROOTS])]
+    return np.array([[part.sum(dtype=float) * clip.fps**order, part.size] for part in (wrists, hands)])
+
+
+def hand_speeds(clips: Iterable[Clip], order: int = 1) -> np.ndarray:
+    """The mean of `raised_hand_motion`, for wrists and for fingers. Hands that are never raised do not move."""
+    total, count = np.sum([raised_hand_motion(clip, order) for clip in clips], axis=0).T
+    return total / np.maximum(count, 1)
 
 
 def seam_peaks(points: np.ndarray, spans: Sequence[Span]) -> tuple[float, float]:

@@ -43,7 +43,7 @@ def locate(path: str | Path | None, kind: Kind) -> Path:
     return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
 
 
-def read_header(path: Path, kind: Kind) -> Header:
+def read_header(path: Path, kind: Kind | None = None) -> Header:
     with blame(path):
         path.open("rb").close()  # for the system's own words on a missing or unreadable file
         try:
@@ -55,6 +55,6 @@ def read_header(path: Path, kind: Kind) -> Header:
             raise InputError("a safetensors file, but not a signstudio model")
         check_version(int(metadata.get("format_version", 0)), FORMAT_VERSION)
         header = Header.model_validate_json(metadata["signstudio"])
-        if header.kind != kind:
+        if kind and header.kind != kind:
             raise InputError(f"it is a {header.kind} model, and a {kind} model is needed")
     return header

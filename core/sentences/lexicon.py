@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
+from signstudio.core import tables
 from signstudio.core.clip import Clip
-from signstudio.core.editing import cut
+from signstudio.core.editing import cut_seconds
 from signstudio.core.errors import DAMAGE, FileError, InputError, blame
 from signstudio.core.formats.files import stream
 from signstudio.core.formats.registry import is_openpose_folder
@@ -20,7 +21,6 @@ from signstudio.core.paths import inside, relative
 from signstudio.core.sentences.lexicon_index import Entry, from_names, from_table
 
 MAX_FILES = 500_000
-MAX_INDEX_BYTES = 1 << 27
 MAX_ZIPPED_CLIP_BYTES = 1 << 30
 CLIPS_KEPT = 256
 _DAMAGE = (*DAMAGE, zipfile.BadZipFile, zlib.error, csv.Error)
@@ -65,7 +65,7 @@ class Lexicon:
         )
         if index is None:
             return from_names(paths)
-        entries = from_table(self._bytes(index, MAX_INDEX_BYTES).decode("utf-8-sig"), language)
+        entries = from_table(self._bytes(index, tables.MAX_BYTES).decode("utf-8-sig"), language)
         return [entry._replace(path=index.parent / entry.path) for entry in entries]
 
     def _walk(self) -> list[PurePosixPath]:
@@ -90,10 +90,7 @@ class Lexicon:
     def _read_entry(self, entry: Entry) -> Clip:
         with blame(self.path, *_DAMAGE):
             clip = self._unzip(entry.path) if self._zipped else next(stream(inside(self._folder, str(entry.path))))
-            start, end = round(entry.start * clip.fps), round(entry.end * clip.fps) or len(clip)
-            if start >= len(clip):
-                raise InputError(f"{entry.gloss} should start {entry.start:g} s into {entry.path}, which is shorter")
-            return replace(cut(clip, start, max(end, start + 1)), name=entry.gloss)
+            return replace(cut_seconds(clip, entry.start, entry.end), name=entry.gloss)
 
     def _unzip(self, name: PurePosixPath) -> Clip:
         """A clip is one file, or a folder of OpenPose's frames."""

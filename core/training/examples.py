@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT
-from signstudio.core.cleanup.rest import dominant_side, signing_range
+from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip
 from signstudio.core.corpus.store import Corpus, Item
-from signstudio.core.editing import mirrored, on_body, retimed
+from signstudio.core.editing import on_body, retimed, right_handed
 from signstudio.core.generator.score import FALL, FIRST_GLOSS, RISE, TRANSITION, Score
 from signstudio.core.glosses import Vocabulary
 from signstudio.core.training.takes import loss_weights
@@ -22,6 +21,7 @@ class Example(NamedTuple):
     score: Score
     joints: np.ndarray  # (frames, 50, 3)
     trust: np.ndarray  # (frames, 50, 3) loss weights
+    text: str = ""
 
     def window(self, frames: int, rng: np.random.Generator) -> "Example":
         """At most `frames` of it. Its start and its end are drawn more often than any one place between."""
@@ -61,11 +61,9 @@ class Recordings:
             edges = np.round(start + shares / shares[-1] * (end - start)).astype(int)
         segments = [RISE, *(part for token in tokens for part in (token, TRANSITION))][:-1]
         score = Score.of([*segments, FALL], np.diff([0, *edges, len(clip)]).tolist())
-        return Example(score, clip.joints, loss_weights(clip))
+        return Example(score, clip.joints, loss_weights(clip), clip.text)
 
     def _read(self, item: Item) -> Clip:
         clip = self.corpus.clip(item)
-        if self.right_handed and dominant_side(clip.joints) == LEFT:
-            clip = mirrored(clip)
-        clip = retimed(clip, self.fps)
+        clip = retimed(right_handed(clip) if self.right_handed else clip, self.fps)
         return clip if self.body is None else on_body(clip, self.body)

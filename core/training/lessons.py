@@ -39,8 +39,13 @@ class Lessons:
         window: int,
         size: tuple[int, int | None],
         seed: int,
+        whole: bool = False,
     ) -> None:
-        """`size` is a batch's frames, and its sentences if those are set. Recorded sentences override the `pace`."""
+        """`size` is a batch's frames, and its sentences if those are set. Recorded sentences override the `pace`.
+
+        Sentences are cut to `window` frames, unless they are wanted `whole`.
+        """
+        self.whole = whole
         self.recordings, self.window, (self.frames, self.rows) = recordings, window, size
         signs = dict.fromkeys(item for item in items if compose and is_isolated(recordings.corpus, item))
         self.sentences = [item for item in items if item not in signs]
@@ -54,14 +59,16 @@ class Lessons:
         self.durations = np.ones(max(self.log_frames) + 1)
         self.durations[list(self.log_frames)] = np.exp([mean for mean, _ in self.log_frames.values()])
         lengths = [item.frames * recordings.fps / recordings.corpus.timing(item)[0] for item in self.sentences]
-        self.batches = Batches(np.clip(lengths, 1, window).tolist(), seed, *size)
+        self.batches = Batches(np.clip(lengths, 1, np.inf if whole else window).tolist(), seed, *size)
 
     def batch(self, step: Step) -> list[Example]:
         rng = step.rng
         if rng.random() < self.composed:
             frames = int(rng.integers(min(SHORTEST_WINDOW, self.window), self.window + 1))
-            return [self.composer.window(frames, rng) for _ in range(self.rows or max(1, self.frames // frames))]
-        return [self.example(self.sentences[place]).window(self.window, rng) for place in self.batches[step.number]]
+            compose = self.composer.sentence if self.whole else self.composer.window
+            return [compose(frames, rng) for _ in range(self.rows or max(1, self.frames // frames))]
+        examples = [self.example(self.sentences[place]) for place in self.batches[step.number]]
+        return examples if self.whole else [example.window(self.window, rng) for example in examples]
 
     def example(self, item: Item) -> Example:
         return self.recordings.example(item, self.durations, self.pace.gap)

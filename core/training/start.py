@@ -10,13 +10,19 @@ from signstudio.core.generator.objective import GeneratorPreset
 from signstudio.core.generator.task import GeneratorTask
 from signstudio.core.generator.teaching import preset_for
 from signstudio.core.models.header import STARTER
+from signstudio.core.recogniser.task import RecogniserPreset, RecogniserTask
 from signstudio.core.settings import locate, read_toml
 from signstudio.core.training.status import read_config
 from signstudio.core.training.task import Preset, Task
 from signstudio.core.transitions.arm_task import ArmPreset, ArmTask
 from signstudio.core.transitions.sign_d2c_task import SignD2CPreset, SignD2CTask
 
-TASKS: dict[type[Preset], Any] = {GeneratorPreset: GeneratorTask, ArmPreset: ArmTask, SignD2CPreset: SignD2CTask}
+TASKS: dict[type[Preset], Any] = {
+    RecogniserPreset: RecogniserTask,
+    GeneratorPreset: GeneratorTask,
+    ArmPreset: ArmTask,
+    SignD2CPreset: SignD2CTask,
+}
 DEEPEST_BASE = 8
 
 
@@ -69,8 +75,8 @@ def _merged(base: Any, changes: Any) -> Any:
 
 
 def _parse(kind: str, content: dict[str, Any]) -> Preset:
-    if kind == "generator":
-        return GeneratorPreset(**content)
+    if kind != "transitions":
+        return (GeneratorPreset if kind == "generator" else RecogniserPreset)(**content)
     model = content.get("model")
     is_sign_d2c = isinstance(model, dict) and model.get("architecture") == "sign-d2c"
     return (SignD2CPreset if is_sign_d2c else ArmPreset)(**content)

@@ -25,7 +25,7 @@ def pad(start: Tensor, end: Tensor, since: Tensor, span: Tensor, padding: Paddin
 
 def pad_hidden(x: Tensor, hidden: Tensor, padding: Padding) -> Tensor:
     """Replace the (batch, frames) `hidden` of (batch, frames, features) `x`. Each needs a shown frame on both sides."""
-    rows, frames = torch.arange(len(x))[:, None], torch.arange(x.shape[1])
+    rows, frames = torch.arange(len(x), device=x.device)[:, None], torch.arange(x.shape[1], device=x.device)
     before = torch.where(hidden, 0, frames).cummax(dim=1).values
     after = torch.where(hidden, len(frames) - 1, frames).flip(1).cummin(dim=1).values.flip(1)
     since, span = (frames - before)[..., None].float(), (after - before)[..., None].clamp(min=1).float()

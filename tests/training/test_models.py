@@ -7,35 +7,12 @@ import torch
 from safetensors.torch import load_file
 
 from signstudio.core import Generator, InputError, Joiner, load
-from signstudio.core.corpus.prepare import prepare
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task
 from signstudio.core.transitions.sign_d2c_task import random_masks
-from tests.bodies import sign, write_takes
-
-TINY = "[model]\nwidth = 48\nheads = 2\nhidden = 64\nlayers = 1\n{}\n[objective]\nbatch_frames = 300\n{}"
-PRESETS = {
-    "generator": TINY.format("omega = 1.0", "[training]\nlearning_rate = 5e-3"),
-    "arms": "[model]\nwidth = 32\nlatent = 32\nlayers = 1\n[objective]\nbatch = 16\npretraining = 0.3",
-    "sign-d2c": TINY.format(
-        'architecture = "sign-d2c"\nencoder_layers = 1\ndecoder_layers = 1\nstart = 500\nsteps = 2', "pretraining = 0.3"
-    ),
-}
-
-
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    prepare([write_takes(folder / "takes")], folder / "corpus.h5")
-    for name, text in PRESETS.items():
-        (folder / f"{name}.toml").write_text(text)
-    return folder / "corpus.h5"
-
-
-def task(corpus, preset, **training):
-    kind = "generator" if preset == "generator" else "transitions"
-    return make_task(kind, corpus, str(corpus.with_name(f"{preset}.toml")), **training)
+from tests.bodies import sign
+from tests.training.conftest import PRESETS, task
 
 
 def test_a_generator_learns_its_signs_through_the_command_line(cli, corpus, tmp_path):

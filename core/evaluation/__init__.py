@@ -1,0 +1,1 @@
+"""Scores signing against recordings, beside baselines that show what a score is worth."""

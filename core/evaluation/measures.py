@@ -1,0 +1,148 @@
+"""The metrics of a report, and what each sentence adds to them. docs/evaluation.md defines them in words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from signstudio.core.body.audit import audit
+from signstudio.core.body.limits import Limits
+from signstudio.core.body.skeleton import ROOTS
+from signstudio.core.cleanup.orient import to_source
+from signstudio.core.clip import Clip
+from signstudio.core.editing import retimed
+from signstudio.core.evaluation.bootstrap import Metric, Tallies
+from signstudio.core.evaluation.report import REAL, Heading
+from signstudio.core.metrics import language
+from signstudio.core.metrics.dtw import fast_dtw, pose_dtw
+from signstudio.core.metrics.motion import change, raised_hand_motion
+from signstudio.core.metrics.poses import angle_errors, joint_errors
+
+if TYPE_CHECKING:
+    from signstudio.core.recogniser.recogniser import Reading
+
+MILLIMETRES = 1000
+
+
+def _over_real(total: np.ndarray) -> float:
+    return total[0] / max(total[1], 1) / (total[2] / total[3]) if total[2] else np.nan
+
+
+def _bleus(of: str) -> dict[str, Metric]:
+    return {
+        f"{of}_bleu{n}": Metric(
+            Heading(f"{of} BLEU-{n}", "of 100", "higher"), f"{of}_bleu", partial(language.bleu, order=n)
+        )
+        for n in range(1, 5)
+    } | {f"{of}_rouge": Metric(Heading(f"{of} ROUGE-L", "of 100", "higher"), f"{of}_rouge")}
+
+
+def _plain(**headings: Heading) -> dict[str, Metric]:
+    return {name: Metric(heading, name) for name, heading in headings.items()}
+
+
+METRICS = {
+    **_plain(
+        fastdtw=Heading("FastDTW", "mm", "lower"),
+        dtw=Heading("exact DTW", "mm", "lower"),
+        mpjpe=Heading("MPJPE", "mm", "lower"),
+        mpjae=Heading("MPJAE", "degrees", "lower"),
+        fid=Heading("FID", "m²", "lower"),
+        wer=Heading("gloss WER", "%", "lower"),
+    ),
+    **_bleus("text"),
+    **_bleus("gloss"),
+    "wrist_motion": Metric(Heading("wrist speed", "over real", "nearer 1"), "wrist_motion", _over_real),
+    "finger_motion": Metric(Heading("finger speed", "over real", "nearer 1"), "finger_motion", _over_real),
+    **_plain(
+        duration=Heading("duration", "over real", "nearer 1"),
+        variety=Heading("variety across seeds", "mm", "nearer real"),
+        jerk=Heading("jerk", "m/s³", "nearer real"),
+        broken=Heading("frames that break a limit", "%", "lower"),
+        drift=Heading("bone drift", "%", "lower"),
+        sign_idd_dtw=Heading("Sign-IDD DTW", "source units", "lower"),
+    ),
+    "sign_idd_mpjpe": Metric(
+        Heading("Sign-IDD MPJPE", "source units, summed", "lower"), "sign_idd_mpjpe", lambda t: t[0]
+    ),
+    **_plain(
+        sign_idd_mpjae=Heading("Sign-IDD MPJAE", "degrees", "lower"),
+        slrtp_dtw_mje=Heading("SLRTP DTW-MJE", "source units", "lower"),
+        slrtp_total_distance=Heading("SLRTP total distance", "over real", "nearer 1"),
+    ),
+}
+
+
+def pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> dict[str, Tallies]:
+    """For each row of clips, against the real row. `others` adds the other evaluators' formulas."""
+    references = rows[REAL]
+    truths = [(audit(clip, limits).angles, raised_hand_motion(clip)) for clip in references]
+    tallies = {}
+    for row, clips in rows.items():
+        timed = [retimed(clip, reference.fps) for clip, reference in zip(clips, references, strict=True)]
+        found = [
+            _one(a, b, c, *truth, limits, others)
+            for a, b, c, truth in zip(clips, timed, references, truths, strict=True)
+        ]
+        exact = pose_dtw([(clip.joints, reference.joints) for clip, reference in zip(timed, references, strict=True)])
+        tallies[row] = stacked(found) | {"dtw": np.column_stack([MILLIMETRES * exact, np.ones(len(exact))])}
+    return tallies
+
+
+def _one(
+    clip: Clip, timed: Clip, reference: Clip, angles: np.ndarray, speeds: np.ndarray, limits: Limits, others: bool
+) -> dict[str, Sequence[float]]:
+    """The body is judged as it was made, and its motion as `timed` to the reference's frame rate."""
+    audited, joints = audit(replace(clip, lengths=None), limits), timed.joints
+    warped = 0 if clip is reference else fast_dtw(joints, reference.joints)[0]
+    wrists, fingers = np.hstack([raised_hand_motion(timed), speeds])
+    found = {
+        "fastdtw": (MILLIMETRES * warped / len(reference) / np.sqrt(50), 1),
+        "mpjpe": _summed(MILLIMETRES * joint_errors(joints, reference)),
+        "mpjae": _summed(angle_errors(audited.angles, angles, reference.observed)),
+        "wrist_motion": wrists,
+        "finger_motion": fingers,
+        "duration": (clip.seconds, reference.seconds),
+        "jerk": _summed(change(joints, 3) * timed.fps**3),
+        "broken": (100 * audited.broken_frames, len(clip)),
+        "drift": (100 * audited.mean_bone_error * len(clip), len(clip)),
+        "violations": [*np.count_nonzero(audited.violations, axis=0), len(clip)],
+    }
+    if others:
+        from signstudio.core.metrics.others import FORMULAS
+
+        pair = to_source(joints, reference.source), to_source(reference.joints, reference.source)
+        found |= {formula.__name__: (formula(*pair), 1) for formula in FORMULAS}
+    return found
+
+
+def reading_tallies(readings: Sequence["Reading"], references: Sequence[Clip], with_text: bool) -> Tallies:
+    found = []
+    for reading, reference in zip(readings, references, strict=True):
+        parts = {"gloss": [language.gloss_words(glosses) for glosses in (reading.glosses, reference.glosses)]}
+        if with_text:
+            parts["text"] = [language.words_of(text) for text in (reading.text, reference.text)]
+        tallies = {"wer": language.edit_counts(reading.glosses, reference.glosses) * [100, 1]}
+        for of, words in parts.items():
+            tallies |= {
+                f"{of}_bleu": language.bleu_counts(*words),
+                f"{of}_rouge": np.array([language.rouge(*words), 1]),
+            }
+        found.append(tallies)
+    return stacked(found)
+
+
+def variety_tally(clips: Sequence[Clip], others: Sequence[Clip | None]) -> np.ndarray:
+    """Between each clip and another performance of its sentence, where there is one."""
+    pairs = zip(clips, others, strict=True)
+    return np.array([_summed(MILLIMETRES * joint_errors(b.joints, a)) if b else (0, 0) for a, b in pairs])
+
+
+def stacked(found: Sequence[dict]) -> Tallies:
+    return {name: np.array([each[name] for each in found], float) for name in found[0]}
+
+
+def _summed(values: np.ndarray) -> tuple[float, int]:
+    return float(values.sum(dtype=float)), values.size

@@ -1,0 +1,1 @@
+"""The back-translator: from poses to glosses, and to text."""
