@@ -162,3 +162,26 @@ def test_a_stored_clip_is_shown_and_joined_as_it_was_stored(library, generator, 
 
 def test_a_sentence_that_ends_in_a_full_stop_returns_to_rest(library):
     assert render(Sentence(items=library.parser(None).items("HELLO.")), library).joints[-1, WRISTS, 1].max() < -0.5
+
+
+@pytest.mark.parametrize("gap", [None, 0])
+def test_re_rolled_and_trimmed_signs_join_their_neighbours_without_a_jump(library, gap):
+    plain = Sentence(items=library.parser(None).items("HELLO BOOK CAR DOG"), gap=gap)
+    edited = plain.with_item(0, seed=3).with_item(1, seed=1, gap_seed=2).with_item(2, trim=(4, 16))
+    before, after = render(plain, library), render(edited, library)
+    assert after.spans[2].end - after.spans[2].start == 12
+    assert change(after.joints[:, WRISTS]).max() < 1.5 * change(before.joints[:, WRISTS]).max()
+    last = before.spans[3].end - before.spans[3].start - 3
+    assert np.allclose(
+        after.joints[after.spans[3].end - last :], before.joints[before.spans[3].end - last :], atol=1e-4
+    )
+    assert audit(after).count == 0
+
+
+def test_a_transition_between_recordings_can_be_re_rolled(library, folder):
+    sentence = Sentence(items=library.parser(None, [str(folder)]).items("cat hello 你好"))
+    usual, first, second = (render(sentence.with_item(1, gap_seed=n), library) for n in range(3))
+    for a, b in ((usual, first), (first, second)):
+        moved = np.abs(a.joints - b.joints).max(axis=(1, 2))
+        assert moved[a.spans[0].end : a.spans[1].start].max() > 0.003
+        assert moved[a.spans[1].start + 4 :].max() < 1e-5

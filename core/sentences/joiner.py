@@ -15,14 +15,14 @@ from signstudio.core.clip import Clip
 from signstudio.core.editing import mirrored
 from signstudio.core.errors import InputError
 from signstudio.core.sentences.pieces import Piece, check_timing, make_ready
-from signstudio.core.timing import sample, smooth
+from signstudio.core.sentences.seams import blend_seams
+from signstudio.core.timing import sample
 from signstudio.core.transitions.gap import Gap
 from signstudio.core.transitions.inbetweener import Inbetweener
 from signstudio.core.transitions.padding import Padding
 
 SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
-SEAM = 0.1  # seconds on each side of a seam that are blended
-SEAM_BLUR = 0.05  # seconds
+VARIED_STEPS = 8  # for a transition that is given a seed, since a single step ignores its noise
 
 
 class Joiner:
@@ -78,7 +78,12 @@ class Joiner:
             back, on = (np.arange(min(self.model.config.context, (len(c) - 1) // step + 1)) * step for c in (a, b))
             length = max(round((frames + 1) / step) - 1, 1)
             asked.append(Gap(sample(a.joints, len(a) - 1 - back[::-1]), length, sample(b.joints, on), seed))
-        made = self.model.complete(asked, padding, steps)
+        made = list(self.model.complete(asked, padding, steps))
+        if steps is None and self.model.config.steps < VARIED_STEPS:
+            rerolled = [place for place, gap in enumerate(asked) if gap.seed[-1]]
+            varied = self.model.complete([asked[place] for place in rerolled], padding, VARIED_STEPS)
+            for place, joints in zip(rerolled, varied, strict=True):
+                made[place] = joints
         return [_stretched(joints, gap, frames) for joints, gap, frames in zip(made, asked, gaps, strict=True)]
 
 
@@ -113,20 +118,10 @@ def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool) -> 
     whole, fps = np.concatenate(joints, dtype=np.float32), parts[0].fps
     notes = dict.fromkeys(f"{part.name}: {note}" for part in parts for note in part.source.assumptions)
     return Clip(
-        _blended(whole, seams, fps) if blend and seams else whole,
+        blend_seams(whole, seams, fps) if blend and seams else whole,
         fps,
         tuple(spans),
         name=" ".join(span.label for span in spans),
         observed=np.concatenate(observed),
         source=replace(parts[0].source, assumptions=tuple(notes)),
     )
-
-
-def _blended(joints: np.ndarray, seams: list[int], fps: float) -> np.ndarray:
-    """Ease into a blurred copy around each seam, which lies just before the frame given."""
-    share = np.zeros(len(joints), np.float32)
-    reach = int(np.ceil(SEAM * fps))
-    offsets = np.arange(-reach, reach)
-    nearness = np.cos(np.pi / 2 * (offsets + 0.5) / (reach + 0.5)) ** 2
-    np.maximum.at(share, np.clip(np.add.outer(seams, offsets), 0, len(joints) - 1), nearness[None])
-    return joints + share[:, None, None] * (smooth(joints, SEAM_BLUR, fps) - joints)

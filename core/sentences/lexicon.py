@@ -6,6 +6,7 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -31,13 +32,14 @@ def is_lexicon(path: Path) -> bool:
 
 
 class Lexicon:
-    def __init__(self, path: str | Path, language: str | None = None) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | Path, language: str | None = None, kept: Mapping[str, Clip] | None = None) -> None:
+        """`kept` are a project's copies of some signs. They come first, and do without the files."""
+        self.path, self._kept = Path(path), kept or {}
         self._zipped = self.path.suffix.lower() == ".zip" and not self.path.is_dir()
         self._folder = self.path if self.path.is_dir() else self.path.parent
         with blame(path, *_DAMAGE):
-            self._entries: dict[str, Entry] = {}
-            for entry in self._list(language):
+            self._entries = {gloss_key(gloss): Entry(gloss, PurePosixPath()) for gloss in self._kept}
+            for entry in self._listed(language):
                 self._entries.setdefault(gloss_key(entry.gloss), entry)
             if not self._entries:
                 raise InputError("it holds no sign clips")
@@ -45,12 +47,21 @@ class Lexicon:
         self._read = lru_cache(CLIPS_KEPT)(self._read_entry)
 
     def clip(self, gloss: str) -> Clip:
-        return self._read(self._entries[gloss_key(self.glosses.spelling(gloss))])
+        gloss = self.glosses.spelling(gloss)
+        return self._kept[gloss] if gloss in self._kept else self._read(self._entries[gloss_key(gloss)])
 
     def letters(self, word: str) -> list[str]:
         """The letters that spell a word, or none if any is missing. Hyphens and apostrophes are not spelled."""
         letters = [letter for letter in unicodedata.normalize("NFC", word) if letter not in "-'\u2019"]
         return [self.glosses.spelling(letter) for letter in letters] if all(x in self.glosses for x in letters) else []
+
+    def _listed(self, language: str | None) -> list[Entry]:
+        try:
+            return self._list(language)
+        except (OSError, ValueError, *_DAMAGE):
+            if self._kept:
+                return []
+            raise
 
     def _list(self, language: str | None) -> list[Entry]:
         if self._zipped:

@@ -1,6 +1,6 @@
 """The models, lexicons and clip files that sentences draw on. Each is opened once, when it is first needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,6 +25,14 @@ Resource = TypeVar("Resource")
 class Library:
     def __init__(self) -> None:
         self._opened: dict[tuple[Any, ...], Any] = {}
+        self._kept: dict[Item, Clip] = {}
+
+    def keeping(self, sources: Mapping[Item, Clip]) -> "Library":
+        """A new library that takes these recordings, by `source_of` their items, in place of reading their files."""
+        library = Library()
+        library._kept = dict(sources)
+        library._opened = {key: starter for key, starter in self._opened.copy().items() if key[1] is None}
+        return library
 
     def header(self, model: str | None) -> Header:
         """What a generator's file says of it, which is quick to read."""
@@ -43,8 +51,23 @@ class Library:
 
         return self._once(Joiner.load, model)
 
+    def model(self, kind: str, model: str | None) -> Any:
+        """A generator, transitions model or recogniser."""
+        return {"generator": self.generator, "transitions": self.joiner, "recogniser": self.recogniser}[kind](model)
+
+    def reload(self, kind: str, model: str) -> None:
+        """Read a model afresh. If that fails, the one that was read before stays."""
+        fresh = Library()
+        fresh.model(kind, model)
+        if kind == "generator":
+            fresh.header(model)
+        self._opened = self._opened | fresh._opened
+
+    def recogniser(self, model: str | None) -> Any:
+        raise InputError("there is no recogniser")
+
     def lexicon(self, path: str, language: str | None) -> Lexicon:
-        return self._once(Lexicon, path, language)
+        return self._once(self._open_lexicon, path, language)
 
     def clips(self, path: str, hints: Hints) -> list[Clip]:
         return self._once(_read_clips, path, hints)
@@ -52,7 +75,12 @@ class Library:
     def clips_if_read(self, path: str, hints: Hints) -> list[Clip]:
         return self._opened.get((_read_clips, path, hints), [])
 
-    def clip(self, item: Item) -> Clip:
+    def clip(self, item: Item, language: str | None = None) -> Clip:
+        """The recording that a clip or lexicon item stands for."""
+        if item.kind == "lexicon":
+            return self.lexicon(item.file, language).clip(item.label)
+        if (kept := self._kept.get(source_of(item))) is not None:
+            return kept
         clips = self.clips(item.file, item.hints)
         if item.index >= len(clips):
             raise InputError(f"{item.file}: it has {len(clips)} clips, so there is no clip {item.index + 1}")
@@ -61,11 +89,26 @@ class Library:
     def forget(self, path: str) -> None:
         """Read this file afresh the next time."""
         self._opened = {key: value for key, value in self._opened.copy().items() if key[1] != path}
+        self._kept = {item: clip for item, clip in self._kept.items() if item.file != path or not Path(path).exists()}
+
+    def _open_lexicon(self, path: str, language: str | None) -> Lexicon:
+        kept = {
+            item.label: clip
+            for item, clip in self._kept.items()
+            if item.kind == "lexicon" and Path(item.file) == Path(path)
+        }
+        return Lexicon(path, language, kept)
 
     def _once(self, opener: Callable[..., Resource], *arguments: Any) -> Resource:
         if (resource := self._opened.get((opener, *arguments))) is None:
             resource = self._opened[opener, *arguments] = opener(*arguments)
         return resource
+
+
+def source_of(item: Item) -> Item:
+    """The item less its edits, which leaves what is to be read."""
+    label = item.label if item.kind == "lexicon" else ""
+    return Item(kind=item.kind, label=label, file=item.file, index=item.index, hints=item.hints)
 
 
 def _read_header(model: str | None) -> Header:

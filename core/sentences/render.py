@@ -14,7 +14,8 @@ from signstudio.core.generator.cue import Cue
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
 from signstudio.core.sentences.pieces import Piece, other_handed
-from signstudio.core.sentences.sentence import Item, Refinement, Sentence
+from signstudio.core.sentences.retakes import Phrase
+from signstudio.core.sentences.sentence import Refinement, Sentence
 from signstudio.core.sentences.spelling import spell
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Performance:
 
     clip: Clip
     owners: tuple[int, ...]  # for each span, its item's place in the sentence
+    gap_origins: tuple[str, ...]  # for each transition between spans: generated, joined or recorded
     other_handed: tuple[int, ...]  # items that lead with the other hand, and may want mirroring
     recordings: dict[tuple[str, str], Clip]  # each clip or lexicon sign as it was read, by its item's file and label
     stored: Clip | None  # the file's clip, if the sentence is just that
@@ -53,10 +55,11 @@ def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Perform
     for (model, *sampling), alike in groupby(sentences, lambda s: (s.model, s.omega, s.steps, s.seed, s.frames)):
         while batch := [(sentence, _phrases(sentence)) for sentence in islice(alike, BATCH)]:
             cues = [
-                [_cue(sentence, place) for place in phrase]
+                request
                 for sentence, phrases in batch
                 for phrase in phrases
                 if sentence.items[phrase[0]].kind == "gloss"
+                for request in _glosses(sentence, phrase).requests()
             ]
             generated = library.generator(model).sample(cues, *cast(Any, sampling)) if cues else iter(())
             for sentence, phrases in batch:
@@ -66,7 +69,7 @@ def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Perform
 def _phrases(sentence: Sentence) -> list[list[int]]:
     """The items' places, with neighbouring glosses together: the generator makes its own way between those."""
     phrases: list[list[int]] = []
-    flows = [item.kind == "gloss" and item.trim is None and not item.mirror for item in sentence.items]
+    flows = [item.kind == "gloss" and not isinstance(item.trim, bool) and not item.mirror for item in sentence.items]
     for place in range(len(sentence.items)):
         if place and flows[place] and flows[place - 1]:
             phrases[-1].append(place)
@@ -80,9 +83,10 @@ def _phrases(sentence: Sentence) -> list[list[int]]:
     return phrases
 
 
-def _cue(sentence: Sentence, place: int) -> Cue:
-    item = sentence.items[place]
-    return Cue(item.label, item.seed, item.speed, sentence.gap if item.gap is None else item.gap)
+def _glosses(sentence: Sentence, phrase: list[int]) -> Phrase:
+    items = [sentence.items[place] for place in phrase]
+    cues = [Cue(i.label, i.seed, i.speed, sentence.gap if i.gap is None else i.gap, i.gap_seed) for i in items]
+    return Phrase(cues, [i.trim if isinstance(i.trim, tuple) else None for i in items], sentence.frames is not None)
 
 
 def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[Clip], library: Library) -> Performance:
@@ -91,7 +95,7 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
     for phrase in phrases:
         item = sentence.items[phrase[0]]
         if item.kind != "pause":
-            made = _pieces(item, sentence, generated, library)
+            made = _pieces(sentence, phrase, generated, library)
             pieces += made
             places += [phrase] * len(made)
         elif pieces:
@@ -103,21 +107,28 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
     if stored is None:
         recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
         clip = replace(clip, settings={**clip.settings, "sentence": recipe})
-    owners = [owner for piece, phrase in zip(pieces, places, strict=True) for owner in _owners(piece, phrase)]
+    owners, gaps = list[int](), list[str]()
+    for piece, phrase, item in zip(pieces, places, items, strict=True):
+        owners += (own := _owners(piece, phrase))
+        gaps += ["joined"] + ["generated" if item.kind == "gloss" else "recorded"] * (len(own) - 1)
     lefts = dict.fromkeys(places[piece][0] for piece in other_handed(pieces))
     recordings = {
         (i.file, i.label): p.clip for i, p in zip(items, pieces, strict=True) if i.kind in ("clip", "lexicon")
     }
     whole = items[0].kind == "gloss" and _is_whole(pieces) and library.header(sentence.model).gates
     again = partial(_sample_refined, sentence, places[0], library) if whole else None
-    return Performance(clip.unrefined(), tuple(owners[: len(clip.spans)]), tuple(lefts), recordings, stored, again)
+    spans = len(clip.spans)
+    return Performance(
+        clip.unrefined(), tuple(owners[:spans]), tuple(gaps[1:spans]), tuple(lefts), recordings, stored, again
+    )
 
 
 def _sample_refined(sentence: Sentence, phrase: list[int], library: Library, refinement: Refinement) -> Clip:
-    cues, sampling = [_cue(sentence, place) for place in phrase], (sentence.omega, sentence.steps, sentence.seed)
-    (clip,) = library.generator(sentence.model).sample(
-        [cues], *sampling, sentence.frames, **dict(refinement), keep_raw=False
+    glosses, sampling = _glosses(sentence, phrase), (sentence.omega, sentence.steps, sentence.seed, sentence.frames)
+    sampled = library.generator(sentence.model).sample(
+        glosses.requests(), *sampling, **dict(refinement), keep_raw=False
     )
+    clip = glosses.assemble(sampled, partial(refine, **dict(refinement)))
     return mirrored(clip) if sentence.items[phrase[0]].mirror != sentence.mirror else clip
 
 
@@ -136,19 +147,25 @@ def _one_clip(pieces: list[Piece], sentence: Sentence, library: Library) -> Clip
     )
 
 
-def _pieces(item: Item, sentence: Sentence, generated: Iterator[Clip], library: Library) -> list[Piece]:
-    speed = item.speed
+def _pieces(sentence: Sentence, phrase: list[int], generated: Iterator[Clip], library: Library) -> list[Piece]:
+    item = sentence.items[phrase[0]]
+    speed, trim = item.speed, item.trim
     if item.kind == "spelled":
         first, *rest = spell(item.label, library.lexicon(item.file, sentence.language))
-        return [replace(p, speed=speed, mirror=item.mirror) for p in (replace(first, gap=item.gap), *rest)]
+        return [
+            replace(p, speed=speed, mirror=item.mirror)
+            for p in (replace(first, gap=item.gap, seed=item.gap_seed), *rest)
+        ]
     if item.kind == "gloss":
-        clip, speed = next(generated), 1.0
+        clip, speed = _glosses(sentence, phrase).assemble(generated), 1.0
+        trim = trim if isinstance(trim, bool) else None
     elif item.kind == "lexicon":
-        clip = library.lexicon(item.file, sentence.language).clip(item.label)
-        clip = replace(clip, spans=(Span(item.label, *sign_frames(clip), "lexicon"),), glosses=())
+        clip = library.clip(item, sentence.language)
+        kept = trim if isinstance(trim, tuple) and trim[1] <= len(clip) else sign_frames(clip)
+        clip = replace(clip, spans=(Span(item.label, *kept, "lexicon"),), glosses=())
     else:
         clip = library.clip(item)
-    return [Piece(clip, item.trim, item.gap, speed, item.mirror, seed=item.seed)]
+    return [Piece(clip, trim, item.gap, speed, item.mirror, seed=item.gap_seed)]
 
 
 def _owners(piece: Piece, phrase: list[int]) -> list[int]:

@@ -2,12 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from signstudio.core.body.limits import Limits, load_limits
 from signstudio.core.clip import Clip
 from signstudio.core.config import Config
+from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
+from signstudio.core.models.header import Header
 from signstudio.core.sentences.pieces import FASTEST, LONGEST_GAP, SLOWEST
 
 Kind = Literal["gloss", "lexicon", "spelled", "clip", "pause"]
@@ -22,11 +24,24 @@ class Item(Config):
     index: int = Field(0, ge=0)  # of the clip in its file
     hints: Hints = Hints()
 
-    seed: int = Field(0, ge=0)
+    seed: int = Field(0, ge=0)  # another take of a generated sign
+    gap_seed: int = Field(0, ge=0)  # another take of the transition before it
     trim: tuple[int, int] | bool | None = None  # the frames to keep, or whether to trim rest
     speed: float = Field(1.0, ge=SLOWEST, le=FASTEST)
     gap: int | None = Field(None, ge=0, le=LONGEST_GAP)  # frames before it
     mirror: bool = False
+
+    @field_validator("trim")
+    @classmethod
+    def _check_trim(cls, trim: tuple[int, int] | bool | None) -> tuple[int, int] | bool | None:
+        if isinstance(trim, tuple) and not 0 <= trim[0] < trim[1]:
+            raise InputError(f"cannot keep frames {trim[0]} to {trim[1]}")
+        return trim
+
+    @property
+    def text(self) -> str:
+        """What is typed for it."""
+        return f"[{self.label}]" if self.kind == "clip" else self.label
 
 
 class Refinement(Config):
@@ -40,6 +55,12 @@ class Refinement(Config):
         """Reads the table now, so that a fault in it shows before any slow work."""
         table = load_limits(limits or "paper")
         return cls(refiner=refiner, limits=table).changed(gate_length=gate_length, gate_angle=gate_angle)
+
+    def with_refiner(self, refiner: str, model: Header) -> Self:
+        """Gates that were at the model's defaults for the old refiner go to those for the new one."""
+        gates = self.gate_length, self.gate_angle
+        length, angle = model.gates_for(refiner) if gates == model.gates_for(self.refiner) else gates
+        return self.changed(refiner=refiner, gate_length=length, gate_angle=angle)
 
     @classmethod
     def used_for(cls, clip: Clip) -> Self:
@@ -68,6 +89,10 @@ class Sentence(Config):
     language: str | None = None  # the signed language to take from lexicons that hold several
 
     refinement: Refinement = Refinement()
+
+    def with_model(self, model: str | None) -> Self:
+        """Another generator, with its own guidance and steps."""
+        return self if model == self.model else self.changed(model=model, omega=None, steps=None)
 
     def with_item(self, place: int, **changes: object) -> Self:
         items = list(self.items)
