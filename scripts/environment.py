@@ -21,7 +21,7 @@ LIBRARIES = {
     "GLX_mesa": ("libglx-mesa0 libgl1-mesa-dri", "mesa-dri-drivers", "mesa"),
     "glib-2.0": ("libglib2.0-0", "glib2", "glib2"),
     "dbus-1": ("libdbus-1-3", "dbus-libs", "dbus"),
-    "fontconfig": ("libfontconfig1 fonts-dejavu-core", "fontconfig dejavu-sans-fonts", "fontconfig ttf-dejavu"),
+    "fontconfig": ("fontconfig fonts-dejavu-core", "fontconfig dejavu-sans-fonts", "fontconfig ttf-dejavu"),
     "xkbcommon-x11": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
     "xcb-cursor": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
     "xcb-icccm": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
@@ -30,6 +30,7 @@ LIBRARIES = {
     "xcb-randr": ("libxcb-randr0", "libxcb", "libxcb"),
     "SM": ("libsm6", "libSM", "libsm"),
 }
+CHINESE_FONT = ("fonts-wqy-microhei", "google-noto-sans-cjk-fonts", "wqy-microhei")
 VIRTUAL_SCREEN = {
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "xauth": ("xauth", "xorg-x11-xauth", "xorg-xauth"),
@@ -62,11 +63,17 @@ def run(*arguments: str, cwd: Path = ROOT, under: tuple[str, ...] = ()) -> None:
         sys.exit(code)
 
 
+def _has_chinese_font() -> bool:
+    return bool(shutil.which("fc-list") and subprocess.run(["fc-list", ":lang=zh"], capture_output=True).stdout)
+
+
 def _install_system_packages(virtual_screen: bool) -> None:
     missing = {name: packages for name, packages in LIBRARIES.items() if not find_library(name)}
     missing |= {
         name: packages for name, packages in VIRTUAL_SCREEN.items() if virtual_screen and not shutil.which(name)
     }
+    if not _has_chinese_font():
+        missing["a Chinese font"] = CHINESE_FONT
     if not missing:
         return
     manager = next(filter(shutil.which, MANAGERS), None)

@@ -1,29 +1,52 @@
-"""The questions that opening and exporting ask."""
+"""The questions that the window asks."""
 
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
 from signstudio.core.formats.files import in_the_way
 from signstudio.core.formats.registry import HDF5, PICTURES, READABLE, WRITABLE, Format, format_of
 from signstudio.core.paths import file_name
+from signstudio.core.projects.project import SUFFIX
 
 SIDE_BY_SIDE = "side by side"
+PROJECTS, TABLES = f"Projects (*{SUFFIX})", "Limit tables (*.toml)"
+Role = QMessageBox.ButtonRole
 
 
 def _filter(name: str, *formats: Format) -> str:
     return f"{name} ({' '.join(f'*{extension}' for each in formats for extension in each.extensions)})"
 
 
-def ask_clips(parent: QWidget, title: str) -> list[Path]:
+def ask_clips(parent: QWidget, title: str, projects: bool = False) -> list[Path]:
     filters = [_filter("All clips", *READABLE), *(_filter(each.name, each) for each in READABLE), "All files (*)"]
+    if projects:
+        filters[:1] = filters[0].replace("All clips (", f"Projects and clips (*{SUFFIX} "), PROJECTS
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", ";;".join(filters))[0]]
 
 
 def ask_file(parent: QWidget, title: str, filters: str) -> list[Path]:
     return [Path(name) for name in QFileDialog.getOpenFileName(parent, title, "", filters)[:1] if name]
+
+
+def ask_model(parent: QWidget) -> list[Path]:
+    return ask_file(parent, "Model", "Models (*.safetensors)")
+
+
+def ask_where(parent: QWidget, title: str, suggestion: Path | str, kind: str) -> Path | None:
+    """A path to save to, with the extension of the filter `kind`."""
+    (suffix,) = re.findall(r"\*(\.\w+)", kind)
+    suggested = str(suggestion) if isinstance(suggestion, Path) else file_name(suggestion) + suffix
+    if not (text := QFileDialog.getSaveFileName(parent, title, suggested, kind)[0]):
+        return None
+    if text.lower().endswith(suffix):
+        return Path(text)
+    path = Path(text + suffix)  # the dialog has asked about another name than this
+    kept = path.exists() and not ask(parent, f"{path.name} exists already.", {"Replace": Role.DestructiveRole})
+    return None if kept else path
 
 
 def ask_folder(parent: QWidget, title: str) -> list[Path]:
@@ -55,17 +78,45 @@ def ask_overwrite(parent: QWidget, path: Path) -> bool | None:
     """True to replace what is there, False to keep it, None to cancel."""
     if not (taken := in_the_way(path)):
         return False
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, icon=QMessageBox.Icon.Question)
-    box.setWindowTitle("Export")
-    box.setText(f"{', '.join(file.name for file in taken)}: there is something there already.")
-    add = box.addButton("Add to it", QMessageBox.ButtonRole.AcceptRole) if format_of(path, WRITABLE) == HDF5 else None
-    replace = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+    answers = {"Add to it": Role.AcceptRole} if format_of(path, WRITABLE) == HDF5 else {}
+    question = f"{', '.join(file.name for file in taken)}: there is something there already."
+    return {"Replace": True, "Add to it": False}.get(ask(parent, question, answers | {"Replace": Role.DestructiveRole}))
+
+
+def ask_to_save(parent: QWidget) -> bool | None:
+    """True to save, False to give the work up, None to cancel."""
+    answers = {"Save": Role.AcceptRole, "Don't save": Role.DestructiveRole}
+    return {"Save": True, "Don't save": False}.get(ask(parent, "This project has changes that are not saved.", answers))
+
+
+def ask_to_abandon_writing(parent: QWidget) -> bool:
+    return bool(ask(parent, "A file is still being written.", {"Abandon it": Role.DestructiveRole}))
+
+
+def ask_about_run(parent: QWidget, preparing: bool) -> bool | None:
+    """True to stop the run, False to leave it running, None to cancel."""
+    if preparing:
+        question = "The clips are still being prepared, and training will not begin if the window closes."
+        return bool(ask(parent, question, {"Stop the run": Role.DestructiveRole})) or None
+    question = "A model is still training. It can go on without the window, or stop at a checkpoint and resume later."
+    answers = {"Leave it running": Role.AcceptRole, "Stop the run": Role.DestructiveRole}
+    return {"Stop the run": True, "Leave it running": False}.get(ask(parent, question, answers))
+
+
+def ask(parent: QWidget, question: str, answers: dict[str, QMessageBox.ButtonRole]) -> str:
+    """The answer chosen, or nothing for Cancel. The default never destroys anything."""
+    box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText, icon=QMessageBox.Icon.Question)
+    box.setWindowTitle("signstudio")
+    buttons = {title: box.addButton(title, role) for title, role in answers.items()}
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(add or cancel)
+    box.setDefaultButton(next((buttons[title] for title, role in answers.items() if role == Role.AcceptRole), cancel))
     box.exec()
-    return None if box.clickedButton() is cancel else box.clickedButton() is replace
+    box.deleteLater()
+    return next((title for title, button in buttons.items() if button is box.clickedButton()), "")
 
 
-def ask_to_abandon_export(parent: QWidget) -> bool:
-    question = "An export is still being written. Close the window and abandon it?"
-    return QMessageBox.question(parent, "Export", question) == QMessageBox.StandardButton.Yes
+def pop_up(parent: QWidget, point: QPoint, actions: list[QAction]) -> None:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.addActions(actions)
+    menu.popup(parent.mapToGlobal(point))

@@ -3,60 +3,81 @@
 import os
 import signal
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QEventLoop
+from platformdirs import user_data_path
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from signstudio.app.window.main_window import MainWindow
-from signstudio.app.window.session import Session
-from signstudio.app.window.style import apply_theme
+from signstudio.app.window.state.interpreter import share_python
+from signstudio.app.window.state.studio import Studio
 from signstudio.core.atomic import replacing
 from signstudio.core.body.audit import Audit
 from signstudio.core.errors import InputError, blame
 
 
-def open_window(
-    files: list[Path], model: str | None = None, language: str | None = None, still: bool = False
-) -> MainWindow:
-    session = Session(model, language)
-    window = MainWindow(session, still)
+def start_qt() -> QApplication:
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    share_python(application := QApplication(["signstudio"]))
+    return application
+
+
+def open_window(files: list[Path], home: Path, model: str | None = None, language: str | None = None) -> MainWindow:
+    """`home` is the folder for preferences and autosaves. The window is drawn before any slow work begins."""
+    studio = Studio(home, model, language)
+    window, session = MainWindow(studio), studio.session
     window.show()
+    QApplication.processEvents()
     if files:
-        window.documents.open(files)
+        window.files.open(files)
     else:
-        session.set_text(session.example)
+        session.start(session.project.changed(text=session.example))
         window.gloss_box.selectAll()
+    window.offer_recovery()
+    studio.playhead.play()
     return window
 
 
 def launch(files: list[Path], model: str | None, language: str | None, screenshot: Path | None) -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = QApplication(["signstudio"])
-    apply_theme(application)
-    window = open_window(files, model, language, still=screenshot is not None)
+    application = start_qt()
     if screenshot is None:
+        _window = open_window(files, user_data_path("signstudio", appauthor=False), model, language)
         application.exec()
         return
-    try:
-        _save_screenshot(window, screenshot)
-    finally:
-        window.close()
+    with TemporaryDirectory() as home:  # so that the picture is the same for everyone, and nothing is remembered
+        window = open_window(files, Path(home), model, language)
+        try:
+            _save_screenshot(window, screenshot)
+        finally:
+            window.studio.session.history.setClean()
+            window.close()
+
+
+def wait_until_idle(studio: Studio) -> None:
+    waker = QTimer(interval=50)
+    waker.start()
+    while studio.busy:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
 
 
 def _save_screenshot(window: MainWindow, path: Path) -> None:
-    session, documents, faults = window.session, window.documents, list[str]()
+    studio, faults = window.studio, list[str]()
+    session, documents = studio.session, studio.documents
     documents.failed.connect(faults.append)
     documents.language_needed.disconnect()
     documents.language_needed.connect(lambda file, names: faults.append(f"{file}: set --language to one of {names}"))
-    while documents.worker.busy or session.worker.busy:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    wait_until_idle(studio)
     if faults or session.problem:
         raise InputError("\n".join(faults) or session.problem)
     if rendering := session.rendering:
-        window.playhead.stop_at(_telling_frame(rendering.off))
+        studio.playhead.stop_at(_telling_frame(rendering.raw.report))
     window.gloss_box.deselect()
+    for pane in window.stage.panes:
+        pane.view.settle()
     QApplication.processEvents()
     with blame(path), replacing(path) as scratch:
         if not window.grab().save(str(scratch)):

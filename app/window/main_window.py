@@ -1,136 +1,164 @@
 """Lays the window out and connects its parts."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSplitter
 
 from signstudio.app.window import dialogs
-from signstudio.app.window.activity import Activity
-from signstudio.app.window.documents import Documents
-from signstudio.app.window.gloss_box import GlossBox
-from signstudio.app.window.menus import build_menus
-from signstudio.app.window.notice import Notice
-from signstudio.app.window.opengl import samples_to_use
-from signstudio.app.window.pane import Pane
-from signstudio.app.window.playhead import Playhead
-from signstudio.app.window.session import Session
-from signstudio.app.window.settings import refiner_form, sentence_form
-from signstudio.app.window.sign_form import SignForm
-from signstudio.app.window.style import explained
-from signstudio.app.window.transport import Transport
-from signstudio.app.window.viewpoint import Viewpoint
-from signstudio.core.scene.shot import Shot
+from signstudio.app.window.docks import Docks
+from signstudio.app.window.files import Files
+from signstudio.app.window.menus import Menus
+from signstudio.app.window.panels.compare import ComparePanel
+from signstudio.app.window.panels.joints import JointsPanel
+from signstudio.app.window.panels.library import LibraryPanel
+from signstudio.app.window.panels.sentence import SentencePanel
+from signstudio.app.window.panels.training import TrainingPanel
+from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.stage import Stage
+from signstudio.app.window.stage.toolbar import Toolbar
+from signstudio.app.window.state.autosave import discard
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.timeline.transport import Transport
+from signstudio.app.window.widgets.activity import Activity
+from signstudio.app.window.widgets.controls import button, column, holder, row
+from signstudio.app.window.widgets.gloss_box import GlossBox
+from signstudio.app.window.widgets.notice import Notice
+from signstudio.app.window.widgets.theme import FAINT, apply_theme
 
-SIZE = QSize(1400, 900)
-SIDEBAR = 290  # pixels
+SIZE = QSize(1500, 940)
+CAVEAT = "No Deaf signer has checked this output, and the figure has no face. "
+TOLD = 8000  # milliseconds for which good news is shown
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, session: Session, still: bool = False) -> None:
+    def __init__(self, studio: Studio) -> None:
+        apply_theme(studio.preferences.get("theme", "system"))
         super().__init__()
-        self.setWindowTitle("signstudio")
         self.setAcceptDrops(True)
-        self.session, self.documents = session, Documents(session)
-        self.playhead, self.viewpoint = Playhead(self), Viewpoint(self)
-        self.gloss_box, self.notice = GlossBox(session), Notice(session)
-        samples = samples_to_use(still)
-        self.off, self.on = Pane(self.viewpoint, samples), Pane(self.viewpoint, samples)
-        self.transport = Transport(session, self.playhead)
-        self.forms = sentence_form(session), refiner_form(session), SignForm(session)
-        self.export_button = explained(QPushButton("Export…"), "Export", "Save the refined clip in any format (Ctrl+E)")
-        self.activity = Activity(self.documents)
-        self._shown_text = ""
-        self._export_action = build_menus(self)
+        self.resize(self.screen().availableSize().boundedTo(SIZE))
+        self.studio, self.renderer, self.files = studio, Renderer(), Files(self, studio)
+        session, documents = studio.session, studio.documents
+        self.menus = menus = Menus(self)
+        self.gloss_box, self.notice = GlossBox(session), Notice(studio)
+        self.export_button = button(
+            "Export…", "Save the right pane's clip in any format (Ctrl+E)", menus["export"].trigger
+        )
+        self.toolbar, self.stage = Toolbar(studio, menus), Stage(studio, self.renderer)
+        self.transport = Transport(studio, menus, self.renderer)
         self._lay_out()
+        self.library, self.settings = LibraryPanel(studio, self.renderer), SentencePanel(studio)
+        self.compare, self.joints = (
+            ComparePanel(studio),
+            JointsPanel(studio, menus["open limits"], menus["save limits"]),
+        )
+        panels = {"Library": self.library, "Sentence": self.settings, "Compare": self.compare, "Joints": self.joints}
+        self.training = TrainingPanel(studio)
+        self.docks = Docks(self, panels | {"Train": self.training}, menus.panels, studio.preferences)
+        self.activities = (
+            Activity(session.worker, "Signing", session.cancel),
+            Activity(documents.worker, "Working", documents.cancel),
+        )
+        caveat = QLabel(CAVEAT)
+        caveat.setForegroundRole(FAINT)
+        for part in (*self.activities, caveat):
+            self.statusBar().addPermanentWidget(part)
+        self._closing = False
 
-        self.export_button.clicked.connect(self.export)
-        self.playhead.moved.connect(self._show_frame)
-        self.documents.failed.connect(self.notice.show_fault)
-        self.documents.language_needed.connect(self._choose_language)
-        session.rendered.connect(self._show_rendering)
-        session.changed.connect(self._offer_export)
+        menus["export"].enabledChanged.connect(self.export_button.setEnabled)
+        self.gloss_box.returnPressed.connect(studio.playhead.restart)
+        self.gloss_box.finished.connect(self.transport.signs.setFocus)
+        self.toolbar.against.activated.connect(lambda place: self.docks["Compare"].raise_() if place else None)
+        documents.failed.connect(self.notice.show_fault)
+        documents.told.connect(lambda message: self.statusBar().showMessage(message, TOLD))
+        documents.clips_opened.connect(
+            lambda file: self.docks["Library"].show() if self.library.show_file(file) else None
+        )
+        documents.named.connect(self._show_title)
+        session.history.cleanChanged.connect(self._show_title)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_desktop)
+        self._show_title()
         session.changed.emit()
-        self.playhead.play()
         self.gloss_box.setFocus()
 
     def _lay_out(self) -> None:
-        top, panes, stage, whole = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        top.addWidget(self.gloss_box, 1)
-        top.addWidget(self.export_button)
-        self.export_button.setMinimumHeight(self.gloss_box.sizeHint().height())
-        panes.addWidget(self.off, 1)
-        panes.addWidget(self.on, 1)
-        stage.addLayout(top)
-        stage.addWidget(self.notice)
-        stage.addLayout(panes, 1)
-        stage.addWidget(self.transport)
+        self.export_button.setObjectName("main")
+        self.export_button.setMinimumSize(90, self.gloss_box.sizeHint().height())
+        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for place, (part, share) in enumerate(((self.stage, 7), (self.transport, 3))):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(place, share)
+        self.splitter.setSizes([700, 300])
+        self.splitter.restoreState(self.studio.preferences.get("splitter", QByteArray()))
+        centre = column(row(self.gloss_box, self.export_button, spacing=6), self.notice, self.toolbar, self.splitter)
+        centre.setStretch(3, 1)
+        centre.setContentsMargins(2, 6, 2, 0)
+        self.setCentralWidget(holder(centre))
+        signs = self.transport.signs
+        signs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        edits = [self.menus[name] for name in ("reroll", "reroll gap", "loop", "earlier", "later", "remove")]
+        signs.customContextMenuRequested.connect(lambda point: dialogs.pop_up(signs, point, edits))
 
-        forms = QWidget()
-        column = QVBoxLayout(forms)
-        column.setContentsMargins(6, 0, 4, 0)
-        for form in self.forms:
-            column.addWidget(form)
-        column.addStretch()
-        sidebar = QScrollArea(widgetResizable=True)
-        sidebar.setFrameShape(QFrame.Shape.NoFrame)
-        sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        sidebar.setWidget(forms)
-        sidebar.setFixedWidth(SIDEBAR * max(self.fontMetrics().height(), 15) // 15)
-        side = QVBoxLayout()
-        side.addWidget(sidebar, 1)
-        side.addWidget(self.activity)
+    def type_glosses(self) -> None:
+        self.gloss_box.setFocus()
+        self.gloss_box.selectAll()
 
-        whole.addLayout(stage, 1)
-        whole.addLayout(side)
-        self.setCentralWidget(centre := QWidget())
-        centre.setLayout(whole)
-        self.resize(self.screen().availableSize().boundedTo(SIZE))
+    def search_library(self) -> None:
+        self.docks.bring_up("Library")
+        self.library.search.setFocus()
+        self.library.search.selectAll()
 
-    def export(self) -> None:
-        if (rendering := self.session.current) and (answer := dialogs.ask_export(self, rendering.on.clip.name)):
-            path, both = answer
-            if (overwrite := dialogs.ask_overwrite(self, path)) is not None:
-                self.documents.export(path, overwrite, Shot(self.viewpoint.camera, both, frame=self.playhead.frame))
+    def set_theme(self, choice: str) -> None:
+        self.studio.preferences.set("theme", choice)
+        apply_theme(choice)
 
-    def _offer_export(self) -> None:
-        for control in (self.export_button, self._export_action):
-            control.setEnabled(self.session.current is not None)
+    def offer_recovery(self) -> None:
+        def decline() -> None:
+            discard(abandoned[0])
+            self.offer_recovery()
 
-    def _show_rendering(self) -> None:
-        rendering = self.session.rendering
-        assert rendering
-        refiner = rendering.sentence.refinement.refiner
-        self.off.show_clip("Refiner off", rendering.off)
-        self.on.show_clip("Refiner off" if refiner == "off" else f"Refiner on: {refiner}", rendering.on)
-        self.playhead.set_length(len(rendering.on.clip), rendering.on.clip.fps)
-        if rendering.text != self._shown_text and self.playhead.playing:
-            self.playhead.seek(0)
-        self._shown_text = rendering.text
+        if abandoned := self.studio.autosave.abandoned():
+            recover = partial(self.files.once_safe, partial(self.studio.autosave.recover, abandoned[0]))
+            question = "signstudio ended with work unsaved, and a copy was kept."
+            self.notice.ask(question, [("Recover it", recover), ("Discard it", decline)])
 
-    def _show_frame(self) -> None:
-        for pane in (self.off, self.on):
-            pane.show_frame(self.playhead.frame)
+    def _follow_desktop(self) -> None:
+        apply_theme(self.studio.preferences.get("theme", "system"))
 
-    def _choose_language(self, lexicon: Path, languages: list[str]) -> None:
-        if language := dialogs.ask_language(self, languages):
-            self.documents.open([lexicon], language=language)
+    def _show_title(self) -> None:
+        documents = self.studio.documents
+        name = documents.path.stem.replace("[*]", "[*][*]") if documents.path else "Untitled"
+        self.setWindowTitle(f"{name}[*] – signstudio")
+        self.setWindowModified(documents.unsaved)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.menus.press(event))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open(
-            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()], append=True
-        )
         event.acceptProposedAction()
+        self.files.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()], append=True)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.documents.exporting and not dialogs.ask_to_abandon_export(self):
-            event.ignore()
-            return
-        self.playhead.play(False)
-        self.documents.worker.close()
-        self.session.worker.close()
+        """Saving takes a moment, so the window stays until it is done, and then closes itself."""
+        if not self._closing and not (self.studio.documents.writing and not dialogs.ask_to_abandon_writing(self)):
+            self.files.once_safe(self._shut)
+        event.setAccepted(self._closing)
+
+    def _shut(self) -> None:
+        if (training := self.studio.training).owned:
+            if (stop := dialogs.ask_about_run(self, training.preparing)) is None:
+                return
+            if stop:
+                training.stop()
+        self._closing = True
+        self.docks.remember()
+        self.studio.preferences.set("splitter", self.splitter.saveState())
+        self.studio.close()
+        self.renderer.close()
+        self.close()

@@ -1,19 +1,21 @@
 """Tables of the range that each angle may take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from signstudio import resources
+from signstudio.core.atomic import replacing
 from signstudio.core.body.triplets import HINGED, TRIPLET_NAMES, TRIPLETS
 from signstudio.core.errors import InputError, blame
-from signstudio.core.settings import locate, read_toml
+from signstudio.core.settings import FORMAT_VERSION, locate, read_toml
 
 BUNDLED = ("paper", "anatomical")
+EDITED = " (edited)"
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class Limits:
         """(2, 43): the lower and the upper ends."""
         return np.array([self.low, self.high])
 
+    def with_range(self, triplet: int, low: float, high: float) -> Self:
+        lows, highs = list(self.low), list(self.high)
+        lows[triplet], highs[triplet] = float(low), float(high)
+        return replace(self, name=self.name.removesuffix(EDITED) + EDITED, low=tuple(lows), high=tuple(highs))
+
 
 def load_limits(table: "Limits | str | Path" = "paper") -> Limits:
     """A bundled table by name, or a TOML file."""
@@ -43,6 +50,14 @@ def load_limits(table: "Limits | str | Path" = "paper") -> Limits:
         return table
     path = locate(table, resources.LIMITS)
     return _read_bundled(path) if path.parent == resources.LIMITS else _read(path)
+
+
+def save_limits(path: Path, limits: Limits) -> None:
+    """A TOML file with a row for each angle."""
+    rows = (f"{name} = {list(ends)}" for name, *ends in zip(TRIPLET_NAMES, limits.low, limits.high, strict=True))
+    head = f"format_version = {FORMAT_VERSION}", f"signed = {str(limits.signed).lower()}", "", "[limits]"
+    with blame(path), replacing(path) as scratch:
+        scratch.write_text("\n".join([*head, *rows, ""]), encoding="utf-8")
 
 
 def _read(path: Path) -> Limits:

@@ -1,31 +1,36 @@
-"""An arc at each joint that breaks its limit, spanning the angle."""
+"""Arcs that span the angles at joints, such as those that break their limits."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.body.angles import limbs
 from signstudio.core.body.audit import Audit
-from signstudio.core.body.triplets import TRIPLETS, VERTICES
+from signstudio.core.body.skeleton import JOINT_NAMES, Side
+from signstudio.core.body.triplets import TRIPLETS, VERTICES, Triplet
 from signstudio.core.body.vectors import angle_between, cross, to_columns, turning_axis
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.mesh import Mesh, grid_faces
 
 VIOLATION = (1.0, 0.16, 0.35)
 STEPS = 16
+REACH = 14  # pixels
 _RADII = np.array(
     [0.036 if t.kind.startswith(("finger", "thumb_")) else 0.06 if "spread" in t.kind else 0.085 for t in TRIPLETS]
 )
+_PLAIN_WORDS = {"hand": "hand's base", "cmc": "base", "mcp": "knuckle", "pip": "middle joint"}
+_PLAIN_WORDS |= dict.fromkeys(("dip", "ip"), "last joint")
 _RING = 0.3  # of the arc's radius
 _BAND = 0.004  # metres: half the width of the line
 
 
 class Arcs(NamedTuple):
-    triplets: np.ndarray  # (N,) which are broken
+    triplets: np.ndarray  # (N,)
     joints: np.ndarray  # (N, 3)
     curves: np.ndarray  # (N, STEPS, 3)
 
-    def mesh(self, camera: Camera) -> Mesh:
+    def mesh(self, camera: Camera, colour: Sequence[float] = VIOLATION) -> Mesh:
         """A translucent fan with a solid edge, and a ring that marks the joint even when the arc is seen edge on."""
         right, up, towards = camera.axes()
         half = _BAND / np.sqrt(camera.zoom)
@@ -36,7 +41,7 @@ class Arcs(NamedTuple):
         circle, radius = np.cos(around) * right + np.sin(around) * up, _RING * _RADII[self.triplets, None, None]
         ring = centres + radius * circle, centres + (radius + half) * circle
         strips = np.stack([centres, self.curves, self.curves - width, self.curves + width, *ring], axis=1)
-        colours = np.array([(*VIOLATION, alpha) for alpha in (0.6, 0.25, 1, 1, 1, 1)], np.float32)
+        colours = np.array([(*colour, alpha) for alpha in (0.6, 0.25, 1, 1, 1, 1)], np.float32)
         return Mesh(
             strips.reshape(-1, 3).astype(np.float32),
             grid_faces(3 * len(strips), 2, STEPS),
@@ -44,10 +49,45 @@ class Arcs(NamedTuple):
         )
 
 
-def violation_arcs(report: Audit, frame: int) -> Arcs:
-    broken, pose = np.flatnonzero(report.violations[frame]), report.clip.joints[frame]
-    base, end = (limb[:, broken] for limb in limbs(to_columns(pose)))
+def violation_arcs(report: Audit, frame: int, hand: Side | None = None) -> Arcs:
+    return arcs_at(report.clip.joints[frame], np.flatnonzero(report.violations[frame]), hand)
+
+
+def explain(triplet: Triplet) -> str:
+    """Which angle an arc spans, in plain words."""
+    vertex, base, end = (_plain_name(joint) for joint in (triplet.vertex, triplet.base, triplet.end))
+    return f"The angle at the {vertex}, between the {base} and the {end}. 180° is straight."
+
+
+def triplets_near(
+    report: Audit, frame: int, camera: Camera, size: tuple[int, int], point: tuple[float, float], hand: Side | None
+) -> list[int]:
+    """The broken triplets whose arcs are at a point of a picture, or else the triplets of the nearest joint."""
+
+    def distances(points: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(camera.project(points, *size)[..., :2] - point, axis=-1)
+
+    arcs = violation_arcs(report, frame, hand)
+    centres = arcs.joints[:, None]
+    to_arcs = distances(np.concatenate([centres, arcs.curves, (centres + arcs.curves) / 2], axis=1)).min(axis=1)
+    broken = [int(arcs.triplets[arc]) for arc in to_arcs.argsort() if to_arcs[arc] < REACH]
+    triplets = _of_hand(np.arange(len(TRIPLETS)), hand)
+    to_joints = distances(report.clip.joints[frame, VERTICES][triplets])
+    return broken or triplets[(to_joints < REACH) & (to_joints < to_joints.min() + 1)].tolist()
+
+
+def arcs_at(pose: np.ndarray, triplets: np.ndarray, hand: Side | None = None) -> Arcs:
+    triplets = _of_hand(triplets, hand)
+    base, end = (limb[:, triplets] for limb in limbs(to_columns(pose)))
     swept = angle_between(base, end) * np.linspace(0, 1, STEPS)
     curves = base * np.cos(swept) + cross(turning_axis(base, end), base) * np.sin(swept)
-    joints = pose[VERTICES][broken]
-    return Arcs(broken, joints, joints[:, None] + _RADII[broken, None, None] * curves.transpose(1, 2, 0))
+    joints = pose[VERTICES][triplets]
+    return Arcs(triplets, joints, joints[:, None] + _RADII[triplets, None, None] * curves.transpose(1, 2, 0))
+
+
+def _plain_name(joint: int) -> str:
+    return " ".join(_PLAIN_WORDS.get(word, word) for word in JOINT_NAMES[joint].split("_"))
+
+
+def _of_hand(triplets: np.ndarray, hand: Side | None) -> np.ndarray:
+    return triplets[np.isin(np.take(VERTICES, triplets), np.r_[hand.wrist, hand.hand])] if hand else triplets

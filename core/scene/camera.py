@@ -1,13 +1,16 @@
 """A camera that orbits the signer."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
-DISTANCE = 3.0  # metres from the target; zooming narrows the lens, so the camera never enters the body
+from signstudio.core.body.skeleton import LEFT, NECK, RIGHT, Side
+
 HALF_FRAME = (0.5, 0.6)  # metres across and up that are always in view at zoom 1
-NEAR, FAR = 0.5, 8.0
+NEAR, FAR = 0.08, 8.0
+EYES = (0.0, 0.26, -0.06)  # from the neck; set back, so that a hand at the face stays in view
+HAND_ZOOM = 4.4
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,31 @@ class Camera:
     pitch: float = 0.0  # degrees above the horizon
     zoom: float = 1.0
     target: tuple[float, float, float] = (0.0, -0.14, 0.12)
+    anchor: Literal["body", "right", "left", "eyes"] = "body"  # what the target moves with
+    mirrored: bool = False  # the picture is flipped, as in a mirror
+
+    @property
+    def distance(self) -> float:
+        """Metres from the target. Zooming narrows the lens, so the camera never enters the body."""
+        return 0.55 if self.anchor == "eyes" else 3.0
+
+    def following(self, pose: np.ndarray) -> Self:
+        """The camera for one (50, 3) pose, with its target in the body's coordinates."""
+        if self.anchor == "body":
+            return self
+        if self.anchor == "eyes":
+            point = pose[NECK] + EYES - self.distance * self.axes()[2]
+        else:
+            point = pose[(RIGHT if self.anchor == "right" else LEFT).hand].mean(axis=0)
+        x, y, z = (point + self.target).tolist()
+        return replace(self, target=(x, y, z))
+
+    def on_hand(self, side: Side) -> Self:
+        """A close-up of one hand from the same direction."""
+        return replace(self, zoom=HAND_ZOOM, target=(0.0, 0.0, 0.0), anchor="right" if side == RIGHT else "left")
 
     def orbited(self, yaw: float, pitch: float) -> Self:
+        yaw = -yaw if self.mirrored else yaw
         return replace(self, yaw=(self.yaw + yaw) % 360, pitch=min(max(self.pitch + pitch, -89), 89))
 
     def zoomed(self, factor: float) -> Self:
@@ -32,8 +58,9 @@ class Camera:
         """Rows: the picture's right, its up, and the direction towards the viewer."""
         yaw, pitch = np.radians([self.yaw, self.pitch])
         right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
-        towards = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
-        return np.array([right, np.cross(towards, right), towards])
+        up = [-np.sin(yaw) * np.sin(pitch), np.cos(pitch), -np.cos(yaw) * np.sin(pitch)]
+        towards = [np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)]
+        return np.array([-right if self.mirrored else right, up, towards])
 
     def pixels_per_metre(self, width: int, height: int) -> float:
         return self.zoom * min(width / HALF_FRAME[0], height / HALF_FRAME[1]) / 2
@@ -41,11 +68,11 @@ class Camera:
     def view(self) -> np.ndarray:
         """The 4 x 4 matrix from the body's coordinates to the camera's."""
         axes = self.axes()
-        return np.vstack([np.column_stack([axes, -axes @ self.target - [0, 0, DISTANCE]]), [0, 0, 0, 1]])
+        return np.vstack([np.column_stack([axes, -axes @ self.target - [0, 0, self.distance]]), [0, 0, 0, 1]])
 
     def projection(self, width: int, height: int) -> np.ndarray:
         """OpenGL's 4 x 4 perspective matrix."""
-        focal = 2 * DISTANCE * self.pixels_per_metre(width, height)
+        focal = 2 * self.distance * self.pixels_per_metre(width, height)
         depth = [0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)]
         return np.array([[focal / width, 0, 0, 0], [0, focal / height, 0, 0], depth, [0, 0, -1, 0]])
 
@@ -54,8 +81,16 @@ class Camera:
         view = self.view()
         x, y, z = np.moveaxis(points @ view[:3, :3].T + view[:3, 3], -1, 0)
         distance = np.maximum(-z, NEAR)
-        scale = DISTANCE * self.pixels_per_metre(width, height) / distance
+        scale = self.distance * self.pixels_per_metre(width, height) / distance
         return np.stack([width / 2 + x * scale, height / 2 - y * scale, distance], axis=-1)
 
 
-VIEWS = {"front": Camera(), "side": Camera(yaw=270), "angled": Camera(yaw=325, pitch=8), "top": Camera(pitch=89)}
+VIEWS = {
+    "front": Camera(),
+    "side": Camera(yaw=270),
+    "angled": Camera(yaw=325, pitch=8),
+    "top": Camera(pitch=89),
+    "signer": Camera(yaw=180, pitch=42, zoom=1.2, target=(0.0, 0.0, 0.0), anchor="eyes"),
+    "right-hand": Camera().on_hand(RIGHT),
+    "left-hand": Camera().on_hand(LEFT),
+}

@@ -1,12 +1,15 @@
 """The signer: a torso, a head with no face, two arms and two hands."""
 
+from collections.abc import Sequence
+from functools import cache
+
 import numpy as np
 
-from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, PARENTS, RIGHT, SIDES
+from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, PARENTS, RIGHT, SIDES, Side
 from signstudio.core.body.vectors import unit
 from signstudio.core.clip import Clip
 from signstudio.core.scene.camera import Camera
-from signstudio.core.scene.mesh import Mesh, capsules
+from signstudio.core.scene.mesh import Capsules, Mesh, capsules
 
 BACKGROUND = (0.105, 0.118, 0.145)
 _TORSO, _HEAD, _FILLED = (0.27, 0.31, 0.39), (0.47, 0.51, 0.59), (0.62, 0.62, 0.62)
@@ -32,42 +35,78 @@ _BODY_RADII = np.array(
 _BODY_COLOURS = np.array(
     [c for side in SIDES for c in (_TORSO, _SLEEVES[side], _SLEEVES[side])] + [_HEAD] * 3 + [_TORSO]
 )
+_LEFT_ARM, _HEAD_AND_TRUNK = slice(4, 6), [0, 3, 6, 7, 8, 9]
+_GHOST_HANDS, _GHOST_BODY = 0.5, np.array([0, 0.2, 0.25] * 2 + [0, 0.08, 0.1, 0])  # opacity
+_STRIPE = 0.22  # the left sleeve is striped, so that the sides differ by more than colour
 
 
-def figure(clip: Clip, frame: int, camera: Camera) -> Mesh:
+def figure(clip: Clip, frame: int, camera: Camera, coarse: bool = False) -> Mesh:
     """One frame, lit from the camera. Parts that were filled in rather than observed are grey."""
     pose = clip.joints[frame]
     in_transition = bool(clip.spans) and not clip.observed[frame].any()
     filled = ~clip.observed[frame] & (not in_transition)
-    body, hands = _body(pose, filled), _hands(pose, filled)
+    body_shapes, hand_shapes = _shapes(coarse)
+    body, hands = _body(pose, filled, body_shapes), _hands(pose, filled, hand_shapes)
+    if camera.anchor == "eyes":
+        body[0][_HEAD_AND_TRUNK] = pose[NECK]  # they would fill the view
     vertices, normals, colours = (
-        np.concatenate([part.reshape(-1, 3) for part in parts]) for parts in zip(body[:3], hands[:3], strict=True)
+        np.concatenate([part.reshape(-1, 3) for part in parts]) for parts in zip(body, hands, strict=True)
     )
     axes = camera.axes().astype(np.float32)
     facing = np.abs(normals @ axes[2])
     light = (0.5 + 0.55 * np.maximum(normals @ (_LIGHT @ axes), 0)) * np.minimum(0.45 + 0.9 * facing, 1)  # a dark rim
     rgba = np.ones((len(vertices), 4), np.float32)
     rgba[:, :3] = np.minimum(colours * light[:, None], 1)
-    return Mesh(vertices, np.concatenate([body[3], hands[3] + np.uint32(body[0].size // 3)]), rgba)
+    return Mesh(vertices, _faces(coarse), rgba)
 
 
-def _body(pose: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, ...]:
+def ghost(clip: Clip, frame: int, camera: Camera, colour: Sequence[float]) -> Mesh:
+    """A see-through figure of one colour, strongest at the hands, which are what there is to compare."""
+    vertices, faces, colours = figure(clip, frame, camera)
+    colours[:, :3] = 0.6 * np.array(colour) + 0.4 * colours[:, :3].mean(axis=1, keepdims=True)
+    colours[:, 3] = _GHOST_HANDS
+    body = colours[: _shapes(False)[0].faces.max() + 1].reshape(len(_BODY_RADII), -1, 4)
+    body[..., 3] = _GHOST_BODY[:, None]
+    return Mesh(vertices, faces, colours)
+
+
+@cache
+def hand_faces(side: Side) -> np.ndarray:
+    """Those of a figure's faces that make one forearm and its hand."""
+    body, _ = _shapes(False)
+    forearm = np.split(body.faces, len(_BODY_RADII))[_BODY_BONES.index(side.wrist)]
+    return np.concatenate([forearm, np.split(_faces(False)[len(body.faces) :], 2)[SIDES.index(side)]])
+
+
+def _shapes(coarse: bool) -> tuple[Capsules, Capsules]:
+    """Of the body and of the hands. Coarse ones are enough for a thumbnail."""
+    body, hands = ((8, 3, 0), (4, 2, 0)) if coarse else ((18, 5, 8), (9, 3, 0))
+    return capsules(len(_BODY_RADII), *body), capsules(len(_HAND_BONES), *hands)
+
+
+@cache
+def _faces(coarse: bool) -> np.ndarray:
+    body, hands = _shapes(coarse)
+    return np.concatenate([body.faces, hands.faces + body.faces.max() + np.uint32(1)])
+
+
+def _body(pose: np.ndarray, filled: np.ndarray, shapes: Capsules) -> tuple[np.ndarray, ...]:
     neck, nose = pose[NECK], pose[NOSE]
     x, _, z = pose[LEFT.shoulder] - pose[RIGHT.shoulder]
     forward, up = unit(np.array([-z, 0, x]), np.array([0, 0, 1.0])), np.array([0, 1.0, 0])
     head = nose - 0.075 * forward
     starts = [*pose[PARENTS][_BODY_BONES], neck, head - 0.02 * up, nose + 0.02 * up, neck - 0.1 * up]
     ends = [*pose[_BODY_BONES], head - 0.03 * up, head + 0.035 * up, nose, neck - 0.52 * up]
-    shapes = capsules(len(starts), 20, 6, 6)
     vertices, normals = shapes.between(np.array(starts), np.array(ends), _BODY_RADII)
     vertices[-1] -= (1 - _TORSO_DEPTH) * np.outer((vertices[-1] - neck) @ forward, forward)
     colours = _BODY_COLOURS.copy()
     colours[:6][filled[_BODY_BONES]] = _FILLED
-    return vertices, normals, np.broadcast_to(colours[:, None], vertices.shape), shapes.faces
+    colours = colours[:, None].repeat(vertices.shape[1], axis=1)
+    colours[_LEFT_ARM, shapes.stripes] += _STRIPE * (1 - colours[_LEFT_ARM, shapes.stripes])
+    return vertices, normals, colours
 
 
-def _hands(pose: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, ...]:
-    shapes = capsules(len(_HAND_BONES), 10, 3, 0)
+def _hands(pose: np.ndarray, filled: np.ndarray, shapes: Capsules) -> tuple[np.ndarray, ...]:
     vertices, normals = shapes.between(pose[PARENTS][_HAND_BONES], pose[_HAND_BONES], _HAND_RADII)
     index, little = (
         pose[[side.finger(f) for side in SIDES]] - pose[[s.root for s in SIDES]] for f in ("index", "little")
@@ -75,4 +114,4 @@ def _hands(pose: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, ...]:
     palms = (unit(np.cross(index, little).T) * [-side.sign for side in SIDES]).T.repeat(20, axis=0)
     glow = (_PALM_GLOW * _IN_PALM * np.clip(2 * (normals @ palms[..., None])[..., 0], 0, 1))[..., None]
     colours = np.where(filled[_HAND_BONES, None], _FILLED, _HAND_COLOURS)[:, None]
-    return vertices, normals, colours + glow * (1 - colours), shapes.faces
+    return vertices, normals, colours + glow * (1 - colours)

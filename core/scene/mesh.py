@@ -29,9 +29,11 @@ class Capsules:
         longitude = np.linspace(0, 2 * np.pi, around + 1)
         ring = np.cos(latitude)
         normals = np.broadcast_arrays(ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude))
-        along = np.concatenate([np.zeros(cap - 1), np.linspace(0, 1, shaft + 2), np.ones(cap - 1)])
+        edges = np.linspace(0, 1, shaft // 2 + 2).repeat(2)[1:-1]  # each ring is doubled, so stripes are sharp
+        along = np.concatenate([np.zeros(cap - 1), edges, np.ones(cap - 1)])
         self._normals = np.stack(normals, axis=-1).reshape(-1, 3).astype(np.float32)
         self._along = along.repeat(around + 1)[:, None].astype(np.float32)
+        self.stripes = np.pad(np.arange(shaft + 2) // 2 % 2 == 1, cap - 1).repeat(around + 1)  # of vertices
         self.faces = grid_faces(count, len(along), around + 1)
 
     def between(self, starts: np.ndarray, ends: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,9 @@
 """Paints the scene into an image, with no display or graphics driver."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -11,13 +13,21 @@ from signstudio.core.body.refine import refine
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
 from signstudio.core.scene.arcs import violation_arcs
-from signstudio.core.scene.camera import Camera
+from signstudio.core.scene.camera import NEAR, Camera
 from signstudio.core.scene.figure import BACKGROUND, figure
 from signstudio.core.scene.mesh import Mesh
 
 OVERSAMPLING = 2
 # Pillow's own font has little beyond English, so the first of these that the system has is used.
-_FONTS = ("NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf", "DejaVuSans.ttf", "arial.ttf")
+_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "msyh.ttc", "Arial Unicode.ttf", "DejaVuSans.ttf", "arial.ttf")
+
+
+class Pairing(NamedTuple):
+    """Another clip to show on the left."""
+
+    titles: tuple[str, str]
+    report: Audit
+    frame_at: Callable[[int], int]  # its frame for each of the right clip's
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,7 @@ class Shot:
     compare: bool = False  # refiner off and on, side by side
     height: int = 600  # pixels
     frame: int | None = None  # for a still; by default the middle of the first sign
+    pairing: Pairing | None = None  # what to compare with, in place of the refiner off
 
     def __post_init__(self) -> None:
         if not 64 <= self.height <= 4320:
@@ -34,20 +45,22 @@ class Shot:
     def panes(self, clip: Clip) -> list[tuple[str, Audit]]:
         if not self.compare:
             return [("", audit(clip))]
+        if self.pairing:
+            return list(zip(self.pairing.titles, (self.pairing.report, audit(clip)), strict=True))
         refined = clip if clip.raw is not None else refine(clip, limits=clip.limits or "paper")
         title = f"Refiner: {refined.settings.get('refiner', 'on')}"
         return [("Refiner off", audit(refined.unrefined())), (title, audit(refined))]
 
-    def paint(self, panes: list[tuple[str, Audit]], frame: int) -> Image.Image:
+    def paint(self, panes: list[tuple[str, Audit]], moment: int) -> Image.Image:
         width, height = self.height * 5 // 12 * 2, self.height // 2 * 2  # video codecs want even sizes
         picture = Image.new("RGB", (width * len(panes), height))
         for place, (title, report) in enumerate(panes):
+            frame = self.pairing.frame_at(moment) if self.pairing and place < len(panes) - 1 else moment
             size = (width * OVERSAMPLING, height * OVERSAMPLING)
             pane = Image.new("RGB", size, tuple(round(255 * channel) for channel in BACKGROUND))
-            _paint_solid(ImageDraw.Draw(pane), figure(report.clip, frame, self.camera), self.camera, size)
-            _paint_overlay(
-                ImageDraw.Draw(pane, "RGBA"), violation_arcs(report, frame).mesh(self.camera), self.camera, size
-            )
+            camera = self.camera.following(report.clip.joints[frame])
+            _paint_solid(ImageDraw.Draw(pane), figure(report.clip, frame, camera), camera, size)
+            _paint_overlay(ImageDraw.Draw(pane, "RGBA"), violation_arcs(report, frame).mesh(camera), camera, size)
             pane, font = pane.reduce(OVERSAMPLING), _font(max(height // 30, 8))
             pen, span = ImageDraw.Draw(pane), report.clip.span_at(frame)
             if title:
@@ -68,7 +81,7 @@ def _paint_solid(pen: ImageDraw.ImageDraw, mesh: Mesh, camera: Camera, size: tup
     """The triangles that face the camera, the farthest first."""
     corners, colours = _triangles(mesh, camera, size)
     (ax, ay, _), (bx, by, _) = (corners[:, 1:] - corners[:, :1]).transpose(1, 2, 0)
-    facing = np.flatnonzero(ax * by < ay * bx)
+    facing = np.flatnonzero(((ax * by < ay * bx) != camera.mirrored) & (corners[..., 2].min(axis=1) > NEAR))
     order = facing[np.argsort(-corners[facing, :, 2].sum(axis=1))]
     inks = colours[order, :3] @ [1, 1 << 8, 1 << 16]
     for outline, ink in zip(corners[order, :, :2].reshape(-1, 6).tolist(), inks.tolist(), strict=True):

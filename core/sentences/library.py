@@ -17,6 +17,7 @@ from signstudio.core.sentences.sentence import Item
 
 if TYPE_CHECKING:
     from signstudio.core.generator.generator import Generator
+    from signstudio.core.recogniser.recogniser import Recogniser
     from signstudio.core.sentences.joiner import Joiner
 
 Resource = TypeVar("Resource")
@@ -51,20 +52,18 @@ class Library:
 
         return self._once(Joiner.load, model)
 
-    def model(self, kind: str, model: str | None) -> Any:
-        """A generator, transitions model or recogniser."""
-        return {"generator": self.generator, "transitions": self.joiner, "recogniser": self.recogniser}[kind](model)
+    def recogniser(self, model: str | None) -> "Recogniser":
+        from signstudio.core.recogniser.recogniser import Recogniser  # brings torch
+
+        return self._once(Recogniser.load, model)
 
     def reload(self, kind: str, model: str) -> None:
         """Read a model afresh. If that fails, the one that was read before stays."""
         fresh = Library()
-        fresh.model(kind, model)
+        {"generator": fresh.generator, "transitions": fresh.joiner, "recogniser": fresh.recogniser}[kind](model)
         if kind == "generator":
             fresh.header(model)
         self._opened = self._opened | fresh._opened
-
-    def recogniser(self, model: str | None) -> Any:
-        raise InputError("there is no recogniser")
 
     def lexicon(self, path: str, language: str | None) -> Lexicon:
         return self._once(self._open_lexicon, path, language)

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QInputDialog
 
 from signstudio.core import load, save
 from signstudio.core.editing import mirrored
@@ -52,14 +51,16 @@ def test_what_was_assumed_is_shown_and_can_be_overridden(user, tmp_path):
     points[25:35, 54:] = np.nan
     np.save(tmp_path / "take.npy", points)
     user.drop(tmp_path / "take.npy")
-    assert "25 fps was assumed" in user.window.forms[2].assumptions.text()
+    assert "25 fps was assumed" in user.window.settings.sign.assumptions.text()
+
+    user.click("Close-ups")
 
     def hand_pixels(frame):
-        user.window.playhead.stop_at(frame)
-        pixels = user.pixels(user.window.on)
+        user.playhead.stop_at(frame)
+        pixels = user.pixels(user.right.view)
         return ((pixels[..., 0] > 190) & (pixels[..., 2] < 150)).sum()
 
-    assert hand_pixels(24) > 200 > 20 > hand_pixels(26)  # a filled hand is grey
+    assert hand_pixels(24) > 150 > 30 > hand_pixels(26)  # a filled hand is grey
     user.set("Frame rate", 50.0)
     user.set("Sides", "swapped")
     assert np.array_equal(user.clip.raw, load(tmp_path / "take.npy", fps=50, sides="swapped")[0].joints)
@@ -71,24 +72,23 @@ def test_an_unclear_file_waits_for_its_hint(user, tmp_path):
     user.drop(path)
     assert "frame rate of 1000" in user.window.notice.label.text()
     user.set("Frame rate", 30.0)
-    assert (len(user.clip), user.clip.fps, user.window.notice.label.text()) == (60, 30, "")
+    assert (len(user.clip), user.notice.label.text()) == (60, "2.0 s · 60 frames at 30 fps")
 
 
 def test_any_clip_of_a_file_can_be_chosen(user, tmp_path):
     save(tmp_path / "many.h5", [sign(1, name="first"), replace(sign(2, frames=40), name="second")])
-    user.open(tmp_path / "many.h5")
-    user.set("Clip", "2. second")
+    user.menu("open", tmp_path / "many.h5")
+    clips = user.window.library.list
+    assert [clips.model().index(row, 0).data() for row in range(2)] == ["1. first", "2. second"]
+    clips.setCurrentIndex(clips.model().index(1, 0))
+    user.click("Swap")
     assert (user.window.gloss_box.text(), len(user.clip)) == ("[many#2]", 40)
 
 
 def test_exporting_over_a_file_asks_first(user, tmp_path):
     save(path := tmp_path / "a.h5", sign())
     for answer, clips in (("Cancel", 1), ("Add to it", 2), ("Replace", 1)):
-
-        def press(answer=answer):
-            next(b for b in QApplication.activeModalWidget().buttons() if b.text().replace("&", "") == answer).click()
-
-        QTimer.singleShot(0, press)
+        user.answers = [answer]
         user.export(path)
         assert len(load(path)) == clips
     assert load(path)[0].glosses == user.clip.glosses

@@ -1,0 +1,92 @@
+"""What the File menu does: it asks what must be asked, and then hands over to the documents."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from signstudio.app.window import dialogs
+from signstudio.app.window.state.command import command_for
+from signstudio.app.window.state.studio import Studio
+from signstudio.core.errors import InputError
+from signstudio.core.projects.project import SUFFIX
+
+if TYPE_CHECKING:
+    from signstudio.core.scene.shot import Shot
+
+
+class Files:
+    def __init__(self, window: QWidget, studio: Studio) -> None:
+        self.window, self.studio, self.session, self.documents = window, studio, studio.session, studio.documents
+        self.documents.language_needed.connect(self._choose_language)
+
+    def once_safe(self, then: Callable[[], object]) -> None:
+        """Go on when there is no unsaved work, or when the user has saved or given it up."""
+        answer = dialogs.ask_to_save(self.window) if self.documents.unsaved else False
+        if answer:
+            self.save(then=then)
+        elif answer is not None:
+            then()
+
+    def new(self) -> None:
+        self.once_safe(self.documents.new)
+
+    def open(self, paths: list[Path], append: bool = False) -> None:
+        """A project replaces the one that is open, and any other files then go into it."""
+        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
+        others = [path for path in paths if path not in projects]
+        open_others = partial(self.documents.open, others, append) if others else None
+        if len(projects) > 1:
+            self.documents.failed.emit("A window holds one project, so open one at a time.")
+        elif projects:
+            self.once_safe(partial(self.documents.open_project, projects[0], then=open_others))
+        elif open_others:
+            open_others()
+
+    def save(self, renaming: bool = False, then: Callable[[], object] | None = None) -> None:
+        path = self.documents.path
+        if renaming or not path:
+            path = dialogs.ask_where(
+                self.window, "Save project", path or self.session.text or "project", dialogs.PROJECTS
+            )
+        if path:
+            self.documents.save(path, then)
+
+    def save_limits(self) -> None:
+        if path := dialogs.ask_where(self.window, "Save limit table", "limits", dialogs.TABLES):
+            self.documents.save_limits(path)
+
+    def export(self) -> None:
+        if (rendering := self.session.rendering) and (
+            answer := dialogs.ask_export(self.window, rendering.right.clip.name)
+        ):
+            path, both = answer
+            if (overwrite := dialogs.ask_overwrite(self.window, path)) is not None:
+                self.documents.export(path, overwrite, self._shot(both))
+
+    def _shot(self, both: bool) -> "Shot | None":
+        """What the panes show now."""
+        from signstudio.core.scene.shot import Pairing, Shot  # brings Pillow
+
+        if (rendering := self.session.rendering) is None:
+            return None
+        left, right = rendering.left, rendering.right
+        pairing = Pairing((left.title, right.title), left.report, left.frame_at)
+        return Shot(
+            self.studio.viewpoint.camera, both, frame=right.frame_at(self.studio.playhead.frame), pairing=pairing
+        )
+
+    def copy_command(self) -> None:
+        try:
+            command = command_for(self.session.project, self.session.library, self.studio.preferences.folder / "limits")
+        except InputError as error:
+            self.documents.failed.emit(str(error))
+        else:
+            QApplication.clipboard().setText(command)
+            self.documents.told.emit(f"Copied: {command}")
+
+    def _choose_language(self, lexicon: Path, languages: list[str]) -> None:
+        if language := dialogs.ask_language(self.window, languages):
+            self.documents.open([lexicon], language=language)

@@ -1,0 +1,71 @@
+"""The panel of settings: for the generator, the refiner and the selected sign."""
+
+from signstudio.app.window.panels.sign import SignForm
+from signstudio.app.window.state.session import Session
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.widgets.controls import column
+from signstudio.app.window.widgets.form import Form
+from signstudio.app.window.widgets.panel import Panel
+from signstudio.core.body.limits import BUNDLED, Limits, load_limits
+from signstudio.core.sentences.pieces import LONGEST_GAP
+from signstudio.core.sentences.sentence import Refinement
+
+OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."
+
+
+class SentencePanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.session.changed)
+        self.sign = SignForm(studio)
+        self.setLayout(column(_generator_form(studio.session), _refiner_form(studio.session), self.sign, None))
+
+
+def limits_choice(form: Form, session: Session) -> None:
+    def now() -> Limits:
+        return session.sentence.refinement.limits
+
+    def tables() -> list[tuple[str, Limits]]:
+        return [(table.name, table) for table in dict.fromkeys([*bundled, now()])]
+
+    bundled = list(map(load_limits, BUNDLED))
+    why = "The ranges that joints must keep to. Anatomical accepts a straight arm and catches a finger bent backwards."
+    form.choice("Limits", why, tables, now, lambda value: session.change_refinement(limits=value))
+
+
+def _generator_form(session: Session) -> Form:
+    form, sampling = Form("Generator"), session.setting
+    form.slider("Guidance ω", OMEGA, 0, 5, lambda: sampling("omega"), lambda value: session.change(omega=value))
+    why = "How many times the noise is cleaned. More is slower, and varies more between seeds."
+    form.number("Steps", why, 1, 1000, lambda: sampling("steps"), lambda value: session.change(steps=value))
+    why = "Each seed is another performance of the same sentence, and always the same one."
+    form.number("Seed", why, 0, 2**31 - 1, lambda: session.sentence.seed, lambda value: session.change(seed=value))
+    why = "Frames between signs. Between clips, automatic follows from how far the hands must travel."
+    form.number(
+        "Gaps", why, 0, LONGEST_GAP, lambda: session.sentence.gap, lambda value: session.change(gap=value), "auto"
+    )
+    why = "Sign it all with the other hand. This also reverses every direction."
+    form.switch("Mirror all", why, lambda: session.sentence.mirror, lambda value: session.change(mirror=value))
+    return form
+
+
+def _refiner_form(session: Session) -> Form:
+    form = Form("Refiner")
+
+    def now() -> Refinement:
+        return session.sentence.refinement
+
+    change, methods = session.change_refinement, [(name, name) for name in ("exact", "paper", "off")]
+    why = "Exact leaves no broken limit and keeps the hands in place. Paper is PIDiffSign's equations as written."
+    form.choice(
+        "Method",
+        why,
+        lambda: methods,
+        lambda: now().refiner,
+        lambda value: change(**dict(now().with_refiner(value, session.header))),
+    )
+    why = "How much of each bone's wrong length to correct: 0 is none and 1 is all."
+    form.slider("Length gate", why, 0, 1, lambda: now().gate_length, lambda value: change(gate_length=value))
+    why = "How far to turn each joint back into its range: 0 is not at all and 1 is all the way."
+    form.slider("Angle gate", why, 0, 1, lambda: now().gate_angle, lambda value: change(gate_angle=value))
+    limits_choice(form, session)
+    return form

@@ -1,0 +1,61 @@
+"""What is drawn flat over a figure: the wrists' trails, the letters of the sides, and captions."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+
+from signstudio.app.window.widgets.theme import faded, theme
+from signstudio.core.body.audit import Audit
+from signstudio.core.body.skeleton import SIDES
+from signstudio.core.clip import Clip
+from signstudio.core.scene.camera import Camera
+
+TRAIL = 1.0  # seconds
+TRAIL_POINTS = 40
+Align = Qt.AlignmentFlag
+
+
+def paint_trails(painter: QPainter, box: QRect, clip: Clip, frame: int, camera: Camera) -> None:
+    """The left wrist's is dashed."""
+    frames = np.unique(np.linspace(max(frame - TRAIL * clip.fps, 0), frame, TRAIL_POINTS).round().astype(int))
+    for side, colour, dashes in zip(SIDES, theme().sides, (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine), strict=True):
+        points = camera.project(clip.joints[frames, side.wrist], box.width(), box.height())
+        painter.setPen(QPen(QColor(colour), 2, dashes, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline([QPointF(x, y) for x, y, _ in points.tolist()])
+
+
+def paint_sides(painter: QPainter, box: QRect, pose: np.ndarray, camera: Camera) -> None:
+    """R and L above the shoulders."""
+    above = [pose[side.shoulder] + (0.06 * side.sign, 0.09, 0) for side in SIDES]
+    points = camera.project(np.array(above), box.width(), box.height()).tolist()
+    if abs(points[0][0] - points[1][0]) > 30:  # from the side, one would cover the other
+        for side, colour, (x, y, _) in zip(SIDES, theme().sides, points, strict=True):
+            painter.setPen(QColor(colour))
+            painter.drawText(QRectF(x - 10, y - 10, 20, 20), Align.AlignCenter, side.name[0].upper())
+
+
+def paint_captions(painter: QPainter, box: QRect, report: Audit, frame: int, triplet: int | None) -> None:
+    """The gloss at the foot, and at the top the selected angle, or else the worst broken one."""
+    violations, look = report.violations[frame], theme()
+    if triplet is not None or violations.any():
+        named = int(violations.argmax()) if triplet is None else triplet
+        others = np.count_nonzero(violations) - bool(violations[named])
+        text = f"{'▲ ' * bool(violations[named])}{report.describe(frame, named)}{f' (+{others})' * bool(others)}"
+        paint_plate(
+            painter, box, Align.AlignTop | Align.AlignHCenter, text, look.bad if violations[named] else look.chosen
+        )
+    if span := report.clip.span_at(frame):
+        font = QFont(painter.font())
+        font.setPointSizeF(font.pointSizeF() * 1.4)
+        font.setBold(True)
+        painter.setFont(font)
+        paint_plate(painter, box, Align.AlignBottom | Align.AlignHCenter, span.label, look.text)
+
+
+def paint_plate(painter: QPainter, box: QRect, where: Qt.AlignmentFlag, text: str, colour: str) -> None:
+    """Text on a backing that keeps it legible over the figure."""
+    inside = box.adjusted(5, 2, -5, -2)
+    text = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, inside.width())
+    painter.fillRect(painter.boundingRect(inside, where, text).adjusted(-3, 0, 3, 0), faded(theme().stage, 0.8))
+    painter.setPen(QColor(colour))
+    painter.drawText(inside, where, text)

@@ -1,0 +1,34 @@
+"""The row above the panes: what is compared, from where it is seen, and what is drawn besides the figure."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QLabel
+
+from signstudio.app.window.menus import VIEW_TITLES
+from signstudio.app.window.panels.compare import AGAINST, LEFT_PANE
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.widgets.controls import explained, row, tool
+from signstudio.app.window.widgets.panel import Panel
+from signstudio.core.scene.camera import VIEWS
+
+
+class Toolbar(Panel):
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
+        super().__init__(studio.session.changed, studio.viewpoint.changed)
+        self.studio = studio
+        self.against = explained(QComboBox(), "Compare with", LEFT_PANE)
+        self.against.addItems(list(AGAINST.values()))
+        self.against.activated.connect(lambda place: studio.session.compare(against=list(AGAINST)[place]))
+        why = "Where the camera is. Drag a figure to orbit it, scroll to zoom, and double-click to come back."
+        self.view = explained(QComboBox(placeholderText="Free"), "View", why)
+        self.view.addItems(list(VIEW_TITLES.values()))
+        self.view.activated.connect(lambda place: actions[list(VIEWS)[place]].trigger())
+        ghost, *switches = (tool(actions[name]) for name in ("ghost", "close_ups", "trails", "mirror"))
+        self.setLayout(row(QLabel(" Compare with"), self.against, ghost, None, self.view, *switches))
+
+    def follow(self) -> None:
+        self.against.setCurrentText(AGAINST[self.studio.session.project.comparison.against])
+        camera, views = replace(self.studio.viewpoint.camera, mirrored=False), list(VIEWS.values())
+        self.view.setCurrentIndex(views.index(camera) if camera in views else -1)

@@ -1,0 +1,1 @@
+"""What the window knows, as typed models with no widgets. Widgets listen to them."""

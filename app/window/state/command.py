@@ -1,0 +1,60 @@
+"""Writes the command line that makes a project's clip again."""
+
+import os
+import re
+import shlex
+import subprocess
+from hashlib import sha256
+from pathlib import Path
+
+from signstudio.app.commands.edits import edits_between
+from signstudio.core.body.limits import BUNDLED, Limits, load_limits, save_limits
+from signstudio.core.errors import InputError, blame
+from signstudio.core.models.header import locate
+from signstudio.core.paths import file_name
+from signstudio.core.projects.project import Project
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.sentence import Item, Sentence
+
+_OPTIONS = ("model", "omega", "steps", "seed", "frames", "gap", "language")
+
+
+def command_for(project: Project, library: Library, tables: Path) -> str:
+    """A limit table of the user's own is written into the folder `tables`, so that the command can name it."""
+    sentence, refinement, plain = project.sentence, project.sentence.refinement, Sentence()
+    models = (str(locate(model, "generator")) for model in (sentence.model, sentence.transitions))
+    for name in (*models, *project.lexicons, *(item.file for item in sentence.items)):
+        if not Path(name).exists():
+            raise InputError(f"{name} is no longer there, so no command can make this clip. Export it instead.")
+    text = " ".join(map(_typed, sentence.items))
+    typed = Sentence(items=library.parser(sentence.model, project.lexicons, sentence.language).items(text))
+
+    options = [(name, getattr(sentence, name), getattr(plain, name)) for name in _OPTIONS]
+    length, angle = library.header(sentence.model).gates_for(refinement.refiner)
+    options += [("refiner", refinement.refiner, plain.refinement.refiner)]
+    options += [("gate_length", refinement.gate_length, length), ("gate_angle", refinement.gate_angle, angle)]
+    options += [("limits", _table(refinement.limits, tables), "paper")]
+    options += [("lexicon", lexicon, None) for lexicon in project.lexicons]
+    options += [("edit", edit, None) for edit in edits_between(typed, sentence)]
+    words = [w for name, value, usual in options if value != usual for w in (f"--{name.replace('_', '-')}", str(value))]
+    words += ["--mirror"] * sentence.mirror + ["-o", "out.h5"]
+    words = [*words, "--", text] if text.startswith("-") else [text, *words]
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["signstudio", "generate", *words])
+
+
+def _typed(item: Item) -> str:
+    """A clip goes by its path. One that cannot be typed keeps its name, and an edit then gives the path."""
+    if item.kind != "clip":
+        return item.text
+    name = re.sub(r"[\[\]#]", "_", str(Path(item.file).absolute()))
+    return f"[{name}#{item.index + 1}]" if item.index else f"[{name}]"
+
+
+def _table(limits: Limits, folder: Path) -> str:
+    if limits.name in BUNDLED and limits == load_limits(limits.name):
+        return limits.name
+    path = folder / sha256(repr(limits).encode()).hexdigest()[:16] / f"{file_name(limits.name)}.toml"
+    with blame(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    save_limits(path, limits)
+    return str(path)

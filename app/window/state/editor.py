@@ -1,0 +1,103 @@
+"""Edits to a sentence's signs. The text and the items are changed together, in one step of undo."""
+
+from collections.abc import Sequence
+
+from signstudio.app.window.state.session import Session
+from signstudio.core.clip import Clip
+from signstudio.core.editing import sign_frames
+from signstudio.core.sentences.parser import Word
+from signstudio.core.sentences.pieces import FASTEST, SLOWEST
+from signstudio.core.sentences.sentence import Item
+
+
+class Editor:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def replace_word(self, word: Word, text: str) -> None:
+        whole = self.session.text
+        self.session.edit("correction", text=whole[: word.start] + text + whole[word.end :])
+
+    def add(self, item: Item, replacing: bool = False) -> None:
+        """Put a sign on the end, or in place of the selected one."""
+        session = self.session
+        if replacing and session.item and not session.unknown:
+            items = list(session.sentence.items)
+            items[session.selected] = item
+            self._rewrite("replacing a sign", items, session.selected)
+        else:
+            session.edit("adding a sign", text=f"{session.text.strip()} {item.text}".lstrip())
+            session.select(max(len(session.sentence.items) - 1, 0))
+
+    def move(self, to: int) -> None:
+        items = list(self.session.sentence.items)
+        if self.session.item and 0 <= to < len(items) and to != self.session.selected:
+            items.insert(to, items.pop(self.session.selected))
+            self._rewrite("moving a sign", items, to)
+
+    def remove(self) -> None:
+        items, place = self.session.sentence.items, self.session.selected
+        self._rewrite("removing a sign", [*items[:place], *items[place + 1 :]], max(min(place, len(items) - 2), 0))
+
+    def reroll(self, transition: bool = False) -> None:
+        """Another take of the selected sign, or of the transition before it."""
+        session, name = self.session, "gap_seed" if transition else "seed"
+        if session.item and self.can_reroll(transition):
+            sentence = session.sentence.with_item(session.selected, **{name: getattr(session.item, name) + 1})
+            session.edit("re-rolling", sentence=sentence)
+
+    def can_reroll(self, transition: bool = False) -> bool:
+        if (item := self.session.item) is None or item.kind == "pause":
+            return False
+        earlier = self.session.sentence.items[: self.session.selected]
+        return any(each.kind != "pause" for each in earlier) if transition else item.kind == "gloss"
+
+    def close_lexicons(self) -> None:
+        self.session.edit("closing the lexicons", lexicons=(), sentence=self.session.sentence.changed(language=None))
+
+    def use_starters(self) -> None:
+        sentence = self.session.sentence.with_model(None).changed(transitions=None)
+        self.session.edit("using the starters", sentence=sentence, recogniser=None)
+
+    def recording(self) -> Clip | None:
+        """The selected sign as it was read, once the worker has read it."""
+        item, rendering = self.session.item, self.session.rendering
+        return rendering.performance.recordings.get((item.file, item.label)) if item and rendering else None
+
+    def kept_frames(self) -> tuple[int, int] | None:
+        """The frames of the selected sign that are in use, if it can be trimmed."""
+        item, rendering = self.session.item, self.session.rendering
+        if item and (recording := self.recording()) is not None:
+            if isinstance(item.trim, tuple):
+                return item.trim
+            return sign_frames(recording) if rendering and rendering.right.clip.spans else (0, len(recording))
+        if item and item.kind == "gloss" and rendering and (shown := rendering.extents.get(self.session.selected)):
+            start = item.trim[0] if isinstance(item.trim, tuple) else 0
+            return start, start + max(round((shown[1] - shown[0]) * item.speed), 1)
+        return None
+
+    def trim(self, start: int, end: int) -> None:
+        """Keep these frames of the selected sign, as far as it has them."""
+        if (recording := self.recording()) is not None:
+            start, end = min(start, len(recording) - 1), min(end, len(recording))
+        self.session.change_item(trim=(max(start, 0), max(end, start + 1, 1)))
+
+    def resize(self, head: int, tail: int, retime: bool) -> None:
+        """Move the selected sign's ends by frames of the timeline: by trimming it, or by changing its speed."""
+        item, rendering = self.session.item, self.session.current
+        if not (item and rendering and (head or tail) and (shown := rendering.extents.get(self.session.selected))):
+            return
+        frames = shown[1] - shown[0]
+        if retime:
+            speed = item.speed * frames / max(frames + tail - head, 1)
+            self.session.change_item(speed=round(min(max(speed, SLOWEST), FASTEST), 2))
+        elif kept := self.kept_frames():
+            scale = (kept[1] - kept[0]) / frames
+            self.trim(min(kept[0] + round(head * scale), kept[1] - 1), kept[1] + round(tail * scale))
+
+    def _rewrite(self, name: str, items: Sequence[Item], selected: int) -> None:
+        session = self.session
+        if not session.unknown:  # or the words that are not items would be lost
+            text = "".join(item.text if item.kind == "pause" else f" {item.text}" for item in items).strip()
+            session.edit(name, text=text, sentence=session.sentence.changed(items=tuple(items)))
+            session.select(selected)

@@ -1,0 +1,87 @@
+"""The one frame that every view shows, the range that it loops in, and the range that the timeline shows."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+TICK = 8  # milliseconds
+FEWEST_SHOWN = 12  # frames
+
+
+class Playhead(QObject):
+    """It follows the clock, so slow drawing drops frames rather than slowing the signing."""
+
+    moved = Signal()
+    toggled = Signal(bool)
+    ranges_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frames, self.fps, self.speed = 1, 25.0, 1.0
+        self.loop: tuple[int, int] | None = None  # ends are exclusive
+        self.shown = (0, 1)
+        self._position, self._ticked = 0.0, 0.0
+        self._timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def frame(self) -> int:
+        return int(self._position)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def set_length(self, frames: int, fps: float) -> None:
+        start, end = (0, frames) if self.shown == (0, self.frames) else self.shown
+        self.frames, self.fps = frames, fps
+        self.show(start, end - start)
+        self.set_loop(self.loop)
+        self.seek(self.frame)
+
+    def set_loop(self, loop: tuple[int, int] | None) -> None:
+        start, end = (max(loop[0], 0), min(loop[1], self.frames)) if loop else (0, 0)
+        self.loop = (start, end) if end > start else None
+        self.ranges_changed.emit()
+
+    def show(self, start: float, count: float) -> None:
+        count = min(max(round(count), FEWEST_SHOWN), self.frames)
+        start = min(max(round(start), 0), self.frames - count)
+        self.shown = (start, start + count)
+        self.ranges_changed.emit()
+
+    def zoom(self, factor: float, about: float | None = None) -> None:
+        (start, end), about = self.shown, self.frame if about is None else about
+        self.show(about - (about - start) / factor, (end - start) / factor)
+
+    def play(self, playing: bool = True) -> None:
+        self._ticked = time.monotonic()
+        self._timer.start() if playing else self._timer.stop()
+        self.toggled.emit(playing)
+
+    def restart(self) -> None:
+        self.seek(0)
+        self.play()
+
+    def seek(self, frame: int) -> None:
+        self._position = float(min(max(frame, 0), self.frames - 1))
+        self._announce()
+
+    def stop_at(self, frame: int) -> None:
+        if self.playing:
+            self.play(False)
+        self.seek(frame)
+
+    def _tick(self) -> None:
+        before, now, (start, end) = self.frame, time.monotonic(), self.loop or (0, self.frames)
+        into = self._position - start if start <= self._position < end else 0
+        self._position = start + (into + (now - self._ticked) * self.fps * self.speed) % (end - start)
+        self._ticked = now
+        if self.frame != before:
+            self._announce()
+
+    def _announce(self) -> None:
+        start, end = self.shown
+        if not start <= self.frame < end:
+            self.show(self.frame - (end - start) // 10, end - start)
+        self.moved.emit()

@@ -1,0 +1,82 @@
+"""All of one window's state."""
+
+from pathlib import Path
+
+from signstudio.app.window.state.autosave import Autosave
+from signstudio.app.window.state.catalogue import Catalogue
+from signstudio.app.window.state.documents import Documents
+from signstudio.app.window.state.editor import Editor
+from signstudio.app.window.state.followers import Readings, Takes
+from signstudio.app.window.state.playhead import Playhead
+from signstudio.app.window.state.preferences import Preferences
+from signstudio.app.window.state.session import Session
+from signstudio.app.window.state.training import Training
+from signstudio.app.window.state.viewpoint import OPTIONS, Viewpoint
+
+
+class Studio:
+    def __init__(self, home: Path, model: str | None = None, language: str | None = None) -> None:
+        """`home` is the folder for preferences and autosaves."""
+        self.session, self.preferences = Session(model, language), Preferences(home)
+        session = self.session
+        self.editor, self.documents = Editor(session), Documents(session, self.preferences)
+        self.autosave = Autosave(self.documents, home / "autosave")
+        self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
+        self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
+        self.training = Training(session)
+        self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
+        self._played = ""
+        session.rendered.connect(self._cue)
+
+    @property
+    def busy(self) -> bool:
+        parts = self.documents.worker, self.session.worker, self.catalogue.worker, self.readings, self.takes
+        return any(part.busy for part in parts)
+
+    def go_to(self, found: tuple[int, int] | None) -> None:
+        """Stop at a frame, and select a triplet."""
+        if found:
+            self.playhead.stop_at(found[0])
+            self.viewpoint.choose(found[1])
+
+    def go_to_violation(self, backwards: bool = False) -> None:
+        if rendering := self.session.rendering:
+            triplet = -1 if self.viewpoint.triplet is None else self.viewpoint.triplet
+            self.go_to(rendering.violation_beyond(self.playhead.frame, triplet, backwards))
+
+    def go_to_worst(self, triplet: int | None = None) -> None:
+        if rendering := self.session.rendering:
+            self.go_to(rendering.worst(triplet))
+
+    def go_to_sign(self, step: int) -> None:
+        if (rendering := self.session.current) and (places := list(rendering.extents)):
+            here = places.index(self.session.selected) if self.session.selected in places else -step
+            self.session.select(place := places[(here + step) % len(places)])
+            self.playhead.seek(rendering.extents[place][0])
+
+    def toggle_loop(self) -> None:
+        """Loop the selected sign, or stop looping."""
+        if rendering := self.session.rendering:
+            self.playhead.set_loop(None if self.playhead.loop else rendering.extents.get(self.session.selected))
+
+    def close(self) -> None:
+        self.playhead.play(False)
+        self.session.cancel()
+        for name, value in self.viewpoint.options.items():
+            self.preferences.set(name, value)
+        workers = self.documents.worker, self.session.worker, self.catalogue.worker
+        for part in (*workers, self.readings, self.takes, self.training, self.autosave):
+            part.close()
+
+    def _cue(self) -> None:
+        """A new sentence plays from its start."""
+        rendering, playhead = self.session.rendering, self.playhead
+        if rendering is None:
+            playhead.set_length(1, playhead.fps)
+            return
+        playhead.set_length(rendering.frames, rendering.right.clip.fps)
+        if self._played != rendering.project.text:
+            playhead.set_loop(None)
+            if playhead.playing:
+                playhead.seek(0)
+        self._played = rendering.project.text

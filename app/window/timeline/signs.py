@@ -1,0 +1,142 @@
+"""The signs and the transitions between them, by origin. Dragging edits them."""
+
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QApplication
+
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.timeline.track import Track
+from signstudio.app.window.widgets.theme import ORIGINS, faded, theme
+from signstudio.core.projects.rendering import Rendering
+from signstudio.core.sentences.pieces import LONGEST_GAP
+
+EDGE = 5  # pixels
+Part = Literal["head", "tail", "body", "gap"]
+_HELP: dict[Part, str] = dict.fromkeys(("head", "tail"), "Drag to trim, or with Shift to retime.")
+_HELP |= {"body": "Drag to reorder. Right-click to re-roll.", "gap": "Drag to lengthen. Right-click to re-roll."}
+
+
+class Grip(NamedTuple):
+    place: int  # of the sign in the sentence; a gap belongs to the sign after it
+    part: Part
+    x: float
+
+
+class SignTrack(Track):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, "Signs", "The signs and their transitions. Click one to select it, or drag to edit.")
+        self.setFixedHeight(2 * self.line + 12)
+        self.setMouseTracking(True)
+        self._grip: Grip | None = None
+        self._dragged = 0.0  # pixels
+        self._selected = 0
+        self.session.changed.connect(self._follow_selection)
+
+    def paint(self, painter: QPainter, rendering: Rendering) -> None:
+        self.paint_title(painter, 0, self.height(), "signs")
+        painter.setClipRect(self.gutter, 0, self.length + 1, self.height())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        clip, (first, last) = rendering.right.clip, self.playhead.shown
+        for (before, after), origin in zip(pairwise(clip.spans), rendering.performance.gap_origins, strict=True):
+            if after.start > first and before.end < last:
+                box = self._box(before.end, after.start).adjusted(0, self.line * 0.7, 0, -self.line * 0.7)
+                painter.fillRect(box, faded(ORIGINS.get(origin, theme().faint), 0.3))
+                painter.fillRect(box, QBrush(QColor(ORIGINS.get(origin, theme().faint)), Qt.BrushStyle.BDiagPattern))
+        signs = [(span.label, span.origin, span.start, span.end) for span in clip.spans_within(first, last)]
+        for label, origin, start, end in signs if clip.spans else [(clip.name, "recorded", 0, len(clip))]:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(ORIGINS.get(origin, ORIGINS["clip"])))
+            painter.drawRoundedRect(box := self._box(start, end), 4, 4)
+            if (box := box.intersected(QRectF(self.gutter, 0, self.length, self.height()))).width() > 16:
+                for row, (text, colour) in enumerate(((label, "#ffffff"), (origin, "#dfe4ee"))):
+                    painter.setPen(QColor(colour))
+                    fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
+                    line = QRectF(box.left(), box.top() + 3 + row * self.line, box.width(), self.line)
+                    painter.drawText(line, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, fitted)
+        if extent := rendering.extents.get(self.session.selected):
+            painter.setPen(QPen(QColor(theme().text), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(self._box(*extent), 4, 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._grip and self._dragged and (rendering := self.session.current):
+            box, part = self._box(*rendering.extents.get(self._grip.place, (0, 0))), self._grip.part
+            with QPainter(self) as painter:
+                painter.setPen(QPen(QColor(theme().text), 1, Qt.PenStyle.DashLine))
+                painter.setBrush(faded(theme().text, 0.25))
+                painter.drawRect(box.adjusted(self._dragged * (part != "tail"), 0, self._dragged * (part != "head"), 0))
+
+    def describe(self, point: QPoint, rendering: Rendering) -> str:
+        if (grip := self._grip_at(point.x())) is None:
+            return ""
+        start, end = rendering.extents[grip.place]
+        label = rendering.project.sentence.items[grip.place].label
+        if grip.part != "gap":
+            return f"{label}: frames {start} to {end - 1}\n{_HELP[grip.part]}"
+        origin = rendering.performance.gap_origins[rendering.performance.owners.index(grip.place) - 1]
+        maker = {"generated": "made by the generator", "joined": "made by the transitions model"}.get(
+            origin, "recorded"
+        )
+        return f"Transition to {label}, {maker}\n{_HELP['gap']}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip, self._dragged = self._grip_at(event.position().x()), 0.0
+        self.playhead.seek(self.frame_at(event.position().x()))
+        if self._grip:
+            self.session.select(self._grip.place)
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._grip = None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            part = (grip := self._grip_at(event.position().x())) and grip.part
+            shapes = {None: Qt.CursorShape.ArrowCursor, "body": Qt.CursorShape.OpenHandCursor}
+            self.setCursor(shapes.get(part, Qt.CursorShape.SizeHorCursor))
+        elif self._grip is None:
+            super().mouseMoveEvent(event)
+        elif abs(moved := event.position().x() - self._grip.x) > QApplication.startDragDistance() / 2 or self._dragged:
+            self._dragged = moved
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        grip, rendering, self._grip = self._grip, self.session.current, None
+        self.update()
+        if not (grip and self._dragged and rendering and grip.place in rendering.extents):
+            return
+        frames = round(self._dragged / (self.x_of(1) - self.x_of(0)))
+        if grip.part == "body":
+            middles = {place: self._box(*extent).center().x() for place, extent in rendering.extents.items()}
+            x = event.position().x()
+            passed = [place for place, middle in middles.items() if (place - grip.place) * (x - middle) > 0]
+            self.studio.editor.move(max(passed, key=lambda place: abs(place - grip.place), default=grip.place))
+        elif grip.part == "gap":
+            gap = rendering.project.sentence.items[grip.place].gap
+            self.session.change_item(
+                gap=min(max((rendering.gap_before(grip.place) if gap is None else gap) + frames, 0), LONGEST_GAP)
+            )
+        else:
+            retime = event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+            self.studio.editor.resize(frames * (grip.part == "head"), frames * (grip.part == "tail"), retime)
+
+    def _box(self, start: int, end: int) -> QRectF:
+        return QRectF(self.x_of(start), 3, self.x_of(end) - self.x_of(start), self.height() - 6)
+
+    def _grip_at(self, x: float) -> Grip | None:
+        extents = self.session.current.extents if self.session.current else {}
+        for number, (place, extent) in enumerate(extents.items()):
+            left, right = map(self.x_of, extent)
+            edge = min(EDGE, (right - left) / 4)
+            if x < left - 1:
+                return Grip(place, "gap", x) if number else None
+            if x <= right + 1:
+                return Grip(place, "head" if x < left + edge else "tail" if x > right - edge else "body", x)
+        return None
+
+    def _follow_selection(self) -> None:
+        if self._selected != self.session.selected:
+            self._selected = self.session.selected
+            self.redraw()

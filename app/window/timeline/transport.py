@@ -1,0 +1,70 @@
+"""Everything under the panes: the playback controls, the timeline, and the tabs that are laid out along it."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QLabel, QStackedWidget, QTabBar, QWidget
+
+from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.timeline.plots import AnglePlot, DriftPlot
+from signstudio.app.window.timeline.ruler import Ruler
+from signstudio.app.window.timeline.signs import SignTrack
+from signstudio.app.window.timeline.takes import TakeStrip
+from signstudio.app.window.timeline.violation_map import ViolationMap
+from signstudio.app.window.widgets.controls import column, explained, holder, row, tool
+from signstudio.app.window.widgets.icons import icon
+from signstudio.app.window.widgets.theme import FAINT
+
+SPEEDS = (0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
+_ICONS = {"back": "back", "on": "on", "previous violation": "left", "next violation": "right"}
+
+
+class Transport(QWidget):
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction], renderer: Renderer) -> None:
+        super().__init__()
+        self.playhead, self._actions = studio.playhead, actions
+        self.speed = explained(QComboBox(), "Playback speed", "How fast the window plays. It does not change the clip.")
+        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed.setCurrentIndex(SPEEDS.index(1))
+        self.counter = QLabel()
+        self.counter.setForegroundRole(FAINT)
+        self.counter.setFixedSize(
+            self.fontMetrics().size(0, "frame 00000 · 000.00 s")
+        )  # so no frame needs a new layout
+        self.ruler, self.signs = Ruler(studio), SignTrack(studio)
+        self.map, self.angle, self.drift = ViolationMap(studio), AnglePlot(studio), DriftPlot(studio)
+        self.takes = TakeStrip(studio, renderer)
+        self.tabs = explained(QTabBar(expanding=False), "Under the timeline", "What is shown under the timeline.")
+        pages, violations = QStackedWidget(), column(self.map, self.angle, spacing=0)
+        for place in range(2):
+            violations.setStretch(place, 1)
+        for title, page in {"Violations": holder(violations), "Bone drift": self.drift, "Takes": self.takes}.items():
+            self.tabs.addTab(title)
+            pages.addWidget(page)
+
+        playing = [tool(actions[name]) for name in ("back", "play", "on", "loop")]
+        finding = [tool(actions[name]) for name in ("previous violation", "worst violation", "next violation")]
+        bar = row(*playing, self.speed, self.counter, None, *finding, None, self.tabs)
+        bar.setContentsMargins(0, 0, 0, 4)
+        self.setLayout(layout := column(bar, self.ruler, self.signs, pages, spacing=0))
+        layout.setStretch(3, 1)
+
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.speed.currentIndexChanged.connect(lambda index: setattr(self.playhead, "speed", SPEEDS[index]))
+        self.playhead.toggled.connect(self._show_icons)
+        self.playhead.moved.connect(self._count)
+        self._show_icons()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._show_icons()
+
+    def _show_icons(self) -> None:
+        for name, shape in (_ICONS | {"play": "pause" if self.playhead.playing else "play"}).items():
+            self._actions[name].setIcon(icon(shape))
+
+    def _count(self) -> None:
+        playhead = self.playhead
+        self.counter.setText(f"frame {playhead.frame} · {playhead.frame / playhead.fps:.2f} s")

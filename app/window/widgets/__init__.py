@@ -1,0 +1,1 @@
+"""Small parts, and the look that they share."""

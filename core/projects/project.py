@@ -1,0 +1,57 @@
+"""All that the user has set. It is immutable, so undo is a list of these, and it serialises as JSON."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from signstudio.core.config import Config
+from signstudio.core.models.header import Header
+from signstudio.core.sentences.sentence import Item, Sentence
+
+SUFFIX = ".signstudio"
+Against = Literal["raw", "refiner", "omega", "seed", "model", "recording"]
+
+
+class Comparison(Config):
+    """What the sentence is shown beside. Of the other values, only the one that `against` names is used."""
+
+    against: Against = "raw"
+    omega: float = Field(1.0, ge=0)
+    seed: int = Field(1, ge=0)
+    model: str | None = None
+    recording: Item | None = None
+    aligned: bool = False  # warped in time onto the sentence
+
+    def other(self, sentence: Sentence, model: Header) -> Sentence | None:
+        """The sentence to compare with, or None where that is the same one before its refiner."""
+        refinement = sentence.refinement
+        match self.against:
+            case "refiner":
+                rival = "exact" if refinement.refiner == "paper" else "paper"
+                return sentence.changed(refinement=refinement.with_refiner(rival, model))
+            case "omega" | "seed":
+                return sentence.changed(**{self.against: getattr(self, self.against)})
+            case "model":
+                return sentence.with_model(self.model)
+            case "recording" if self.recording:
+                as_read = refinement.changed(refiner="off")
+                return Sentence(items=(self.recording,), language=sentence.language, refinement=as_read)
+        return None
+
+
+class Project(Config):
+    text: str = ""
+    sentence: Sentence = Sentence()
+    comparison: Comparison = Comparison()
+    lexicons: tuple[str, ...] = ()
+    files: dict[str, str] = Field(default_factory=dict)  # the short names that stand for clip files in the text
+    recogniser: str | None = None
+
+    def with_model(self, kind: str, model: str | None) -> Self:
+        """Use another generator, transitions model or recogniser. None is the starter."""
+        if kind == "recogniser":
+            return self.changed(recogniser=model)
+        sentence = self.sentence
+        return self.changed(
+            sentence=sentence.with_model(model) if kind == "generator" else sentence.changed(transitions=model)
+        )

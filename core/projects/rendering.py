@@ -1,0 +1,148 @@
+"""Renders a project: its sentence before and after the refiner, and what it is compared with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from signstudio.core.body.audit import SHORTEST_BONE, Audit, audit
+from signstudio.core.clip import Clip
+from signstudio.core.errors import InputError
+from signstudio.core.projects.alignment import by_clock, by_movement
+from signstudio.core.projects.project import Against, Project
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.render import Performance, perform
+from signstudio.core.sentences.sentence import Refinement, Sentence
+
+Performances = dict[Sentence, Performance]
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """A clip laid along the sentence's timeline. No frame is interpolated, so every number is the clip's own."""
+
+    title: str
+    report: Audit
+    frames: np.ndarray  # for each frame of the timeline, the clip's
+    drift: np.ndarray  # (clip's frames,) the mean error in bone length, as a share
+
+    @classmethod
+    def of(cls, title: str, report: Audit, frames: np.ndarray | None = None) -> Self:
+        bones = np.count_nonzero(report.clip.reference_lengths() > SHORTEST_BONE)
+        drift = report.bone_error.sum(axis=1) / max(bones, 1)
+        return cls(title, report, np.arange(len(report.clip)) if frames is None else frames, drift)
+
+    @property
+    def clip(self) -> Clip:
+        return self.report.clip
+
+    def frame_at(self, frame: int) -> int:
+        """A clip that has ended holds its last frame."""
+        return int(self.frames[min(frame, len(self.frames) - 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Rendering:
+    project: Project
+    performance: Performance
+    raw: Version
+    left: Version  # what it is compared with
+    right: Version  # the result
+    fault: str  # why the comparison asked for could not be made
+    performances: Performances  # for the next rendering to reuse
+
+    @property
+    def frames(self) -> int:
+        return max(len(self.left.frames), len(self.right.frames))
+
+    @cached_property
+    def violations(self) -> np.ndarray:
+        """(2, frames, 43) degrees outside the limits, on the left and on the right."""
+        both = np.zeros((2, self.frames, self.right.report.violations.shape[1]), np.float32)
+        for side, version in zip(both, (self.left, self.right), strict=True):
+            side[: len(version.frames)] = version.report.violations[version.frames]
+        return both
+
+    @cached_property
+    def extents(self) -> dict[int, tuple[int, int]]:
+        """The frames of each sign, by its place in the sentence. A clip with no spans is one sign."""
+        clip, found = self.right.clip, dict[int, tuple[int, int]]()
+        for span, place in zip(clip.spans, self.performance.owners, strict=True):
+            found[place] = found.get(place, (span.start,))[0], span.end
+        first = next(place for place, item in enumerate(self.project.sentence.items) if item.kind != "pause")
+        return found or {first: (0, len(clip))}
+
+    def gap_before(self, place: int) -> int:
+        """The frames between a sign and the one before it."""
+        start = self.extents[place][0]
+        return start - max((end for other, (_, end) in self.extents.items() if other < place), default=start)
+
+    def worst(self, triplet: int | None = None) -> tuple[int, int] | None:
+        """The frame and triplet that are farthest outside their limit, of all triplets or of one."""
+        excess = self.violations.max(axis=0)
+        triplet = int(excess.max(axis=0).argmax()) if triplet is None else triplet
+        return (int(excess[:, triplet].argmax()), triplet) if excess[:, triplet].any() else None
+
+    def violation_beyond(self, frame: int, triplet: int, backwards: bool = False) -> tuple[int, int] | None:
+        """Where the next or previous stretch of violation begins, going round at the ends."""
+        broken = self.violations.any(axis=0)
+        onsets = np.flatnonzero(np.diff(broken, axis=0, prepend=False) & broken)
+        if not len(onsets):
+            return None
+        here = frame * broken.shape[1] + triplet
+        place = np.searchsorted(onsets, here) - 1 if backwards else np.searchsorted(onsets, here, "right")
+        return divmod(int(onsets[place % len(onsets)]), broken.shape[1])
+
+
+def render_project(project: Project, library: Library, known: Performances | None = None) -> Rendering:
+    """`known` are an earlier rendering's performances. With them, a change to the refiner alone signs nothing anew."""
+    sentence, comparison, used = project.sentence, project.comparison, Performances()
+
+    def performed(asked: Sentence) -> Performance:
+        key = asked.changed(refinement=Refinement())
+        used[key] = used.get(key) or (known or {}).get(key) or next(perform([asked], library))
+        return used[key]
+
+    performance = performed(sentence)
+    result = audit(performance.refined(sentence.refinement))
+    raw = left = Version.of("Refiner off", audit(performance.clip, result.limits))
+    against: Against = "raw"
+    fault = ""
+    if other := comparison.other(sentence, library.header(sentence.model)):
+        try:
+            clip = performed(other).refined(other.refinement)
+            frames = (by_movement if comparison.aligned else by_clock)(clip, result.clip)
+            against = comparison.against
+            title = f"Recording: {clip.name}" if against == "recording" else _title(against, other, library)
+            left = Version.of(title, audit(clip, result.limits), frames)
+        except InputError as error:
+            fault = f"The comparison could not be made: {error}"
+    right = Version.of(_title(against, sentence, library), result)
+    rendering = Rendering(project, performance, raw, left, right, fault, used)
+    _ = rendering.violations  # slow for a long clip, so it is worked out here rather than while drawing
+    return rendering
+
+
+def model_name(model: str | None) -> str:
+    if model is None:
+        return "starter"
+    path = Path(model)
+    return f"{path.parent.name}/{path.stem}" if path.stem in ("best", "latest") else path.stem
+
+
+def _title(against: Against, sentence: Sentence, library: Library) -> str:
+    match against:
+        case "omega":
+            return (
+                f"ω = {library.header(sentence.model).config['omega'] if sentence.omega is None else sentence.omega:g}"
+            )
+        case "seed":
+            return f"Seed {sentence.seed}"
+        case "model":
+            return f"Model: {model_name(sentence.model)}"
+        case "recording":
+            return "This sentence"
+    refiner = sentence.refinement.refiner
+    return "Refiner off" if refiner == "off" else f"Refiner on: {refiner}"

@@ -1,0 +1,24 @@
+import torch
+
+from signstudio.core import Recogniser, save
+from signstudio.core.models.header import Header
+from signstudio.core.models.weights import save_model
+from signstudio.core.recogniser.network import RecogniserConfig, RecogniserNetwork
+from tests.bodies import sign
+
+
+def test_each_pane_says_how_it_reads_and_when_that_is_only_a_guess(user, tmp_path):
+    torch.manual_seed(0)
+    config, model = RecogniserConfig(width=8, layers=1, sign_cost=0), tmp_path / "reader.safetensors"
+    header = Header(kind="recogniser", config=config.model_dump(), vocabulary=("BOOK", "DOG", "CAR"))
+    save_model(model, RecogniserNetwork(config, 3), header)
+    save(tmp_path / "foreign.pose", sign())
+    user.paste("BOOK DOG")
+    user.drop(model)
+    user.studio.documents.open_to_compare(tmp_path / "foreign.pose")
+    user.wait(for_all=True)
+    left, right = (" ".join(Recogniser.load(model).read(clip).glosses) for clip in (user.other, user.clip))
+    assert user.right.reading.text() == f"reads as: {right}"
+    assert user.left.reading.text() == f"reads as: {left} (a guess among 3 glosses)"
+    user.paste("CAR")
+    assert user.right.reading.text() == "reads as: …"  # rather than the old sentence's reading
