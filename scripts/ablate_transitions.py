@@ -29,12 +29,16 @@ def main() -> None:
 
     clips = read_references(arguments.corpus, arguments.split)
     cases = [(ratio, PADDINGS[0]) for ratio in RATIOS] + [(CHOSEN_RATIO, padding) for padding in PADDINGS[1:]]
-    reports = {f"r = {ratio}, {padding} padding": compare_gaps(models[ratio], clips, padding) for ratio, padding in cases}
+    reports = {
+        f"r = {ratio}, {padding} padding": compare_gaps(models[ratio], clips, padding) for ratio, padding in cases
+    }
     first = next(iter(reports.values()))
     rows = {name: first.rows[name] for name in ("linear interpolation", "cubic spline")}
     print("| |", " | ".join(first.metrics), "|\n" + "|---" * 7 + "|")
     for name, row in (rows | {name: report.rows[SYSTEM] for name, report in reports.items()}).items():
-        print(f"| {name} |", " | ".join(f"{row[metric].value / 10:.2f}" for metric in first.metrics), "|")  # centimetres
+        print(
+            f"| {name} |", " | ".join(f"{row[metric].value / 10:.2f}" for metric in first.metrics), "|"
+        )  # centimetres
 
 
 if __name__ == "__main__":

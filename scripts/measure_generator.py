@@ -134,7 +134,9 @@ def main() -> None:
     report_reading(Reader((clip.glosses[0], clip.joints) for clip in held_out), trained, alone, sentences)
     rng = np.random.default_rng(0)
     lines = [rng.choice(generator.vocabulary, rng.integers(3, 7)).tolist() for _ in range(SENTENCES)]
-    report_recogniser(recogniser, held_out, list(generator.sample(lines, arguments.omega, arguments.steps, refiner="exact")))
+    report_recogniser(
+        recogniser, held_out, list(generator.sample(lines, arguments.omega, arguments.steps, refiner="exact"))
+    )
     report_motion(held_out, alone, sentences[3] + sentences[100])
     first = signs(generate(1, [0]))
     print(f"Fingertips differ by {apart(first, signs(generate(1, [1]))):.1f} cm between seeds")

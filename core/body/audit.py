@@ -13,6 +13,7 @@ from signstudio.core.body.skeleton import bone_lengths
 from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.body.vectors import to_columns
 from signstudio.core.clip import Clip
+from signstudio.core.parallel import in_threads
 
 ROUNDING = 0.005  # degrees that float32 joints cannot resolve
 SHORTEST_BONE = 0.001  # metres; anything shorter joins two estimates of one joint
@@ -54,8 +55,12 @@ class Audit:
 def audit(clip: Clip, limits: Limits | str | Path | None = None) -> Audit:
     """Measure every angle against a table: by default the one the clip was refined with, else `paper`."""
     table = load_limits(limits or clip.limits or "paper")
-    measured = (measure(to_columns(chunk), table.signed) for chunk in chunks(clip.joints))
-    angles = np.concatenate([np.where(exists, np.degrees(angle), np.float32("nan")).T for angle, exists in measured])
     low, high = table.degrees.astype(np.float32)
-    excess = np.maximum(low - angles, angles - high)
-    return Audit(clip, table, angles, np.where(excess > ROUNDING, excess, np.float32(0)))
+
+    def judge(chunk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        radians, exists = measure(to_columns(chunk), table.signed)
+        angles = np.where(exists, np.degrees(radians), np.float32("nan")).T
+        excess = np.maximum(low - angles, angles - high)
+        return angles, np.where(excess > ROUNDING, excess, np.float32(0))
+
+    return Audit(clip, table, *map(np.concatenate, zip(*in_threads(judge, chunks(clip.joints)), strict=True)))

@@ -12,9 +12,10 @@ from signstudio.core.body.limits import Limits, load_limits
 from signstudio.core.body.paper import refine_paper
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
+from signstudio.core.parallel import in_threads
 
 REFINERS: dict[str, Callable[..., Any]] = {"exact": refine_exact, "paper": refine_paper}
-CHUNK = 1024  # frames worked on at once; they fit in the processor's cache
+CHUNK = 2048  # frames worked on at once; they fit in the processor's cache
 
 
 def refine(
@@ -30,9 +31,12 @@ def refine(
     if refiner == "off":
         return clip if clip.raw is not None else replace(clip, limits=table)
     lengths, joints = clip.reference_lengths(), clip.joints.copy()
+
+    def correct(chunk: np.ndarray) -> None:
+        chunk[:] = REFINERS[refiner](chunk.astype(float), lengths, table, gate_length, gate_angle)
+
     if gate_length or gate_angle:
-        for chunk in chunks(joints):
-            chunk[:] = REFINERS[refiner](chunk.astype(float), lengths, table, gate_length, gate_angle)
+        in_threads(correct, chunks(joints))
     settings = {"refiner": refiner, "gate_length": gate_length, "gate_angle": gate_angle, "limits": table.name}
     return replace(
         clip,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from signstudio.core.clip import Clip, Span
-from signstudio.core.corpus.store import Item, write_corpus
+from signstudio.core.corpus.store import Item, Recording, write_corpus
 from signstudio.core.corpus.table import Label
 from signstudio.core.corpus.takes import Take, find_takes
 from signstudio.core.editing import cut_seconds, sign_frames
@@ -15,8 +16,11 @@ from signstudio.core.formats.elan import read_spans
 from signstudio.core.formats.files import stream
 from signstudio.core.formats.hints import Hints
 from signstudio.core.glosses import gloss_from_name
+from signstudio.core.parallel import in_processes
 from signstudio.core.progress import report
 
+CHUNK = 20  # files that one process reads at a time
+SMALL_BYTES = 1 << 22
 SENTENCE_FORMATS = ("skels", "slrtp")  # their clips' names are ids, never glosses
 
 
@@ -25,27 +29,46 @@ def prepare(
 ) -> tuple[list[Item], list[InputError]]:
     """Write the corpus. Returns its items, and an error for each file that could not be read."""
     Hints(**hints)
-    takes, refused = find_takes(map(Path, sources)), []
+    takes, refused = find_takes(map(Path, sources)), list[InputError]()
 
-    def recordings() -> Iterator[tuple[Clip, str, str]]:
-        for done, take in enumerate(takes):
-            report("Preparing", done / len(takes))
-            try:
-                yield from _recordings(take, hints)
-            except InputError as error:
-                refused.append(error)
+    def recordings() -> Iterator[Recording]:
+        for found in _read_all(takes, hints):
+            if isinstance(found, str):
+                refused.append(InputError(found))
+            else:
+                yield found
         if len(refused) == len(takes):
             raise refused[0]
 
     return write_corpus(Path(output), recordings(), seed), refused
 
 
-def _recordings(take: Take, hints: dict[str, Any]) -> Iterator[tuple[Clip, str, str]]:
-    """Each clip of a file, with its group and its split."""
-    for clip in stream(take.path, **hints):
-        label = take.by_name.get(clip.name.rpartition("/")[2], take.label)
-        with blame(take.path):
-            yield _labelled(clip, label, take.path), label.group, label.split or take.label.split
+def _read_all(takes: list[Take], hints: dict[str, Any]) -> Iterator[Recording | str]:
+    """Many small files are shared among processes. Large ones are streamed, so that memory stays flat."""
+    if len(takes) > 10 * CHUNK and all(t.path.is_file() and t.path.stat().st_size < SMALL_BYTES for t in takes):
+        chunks = [takes[first : first + CHUNK] for first in range(0, len(takes), CHUNK)]
+        for found in in_processes(partial(_read_chunk, hints=hints), chunks, "Preparing", worthwhile=True):
+            yield from found
+    else:
+        for done, take in enumerate(takes):
+            report("Preparing", done / len(takes))
+            yield from _read(take, hints)
+
+
+def _read_chunk(takes: list[Take], hints: dict[str, Any]) -> list[Recording | str]:
+    return [found for take in takes for found in _read(take, hints)]
+
+
+def _read(take: Take, hints: dict[str, Any]) -> Iterator[Recording | str]:
+    """Each clip of a file, or why it could not be read."""
+    try:
+        for clip in stream(take.path, **hints):
+            label = take.by_name.get(clip.name.rpartition("/")[2], take.label)
+            with blame(take.path):
+                labelled = _labelled(clip, label, take.path)
+            yield labelled, label.group, label.split or take.label.split
+    except InputError as error:
+        yield str(error)
 
 
 def _labelled(clip: Clip, label: Label, path: Path) -> Clip:

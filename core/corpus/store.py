@@ -17,6 +17,7 @@ from signstudio.core.formats.registry import HDF5
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")
+Recording = tuple[Clip, str, str]  # with its group and its split
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,8 @@ def is_corpus(path: Path) -> bool:
         return "corpus" in file
 
 
-def write_corpus(path: Path, recordings: Iterable[tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
-    """Store each (clip, group, split), and split those whose split is empty."""
+def write_corpus(path: Path, recordings: Iterable[Recording], seed: int = 0) -> list[Item]:
+    """Store the recordings, and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         hdf5.start_file(file)
         clips, items = file["clips"], []

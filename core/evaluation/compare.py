@@ -18,7 +18,7 @@ from signstudio.core.evaluation.references import overlap_warnings
 from signstudio.core.evaluation.report import FROZEN, REAL, SHUFFLED, SYSTEM, Estimate, Report
 from signstudio.core.metrics.language import gloss_words
 from signstudio.core.metrics.poses import frechet_distance, moments
-from signstudio.core.parallel import each
+from signstudio.core.parallel import in_processes
 
 if TYPE_CHECKING:
     from signstudio.core.recogniser.recogniser import Recogniser
@@ -103,7 +103,7 @@ def _rows(
 def _pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> dict[str, Tallies]:
     chunks = [{row: clips[at : at + CHUNK] for row, clips in rows.items()} for at in range(0, len(rows[REAL]), CHUNK)]
     worthwhile = sum(map(len, rows[SYSTEM])) > PARALLEL_FRAMES
-    parts = list(each(partial(pose_tallies, limits=limits, others=others), chunks, "Scoring", worthwhile))
+    parts = list(in_processes(partial(pose_tallies, limits=limits, others=others), chunks, "Scoring", worthwhile))
     return {row: {name: np.concatenate([part[row][name] for part in parts]) for name in parts[0][row]} for row in rows}
 
 

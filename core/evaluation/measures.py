@@ -9,7 +9,6 @@ import numpy as np
 
 from signstudio.core.body.audit import audit
 from signstudio.core.body.limits import Limits
-from signstudio.core.body.skeleton import ROOTS
 from signstudio.core.cleanup.orient import to_source
 from signstudio.core.clip import Clip
 from signstudio.core.editing import retimed

@@ -1,4 +1,4 @@
-"""How fast and how smoothly joints move. """
+"""How fast and how smoothly joints move."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

@@ -17,12 +17,12 @@ END = 0  # the word that starts and ends a text; the other words follow
 class RecogniserConfig(Config):
     width: int = Field(160, ge=8, le=1024, multiple_of=8)
     layers: int = Field(4, ge=1, le=24)
-    kernel: int = Field(7, ge=1, le=63)  # tokens that one layer sees
+    kernel: int = Field(9, ge=1, le=63)  # tokens that one layer sees
     stride: int = Field(4, ge=2, le=8, multiple_of=2)  # frames in one token
     text_layers: int = Field(2, ge=1, le=12)
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(0.25, ge=0, lt=1)
     fps: float = Field(25.0, ge=MIN_FPS, le=MAX_FPS)
-    sign_cost: float = Field(4.0, ge=0)  # the log-odds that reading one more sign must gain
+    sign_cost: float | None = Field(None, ge=0)  # log-odds that one more sign must gain; by default, training sets it
     words: tuple[str, ...] = ()  # set by training, if the corpus has text
 
 

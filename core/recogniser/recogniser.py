@@ -21,6 +21,7 @@ from signstudio.core.models.weights import load_weights
 from signstudio.core.recogniser.network import BLANK, END, RecogniserConfig, RecogniserNetwork
 
 CLIPS_AT_ONCE = 16
+SIGN_BONUS = 0.09  # share of its cost that a sign earns back with each token, so that a long one is not lost to doubt
 LONGEST_TEXT = 80  # words
 
 
@@ -56,7 +57,7 @@ class Recogniser:
                 tables, counts = self.network.labels(states).cpu().numpy(), valid.sum(dim=1).tolist()
                 texts = self._texts(states, valid) if self.config.words else [""] * len(batch)
             for table, count, text in zip(tables, counts, texts, strict=True):
-                labels = best_labels(table[:count], self.config.sign_cost)
+                labels = best_labels(table[:count], self.config.sign_cost or 0)
                 yield Reading(tuple(self.vocabulary[label - 1] for label in labels), text)
 
     def _texts(self, states: Tensor, valid: Tensor) -> list[str]:
@@ -80,7 +81,8 @@ def as_batch(points: Sequence[np.ndarray], network: RecogniserNetwork) -> tuple[
 
 def best_labels(table: np.ndarray, sign_cost: float) -> list[int]:
     """The signs on the likeliest CTC path through (tokens, labels) log-probabilities, each paying `sign_cost`."""
-    cost = np.where(np.arange(table.shape[1]) == BLANK, 0, sign_cost)
+    is_sign = np.arange(table.shape[1]) != BLANK
+    cost, table = sign_cost * is_sign, table + SIGN_BONUS * sign_cost * is_sign
     scores, steps = table[0] - cost, []
     for row in table[1:]:
         leader = int(scores.argmax())

@@ -23,15 +23,16 @@ from signstudio.core.training.losses import weighted_mean
 from signstudio.core.training.task import Preset, Step, Task
 
 COMPOSED = 0.6, 0.32, 0.6  # seconds from rest, between signs and back to rest
+ISOLATED_COST, FLUENT_COST = 11.0, 3.0  # a dictionary's sign is long, and its parts can look like other signs
 LONGEST_COMPOSED = 4.5  # seconds
 
 
 class RecogniserObjective(Config):
     batch_frames: int = Field(2000, ge=1)
-    variation: float = Field(1.0, ge=0, le=3)  # scales the random changes to each recording
+    variation: float = Field(1.8, ge=0, le=3)  # scales the random changes to each recording
     mirror: float = Field(0.1, ge=0, le=1)  # share of them that are signed with the other hand
     frames: float = Field(1.0, ge=0)  # weight of labelling each frame, which gets CTC going on little data
-    ctc: float = Field(0.1, ge=0)
+    ctc: float = Field(0.3, ge=0)
     smoothing: float = Field(0.1, ge=0, lt=1)
 
 
@@ -58,6 +59,8 @@ class RecogniserTask(Task):
         )
         words = sorted({word for item in self.lessons.sentences for word in words_of(corpus.clip(item).text)})
         config, self.words = preset.model.changed(words=words), {word: 1 + place for place, word in enumerate(words)}
+        if config.sign_cost is None:
+            config = config.changed(sign_cost=ISOLATED_COST if self.lessons.composed > 0.5 else FLUENT_COST)
         trained_on = tuple(item.id for item in self.items)
         self.header = Header(
             kind="recogniser", config=config.model_dump(), vocabulary=vocabulary, trained_on=trained_on

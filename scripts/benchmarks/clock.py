@@ -1,0 +1,50 @@
+"""Times work, and prints rows of a Markdown table."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of `repeats` runs; if there are several, one more goes first to warm up."""
+    times = []
+    for _ in range(repeats + (repeats > 1)):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return float(np.median(times[-repeats:]))
+
+
+def spelled(time: float) -> str:
+    return f"{time:.3g} s" if time >= 0.9995 else f"{1000 * time:.3g} ms"
+
+
+def row(name: str, result: str, target: str = "") -> None:
+    print(f"| {name} | {result} | {target} |", flush=True)
+
+
+def timed(name: str, work: Callable[[], object], repeats: int = 1, target: str = "", baseline: float = 0) -> float:
+    time = seconds(work, repeats)
+    row(name, spelled(time) + (f", {baseline / time:.3g}×" if baseline else ""), target)
+    return time
+
+
+def scaling(name: str, work: Callable[[int], object], small: int, repeats: int = 3) -> None:
+    """`work` at a size and at ten times that."""
+    times = [seconds(lambda size=size: work(size), repeats) for size in (small, 10 * small)]
+    row(name.format(f"{small:,} / {10 * small:,}"), " / ".join(map(spelled, times)))
+
+
+def command(*arguments: object) -> float:
+    """Run signstudio in a process of its own. Returns its peak memory in MB, as Linux reports it."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "signstudio.app", *map(str, arguments)], stdout=subprocess.DEVNULL
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"signstudio {arguments[0]} failed")
+    return usage.ru_maxrss / 1024

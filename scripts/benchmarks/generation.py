@@ -1,0 +1,103 @@
+"""Generating, beside the paper's recipe as written."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from benchmarks.clock import row, scaling, timed
+
+from signstudio.core import Generator, Recogniser
+from signstudio.core.corpus.store import SPLITS, Corpus
+from signstudio.core.diffusion.sampler import ddim, guide
+from signstudio.core.generator.network import GlossNetwork
+from signstudio.core.generator.score import FIRST_GLOSS, Score, ScoreBatch
+from signstudio.core.metrics.dtw import pose_dtw
+from signstudio.core.metrics.motion import hand_speeds
+from signstudio.core.models.devices import bfloat16_is_faster, use_bfloat16
+from signstudio.core.models.header import locate, read_header
+from signstudio.core.models.weights import load_weights
+from signstudio.core.training.start import read_preset
+
+SENTENCE, FRAMES = "HELLO TEACHER THANK-YOU", 120
+KEEPS_SCORES = 1.05  # DTW and hand speeds within this factor of those at 50 steps
+
+
+@torch.inference_mode()
+def as_written(network: GlossNetwork) -> None:
+    """Float32, 50 steps, two separate passes a step, the encoder run in each, and the refiner after guidance."""
+    score = Score.of(range(FIRST_GLOSS, FIRST_GLOSS + 3), [FRAMES // 3] * 3)
+
+    def denoise(x: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
+        passes = [network(x, t, network.condition(ScoreBatch.of([s], 1))) for s in (score, score.without_glosses())]
+        return network.to_features(network.refiner(network.to_joints(guide(*passes, 2.0))))
+
+    list(ddim(denoise, torch.randn(1, FRAMES, 150), network.config.schedule, 50))
+
+
+def run(paper: list[Path] | None) -> None:
+    """Without a fitted model the baseline has random weights, which cost the same."""
+    fitted = _in_float32(paper[0]) if paper else None
+    network = fitted.network if fitted else GlossNetwork(read_preset("generator", "paper").model, 3)
+    baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(network), 2)
+    starter = Generator.load()
+    timed(
+        "starter, a smaller network, refined", lambda: starter.generate(SENTENCE, frames=FRAMES), 21, "100×", baseline
+    )
+    if paper and fitted:
+        _paper_rows(fitted, *paper, baseline)
+
+    rng = np.random.default_rng(0)
+    lines = [rng.choice(starter.vocabulary, rng.integers(1, 6)).tolist() for _ in range(200)]
+    singly = timed("200 sentences of one to five signs, a call each", lambda: [*map(starter.generate, lines)])
+    timed("the same in batches", lambda: list(starter.sample(lines, refiner="exact")), 1, "2×", singly)
+    scaling(
+        "a sentence of {} glosses", lambda size: starter.generate(rng.choice(starter.vocabulary, size).tolist()), 10
+    )
+    clip, recogniser = starter.generate(SENTENCE, frames=FRAMES), Recogniser.load()
+    timed("read 120 frames back", lambda: recogniser.read(clip), 21)
+
+
+def _in_float32(run: Path) -> Generator:
+    header = read_header(locate(run, "generator"))
+    network = GlossNetwork(Generator.load(run).config, len(header.vocabulary))
+    load_weights(locate(run, "generator"), network)
+    return Generator(network, header)
+
+
+def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> None:
+    with Corpus(corpus) as recordings:
+        real = list(recordings.clips(*SPLITS))
+
+    def sign(generator: Generator, steps: int, keep_raw: bool = False) -> np.ndarray:
+        options = {"steps": steps, "frames": FRAMES, "refiner": "paper", "keep_raw": keep_raw}
+        return next(generator.sample([real[0].glosses], **options)).joints
+
+    def scores(steps: int) -> np.ndarray:
+        lines, frames = [clip.glosses for clip in real], map(len, real)
+        made = list(fitted.sample(lines, steps=steps, frames=frames, refiner="paper", keep_raw=False))
+        return np.append(
+            pose_dtw([(a.joints, b.joints) for a, b in zip(made, real, strict=True)]).mean(), hand_speeds(made)
+        )
+
+    timed("`paper`, 50 steps, float32", lambda: sign(fitted, 50), 2, "", baseline)
+    reduced = _in_float32(run)
+    use_bfloat16(reduced.network)
+    if bfloat16_is_faster(torch.device("cpu")):
+        timed("`paper`, 50 steps, bfloat16", lambda: sign(reduced, 50), 2, "3×", baseline)
+    apart = 1000 * np.linalg.norm(sign(reduced, 50) - sign(fitted, 50), axis=-1).mean()
+    row("`paper`, 50 steps: bfloat16's joints from float32's", f"{apart:.2g} mm", "2 mm")
+
+    full = scores(50)
+    for steps in (1, 2, 3, 4, 6, 10, 20, 50):
+        dtw, *speeds = scores(steps) / full
+        if dtw < KEEPS_SCORES and np.abs(np.log(speeds)).max() < np.log(KEEPS_SCORES):
+            break
+    name = f"`paper`, {steps} steps, the fewest that keep DTW and speeds within 5%"
+    timed(name, lambda: sign(fitted, steps), 5, "20×", baseline)
+    timed(
+        "the same with the second run that gives the unrefined joints",
+        lambda: sign(fitted, steps, True),
+        5,
+        "",
+        baseline,
+    )

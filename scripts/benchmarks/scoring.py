@@ -1,0 +1,31 @@
+"""Evaluation, at the size of PHOENIX14T's test split."""
+
+from dataclasses import replace
+
+import numpy as np
+from benchmarks.clock import timed
+from fastdtw import fastdtw
+
+from signstudio.core import Generator
+from signstudio.core.editing import retimed
+from signstudio.core.evaluation.compare import compare
+from signstudio.core.metrics.dtw import exact_dtw
+
+PAIRS = 642
+
+
+def run() -> None:
+    generator, rng = Generator.load(), np.random.default_rng(0)
+    lines = rng.choice(generator.vocabulary, (40, 3)).tolist()
+    takes = [list(generator.sample(lines, seed=seed, frames=120, refiner="exact")) for seed in (0, 1)]
+    made, real = (
+        [replace(retimed(clips[n % 40], 25, rng.uniform(0.8, 1.25)), glosses=(str(n),)) for n in range(PAIRS)]
+        for clips in takes
+    )
+    pairs = [(a.joints, b.joints) for a, b in zip(made, real, strict=True)]
+    flat = [[joints.reshape(len(joints), -1) for joints in pair] for pair in pairs]
+    loop = timed(
+        "a plain loop over `fastdtw`, 642 pairs of about 120 frames", lambda: [fastdtw(*p, dist=2) for p in flat]
+    )
+    timed("exact DTW of the same", lambda: exact_dtw(pairs), 3, "20×", loop)
+    timed("their whole pose report, with its baselines and intervals", lambda: compare(made, real), 1, "10 s")
