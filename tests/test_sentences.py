@@ -56,6 +56,16 @@ def test_one_sentence_mixes_every_origin(library, folder, tmp_path):
     assert np.array_equal(render(Sentence(**clip.settings["sentence"]), library).joints, clip.joints)
 
 
+def test_a_star_asks_for_the_models_sign_over_a_lexicons(library, folder):
+    parser = library.parser(None, [str(folder)])
+    items = parser.items("hello *hello *book")
+    assert [(item.kind, parser.text_for(item)) for item in items] == [
+        ("lexicon", "HELLO"),
+        ("gloss", "*HELLO"),
+        ("gloss", "BOOK"),
+    ]
+
+
 def test_glosses_alone_are_the_generators_own(library, generator):
     sentence = Sentence(items=library.parser(None).items("hello book"), seed=5)
     assert np.array_equal(render(sentence, library).joints, generator.generate("HELLO BOOK", seed=5).joints)

@@ -34,4 +34,7 @@ def window(
         raise InputError(
             f"the window needs a library that is missing ({error}); scripts/run.py installs them"
         ) from error
+    model = (
+        str(Path(model).absolute()) if model and Path(model).exists() else model
+    )  # a project may outlast this folder
     launch(files or [], model, language, screenshot)

@@ -34,8 +34,9 @@ class Reopened(NamedTuple):
     remark: str  # what is not as it was saved
 
 
-def save_project(path: Path, project: Project, library: Library, result: Clip | None, models: bool = True) -> None:
-    """Starter models are not copied. A source that cannot be read is left out, so that saving never depends on it."""
+def save_project(path: Path, project: Project, library: Library, result: Clip | None, models: bool = True) -> list[str]:
+    """Starter models are not copied. Nor is a source that cannot be read: those are returned, and the rest is saved."""
+    lacking = []
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         start_file(file)
         file.attrs.update(project_version=FORMAT_VERSION, project=project.model_dump_json(exclude_defaults=True))
@@ -45,13 +46,19 @@ def save_project(path: Path, project: Project, library: Library, result: Clip | 
         wanted = dict.fromkeys(_sources(project, library))
         for done, item in enumerate(wanted):
             report("Saving", done / len(wanted))
-            with suppress(InputError):
+            try:
                 key = write_clip(sources, library.clip(item, project.sentence.language))
                 sources[key].attrs["item"] = item.model_dump_json(exclude_defaults=True)
+            except InputError:
+                lacking.append(item.file)
             check()
         for role, model in _models(project).items():
-            if models and model and (source := locate(model, "generator")).is_file():
-                copies[role] = np.fromfile(source, np.uint8)
+            if models and model:
+                try:
+                    copies[role] = _model_bytes(model, role, path)
+                except (OSError, ValueError, *DAMAGE):
+                    lacking.append(model)
+    return list(dict.fromkeys(lacking))
 
 
 def load_project(path: Path, library: Library, models: Path) -> Reopened:
@@ -120,6 +127,15 @@ def _models(project: Project) -> dict[str, str | None]:
         "compared": project.comparison.model,
         "recogniser": project.recogniser,
     }
+
+
+def _model_bytes(model: str, role: str, earlier: Path) -> np.ndarray:
+    """A model that has moved since the project was last saved is carried over from that file."""
+    if not (source := locate(model, "generator")).exists():
+        with opened(earlier) as file:
+            if _models(Project.model_validate_json(file.attrs["project"]))[role] == model:
+                return array(member(file, "models"), role)
+    return np.fromfile(source, np.uint8)
 
 
 def _with_models(project: Project, **models: Any) -> Project:

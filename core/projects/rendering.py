@@ -13,6 +13,7 @@ from signstudio.core.errors import InputError
 from signstudio.core.projects.alignment import by_clock, by_movement
 from signstudio.core.projects.project import Against, Project
 from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.parser import PAUSES
 from signstudio.core.sentences.render import Performance, perform
 from signstudio.core.sentences.sentence import Refinement, Sentence
 
@@ -75,9 +76,10 @@ class Rendering:
         return found or {first: (0, len(clip))}
 
     def gap_before(self, place: int) -> int:
-        """The frames between a sign and the one before it."""
-        start = self.extents[place][0]
-        return start - max((end for other, (_, end) in self.extents.items() if other < place), default=start)
+        """The frames of the transition that leads to a sign, which come after any pause."""
+        before = max((other for other in self.extents if other < place), default=place)
+        held = sum(PAUSES.get(item.label, 0) for item in self.project.sentence.items[before + 1 : place])
+        return max(self.extents[place][0] - self.extents[before][1] - round(held * self.right.clip.fps), 0)
 
     def worst(self, triplet: int | None = None) -> tuple[int, int] | None:
         """The frame and triplet that are farthest outside their limit, of all triplets or of one."""

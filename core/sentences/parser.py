@@ -11,6 +11,7 @@ from signstudio.core.sentences.lexicon import Lexicon
 from signstudio.core.sentences.sentence import Item
 
 PAUSES = {",": 0.3, "，": 0.3, "、": 0.3, ".": 0.6, "。": 0.6}  # noqa: RUF001 (seconds; Chinese marks too)
+GENERATED = "*"  # before a gloss, asks for the model's sign even if a lexicon has one
 MAX_CHARACTERS = 50_000
 _TOKEN = re.compile(r"\[[^\[\]]+\]|[^\s\ufeff\u200b]+")
 _MARKS = re.escape("".join(PAUSES))
@@ -49,6 +50,11 @@ class Parser:
             raise InputError(f"a sentence has {MAX_CHARACTERS:,} characters at most")
         return [word for token in _TOKEN.finditer(text) for word in self._split(token.start(), token.group())]
 
+    def text_for(self, item: Item) -> str:
+        """What to type to get an item."""
+        hidden = item.kind == "gloss" and any(item.label in lexicon.glosses for lexicon in self.lexicons)
+        return f"[{item.label}]" if item.kind == "clip" else GENERATED * hidden + item.label
+
     def known(self) -> Vocabulary:
         return Vocabulary(sorted({*self.vocabulary, *(gloss for each in self.lexicons for gloss in each.glosses)}))
 
@@ -72,6 +78,8 @@ class Parser:
                 return Item(kind="lexicon", label=lexicon.glosses.spelling(word), file=str(lexicon.path))
         if word in self.vocabulary:
             return Item(kind="gloss", label=self.vocabulary.spelling(word))
+        if word.startswith(GENERATED) and word[1:] in self.vocabulary:
+            return Item(kind="gloss", label=self.vocabulary.spelling(word[1:]))
         if file := _FILE.fullmatch(word):
             name, number = file.groups()
             return Item(kind="clip", label=word[1:-1], file=self.files.get(name, name), index=int(number or 1) - 1)

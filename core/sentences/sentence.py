@@ -38,11 +38,6 @@ class Item(Config):
             raise InputError(f"cannot keep frames {trim[0]} to {trim[1]}")
         return trim
 
-    @property
-    def text(self) -> str:
-        """What is typed for it."""
-        return f"[{self.label}]" if self.kind == "clip" else self.label
-
 
 class Refinement(Config):
     refiner: str = "exact"

@@ -154,6 +154,11 @@ def stalls(driver: Driver) -> None:
     short = driver.scrub()
     save(long := driver.home / "long.h5", Clip(np.resize(driver.session.current.raw.clip.joints, (15_000, 50, 3))))
 
+    (lexicon := driver.home / "lexicon").mkdir()
+    save(driver.home / "a.pose", driver.session.current.raw.clip)
+    for number in range(3000):
+        (lexicon / f"SIGN{number}.pose").hardlink_to(driver.home / "a.pose")
+
     def type_slowly() -> None:
         window.type_glosses()
         for key in "book dog, car thank-you":
@@ -162,12 +167,15 @@ def stalls(driver: Driver) -> None:
         window.gloss_box.completions.popup().hide()
 
     work = {
+        "opening 3,000 signs": lambda: window.files.open([lexicon]),
         "typing": type_slowly,
+        "changing the theme": window.menus["light"].trigger,
         "re-rolling": window.menus["reroll"].trigger,
         "making takes": lambda: window.transport.tabs.setCurrentIndex(2),
         "leaving takes": lambda: window.transport.tabs.setCurrentIndex(0),
         **{f"opening {name}": window.docks[name].raise_ for name in ("Compare", "Train", "Joints")},
         "exporting": lambda: studio.documents.export(driver.home / "out.glb", overwrite=True),
+        "exporting a movie": lambda: studio.documents.export(driver.home / "out.mp4", overwrite=True),
         "opening ten minutes": lambda: window.files.open([long]),
         "refining ten minutes": lambda: driver.session.change_refinement(gate_angle=0.5),
         "saving ten minutes": lambda: studio.documents.save(driver.home / "long.signstudio"),

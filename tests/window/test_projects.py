@@ -45,8 +45,9 @@ def test_a_project_reopens_whole_after_its_sources_have_moved(user, tmp_path):
     user.menu("save", tmp_path / "my work")
     assert (user.window.windowTitle(), user.window.isWindowModified()) == ("my work[*] – signstudio", False)
 
-    user.quit()
     sources.rename(tmp_path / "moved")
+    user.press("Ctrl+S")  # saving again must not lose the copies
+    user.quit()
     user.launch(tmp_path / "my work.signstudio")
     assert (user.text, user.clip.spans, user.studio.documents.unsaved) == ("CAT sun, ox [many#2]", clip.spans, False)
     assert np.array_equal(user.clip.joints, clip.joints)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from signstudio import resources
 from signstudio.app.window import dialogs
+from signstudio.app.window.state.run_commands import TEACH, Recipe
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.state.training import TEACH, Recipe
 from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
@@ -54,9 +54,9 @@ class TrainingPanel(Panel):
         why = "Use the run's newest checkpoint in the window, and sign the sentence again whenever there is a new one."
         self.options.switch("Follow the newest checkpoint", why, lambda: training.following, training.follow)
 
-        self.start = button("Start", "Prepare the data if need be, and train.", lambda: training.start(recipe))
+        self.start = button("Start", "Prepare the data if need be, and train.", self._start)
         self.stop = button("Stop", "Write a checkpoint and end the run.", training.stop)
-        self.resume = button("Resume", "Go on from the last checkpoint.", lambda: training.resume(recipe.steps))
+        self.resume = button("Resume", "Go on from the last checkpoint.", lambda: training.resume(recipe))
         self.attach = button("Open run…", "Watch a run that was started earlier, or from a terminal.", self._attach)
         self.start.setObjectName("main")
         self.state, self.fault = plain_label(colour=FAINT, wrap=True), plain_label(colour=BAD, wrap=True)
@@ -117,9 +117,15 @@ class TrainingPanel(Panel):
     def _choose_data(self, text: str) -> None:
         """The run goes beside the data, unless the user has said where."""
         self.recipe.data = text
-        if not self.run.isModified() and (data := Path(text.strip()).expanduser()).name:
+        if not self.run.isModified() and (data := Path(text.strip())).name:
             names = (data.with_name(f"{data.stem}-run{f'-{number}' * (number > 1)}") for number in range(1, 1000))
             self.run.setText(str(next((name for name in names if not os.path.lexists(name)), "")))
+
+    def _start(self) -> None:
+        self.training.start(self.recipe)
+        if self.training.owned:  # the next run needs a folder of its own
+            self.run.setModified(False)
+            self._choose_data(self.recipe.data)
 
     def _fill(self, box: QLineEdit, paths: list[Path]) -> None:
         for path in paths:

@@ -26,8 +26,11 @@ def command_for(project: Project, library: Library, tables: Path) -> str:
     for name in (*models, *project.lexicons, *(item.file for item in sentence.items)):
         if not Path(name).exists():
             raise InputError(f"{name} is no longer there, so no command can make this clip. Export it instead.")
-    text = " ".join(map(_typed, sentence.items))
-    typed = Sentence(items=library.parser(sentence.model, project.lexicons, sentence.language).items(text))
+    parser = library.parser(sentence.model, project.lexicons, sentence.language)
+    items = (i.changed(file=str(Path(i.file).absolute())) if i.kind == "clip" else i for i in sentence.items)
+    sentence = sentence.changed(items=tuple(items))
+    text = " ".join(_by_path(item) if item.kind == "clip" else parser.text_for(item) for item in sentence.items)
+    typed = Sentence(items=parser.items(text))
 
     options = [(name, getattr(sentence, name), getattr(plain, name)) for name in _OPTIONS]
     length, angle = library.header(sentence.model).gates_for(refinement.refiner)
@@ -42,11 +45,9 @@ def command_for(project: Project, library: Library, tables: Path) -> str:
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["signstudio", "generate", *words])
 
 
-def _typed(item: Item) -> str:
-    """A clip goes by its path. One that cannot be typed keeps its name, and an edit then gives the path."""
-    if item.kind != "clip":
-        return item.text
-    name = re.sub(r"[\[\]#]", "_", str(Path(item.file).absolute()))
+def _by_path(item: Item) -> str:
+    """A path that cannot be typed gets a stand-in, and an edit then gives the true one."""
+    name = re.sub(r"[\[\]#]", "_", item.file)
     return f"[{name}#{item.index + 1}]" if item.index else f"[{name}]"
 
 

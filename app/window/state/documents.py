@@ -39,7 +39,8 @@ class Documents(QObject):
         return not self.session.history.isClean()
 
     def new(self) -> None:
-        self._begin(Project(), self.session.library.keeping({}), None)
+        """It waits its turn, so that a save still under way cannot lend its name to the new project."""
+        self._submit(lambda: self.session.library.keeping({}), lambda library: self._begin(Project(), library, None))
 
     def open(self, paths: list[Path], append: bool = False, language: str | None = None) -> None:
         """Anything but a project. Opening into an empty session is not work that could be lost."""
@@ -98,25 +99,27 @@ class Documents(QObject):
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         project = self.session.project
 
-        def saved(_: None) -> None:
+        def saved(lacking: list[str]) -> None:
             self._name(path)
             history = self.session.history
             history.setClean() if self.session.project == project else history.resetClean()
             self.told.emit(f"Saved {path}")
-            if then and not self.unsaved:
+            if lacking:
+                self.failed.emit(f"The project was saved without these, which could not be read: {', '.join(lacking)}")
+            if then and not (self.unsaved or lacking):
                 self.writing = self.worker.busy
                 then()
 
         self._submit(self.writer(path), saved, writing=True)
 
-    def writer(self, path: Path, models: bool = True) -> Callable[[], None]:
+    def writer(self, path: Path, models: bool = True) -> Callable[[], list[str]]:
         """A job that saves the project as it is now."""
         project, library, rendering = self.session.project, self.session.library, self.session.current
 
-        def write() -> None:
+        def write() -> list[str]:
             from signstudio.core.projects.file import save_project  # brings h5py
 
-            save_project(path, project, library, rendering.right.clip if rendering else None, models)
+            return save_project(path, project, library, rendering.right.clip if rendering else None, models)
 
         return write
 

@@ -26,7 +26,7 @@ class Editor:
             items[session.selected] = item
             self._rewrite("replacing a sign", items, session.selected)
         else:
-            session.edit("adding a sign", text=f"{session.text.strip()} {item.text}".lstrip())
+            session.edit("adding a sign", text=f"{session.text.strip()} {session.parser.text_for(item)}".lstrip())
             session.select(max(len(session.sentence.items) - 1, 0))
 
     def move(self, to: int) -> None:
@@ -98,6 +98,6 @@ class Editor:
     def _rewrite(self, name: str, items: Sequence[Item], selected: int) -> None:
         session = self.session
         if not session.unknown:  # or the words that are not items would be lost
-            text = "".join(item.text if item.kind == "pause" else f" {item.text}" for item in items).strip()
+            text = "".join(" " * (item.kind != "pause") + session.parser.text_for(item) for item in items).strip()
             session.edit(name, text=text, sentence=session.sentence.changed(items=tuple(items)))
             session.select(selected)

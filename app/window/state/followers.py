@@ -9,6 +9,7 @@ from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.body.audit import Audit, audit
 from signstudio.core.clip import Clip
+from signstudio.core.editing import cut
 from signstudio.core.projects.rendering import Rendering
 from signstudio.core.sentences.render import render
 
@@ -73,11 +74,9 @@ class Readings(_Follower):
         library, model = self.session.library, rendering.project.recogniser
 
         def read(clip: Clip) -> str:
-            if clip.seconds > LONGEST_READ:
-                return f"reads as: not read, being over {LONGEST_READ} s"
-            recogniser = library.recogniser(model)
-            reading, known = recogniser.read(clip), recogniser.vocabulary
-            text = f"reads as: {' '.join(reading.glosses) or 'no sign'}"
+            recogniser, frames = library.recogniser(model), round(LONGEST_READ * clip.fps)
+            glosses, known = recogniser.read(cut(clip, 0, frames)).glosses, recogniser.vocabulary
+            text = f"reads as: {' '.join(glosses) or 'no sign'}{' …' * (len(clip) > frames)}"
             if clip.glosses and all(gloss in known for gloss in clip.glosses):
                 return text
             return f"{text} (a guess among {len(known)} {'glosses' if model else 'ISL words'})"

@@ -86,5 +86,9 @@ class Worker(QObject):
     def _deliver(self, job: _Job, callback: Callable[[Any], object], outcome: object) -> None:
         if not job.cancelled:
             self._jobs.remove(job)
-            callback(outcome)
-            self.busy_changed.emit(self.busy)
+            try:
+                callback(outcome)
+            except InputError as error:
+                job.failed(str(error))
+            finally:
+                self.busy_changed.emit(self.busy)
