@@ -32,6 +32,10 @@ def tables(preset: Any) -> dict[str, list[Row]]:
         "refiner": [(f"refiner {name}", FULL, {"refiner": name}) for name in ("off", "paper", "exact")],
         "steps": [(f"{steps} steps", FULL, {"steps": steps}) for steps in (1, 2, 4, 10, 50)],
         "head": [("coordinates", FULL, {}), ("bone directions", {"model": {"head": "directions"}}, {})],
+        "conditioning": [
+            ("keyframes", {} if preset.model.keyframes else {"model": {"keyframes": 10}}, {}),
+            ("cross-attention alone", {"model": {"keyframes": 0}} if preset.model.keyframes else {}, {}),
+        ],
         "sensitivity": [("full", FULL, {})]
         + [
             (f"{term} × {factor}", {"objective": {term: getattr(preset.objective, term) * factor}}, {})
@@ -73,14 +77,14 @@ def lines(title: str, reports: dict[str, dict[str, Any]], baselines: bool) -> It
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("tables", nargs="*", help="baseline, ablation, omega, refiner, steps, head, sensitivity")
+    parser.add_argument("tables", nargs="*", help="by default all; docs/evaluation.md lists them")
     parser.add_argument("-o", "--output", type=Path, default=Path("runs/tables"))
     parser.add_argument("--preset", default="paper")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--split", default="dev")
     parser.add_argument("--pick", choices=["best", "latest"], default="best")
     parser.add_argument("--recogniser", help="a back-translator trained on this corpus")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     preset = read_preset("generator", arguments.preset)
     every = tables(preset)
     if unknown := set(arguments.tables) - set(every):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from signstudio import resources
 
-SECOND_ROUND = 26_000  # steps in all. Going on past the preset's raises the learning rate again
+KINDS = ("generator", "transitions", "recogniser")
+TRANSITION_STEPS = 26_000  # in all. Going on past the preset's raises the learning rate again
 
 
 def python(*arguments: object) -> None:
@@ -19,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("-o", "--output", type=Path, default=Path("runs/starters"))
-    parser.add_argument("--only", choices=["generator", "transitions"])
+    parser.add_argument("--only", choices=KINDS)
     parser.add_argument("--hand-depth", action="store_true", help="retrain the clean-up's hand-depth network first")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
@@ -31,13 +32,16 @@ def main() -> None:
         python(Path(__file__).with_name("train_hand_depth.py"), corpus)
     if arguments.hand_depth or not corpus.exists():
         python(*prepare)
-    # The presets were chosen on the dev sittings, which can therefore join the training data. Test sittings never do.
-    for kind in [arguments.only] if arguments.only else ["generator", "transitions"]:
-        train = ("-m", "signstudio.app", "train", kind, corpus, "-o", arguments.output / kind, "--with-dev", "--resume")
-        python(*train)
+    for kind in [arguments.only] if arguments.only else KINDS:
+        # The presets were chosen on the dev sittings, which can therefore join the training data.
+        run, train = arguments.output / kind, ("-m", "signstudio.app", "train", kind, corpus, "--resume", "-o")
+        python(*train, run, "--with-dev")
         if kind == "transitions":
-            python(*train, "--steps", SECOND_ROUND)
-        shutil.copyfile(arguments.output / kind / "latest.safetensors", resources.MODELS / f"{kind}.safetensors")
+            python(*train, run, "--steps", TRANSITION_STEPS)
+        if kind == "generator":  # that run is the one to score on test; the shipped model then learns test too
+            held_out, run = run, arguments.output / "generator-all"
+            python(*train, run, "--init", held_out, "--with-all")
+        shutil.copyfile(run / "latest.safetensors", resources.MODELS / f"{kind}.safetensors")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core import load, save
+from signstudio.core.training.start import read_preset
 from tests.bodies import as_mediapipe, sign, write_takes
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -55,3 +56,14 @@ def test_the_commands_in_the_docs_run(cli, tmp_path):
     for line in blocks("commands.md", "sh")[0].replace("--steps 200", "--steps 2").splitlines():
         cli(*shlex.split(line, comments=True)[1:])
     assert {"BOOK CAR.bvh", "mixed.glb", "joined.h5", "out.mp4", "run"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_training_and_evaluation_examples_in_the_docs_run(cli, tmp_path):
+    write_takes(tmp_path / "takes")
+    for line in (blocks("training.md", "sh")[0] + blocks("evaluation.md", "sh")[0]).splitlines():
+        words = shlex.split(line)[1:]
+        cli(*words, *["--steps", 2] * (words[0] == "train"))
+    assert {"taught", "out.h5", "report.html", "made.h5"} <= {path.name for path in tmp_path.iterdir()}
+    (tmp_path / "mine.toml").write_text(blocks("training.md", "toml")[0])
+    preset = read_preset("generator", "mine.toml")
+    assert (preset.model.width, preset.model.bone_input, preset.objective.kinematic) == (512, False, 0.05)

@@ -59,6 +59,10 @@ def test_bleu_from_summed_counts_is_sacrebleus_corpus_bleu():
         assert language.bleu(counts, order) == pytest.approx(expected)
 
 
+def test_bleu_is_not_given_for_references_that_are_too_short():
+    assert np.isnan(language.bleu(language.bleu_counts(["a", "b"], ["a"]), 2))
+
+
 def test_wer_rouge_and_words():
     assert language.edit_counts(["a", "X", "C", "D", "E"], ["A", "B", "C", "D"]).tolist() == [2, 4]
     assert language.edit_counts([], ["A", "B"]).tolist() == [2, 2]

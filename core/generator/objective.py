@@ -21,6 +21,7 @@ from signstudio.core.training.losses import differences, emphasis, weighted_mean
 from signstudio.core.training.task import Preset
 
 FINGER_BONE = 0.025  # metres
+NOISED = 0.5  # share of sentences that get input noise. Sampling adds none, so the network must know that case too
 
 
 class GeneratorObjective(Config):
@@ -77,7 +78,8 @@ def losses(
     truth, trust = stacked([example.joints for example in mine]), stacked([example.trust for example in mine])
     shown = clean = network.to_features(truth)
     if objective.input_noise:
-        shown = shown + objective.input_noise * noise()
+        chosen = stacked([np.full(len(e.score), s.random() < NOISED) for s, e in zip(streams, mine, strict=True)])
+        shown = shown + objective.input_noise * noise() * chosen[..., None]
     if objective.future_mask:
         shown = shown * stacked([np.arange(len(e.score))[::-1] >= objective.future_mask for e in mine])[..., None]
     t, condition = torch.from_numpy(times[rows]).float().to(device), network.condition(batch)

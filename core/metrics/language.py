@@ -37,14 +37,18 @@ def edit_counts(read: Words, truth: Words) -> np.ndarray:
 
 
 def bleu_counts(read: Words, truth: Words) -> np.ndarray:
-    """Both lengths, then the matched 1- to 4-grams, then all of them."""
+    """Both lengths, then the matched 1- to 4-grams, then all that were read, then all the true ones."""
     score = _bleu().corpus_score([" ".join(read)], [[" ".join(truth)]])
-    return np.array([score.sys_len, score.ref_len, *score.counts, *score.totals])
+    return np.array(
+        [score.sys_len, score.ref_len, *score.counts, *score.totals, *np.maximum(len(truth) - np.arange(4), 0)]
+    )
 
 
 def bleu(counts: np.ndarray, order: int) -> float:
-    """Corpus BLEU from summed `bleu_counts`, from 0 to 100, with no smoothing."""
+    """Corpus BLEU from summed `bleu_counts`, from 0 to 100, with no smoothing. NaN if no reference is that long."""
     read, truth, *grams = counts.round().astype(int).tolist()
+    if not grams[7 + order]:
+        return np.nan
     return _bleu().compute_bleu(grams[:order], grams[4 : 4 + order], read, truth, max_ngram_order=order).score
 
 
@@ -60,7 +64,8 @@ def back_translation_error(readings: Sequence["Reading"], clips: Sequence[Clip],
     """From 0 up: what the texts' BLEU-4 lacks of being perfect, or the gloss WER."""
     pairs = list(zip(readings, clips, strict=True))
     if by_text:
-        return 1 - bleu(np.sum([bleu_counts(words_of(r.text), words_of(c.text)) for r, c in pairs], axis=0), 4) / 100
+        counts = np.sum([bleu_counts(words_of(reading.text), words_of(clip.text)) for reading, clip in pairs], axis=0)
+        return 1 - bleu(counts, order=max(1, np.count_nonzero(counts[-4:]))) / 100
     errors, length = np.sum([edit_counts(reading.glosses, clip.glosses) for reading, clip in pairs], axis=0)
     return float(errors / max(length, 1))
 
