@@ -6,8 +6,11 @@ import pytest
 
 from signstudio.core import InputError, Lexicon, Library, Sentence, Span, audit, refine, render, save
 from signstudio.core.body.skeleton import WRISTS
+from signstudio.core.corpus.prepare import prepare
 from signstudio.core.metrics.motion import change
 from signstudio.core.sentences.sentence import Refinement
+from signstudio.core.training.loop import train
+from signstudio.core.training.start import make_task, read_preset
 from tests.bodies import as_mediapipe, sign, write_takes
 
 INDEX = """path,spoken_language,signed_language,start,end,words,glosses,priority
@@ -195,3 +198,20 @@ def test_a_transition_between_recordings_can_be_re_rolled(library, folder):
         moved = np.abs(a.joints - b.joints).max(axis=(1, 2))
         assert moved[a.spans[0].end : a.spans[1].start].max() > 0.003
         assert moved[a.spans[1].start + 4 :].max() < 1e-5
+
+
+def test_a_model_that_refines_at_every_step_re_rolls_alike(library, tmp_path):
+    config = read_preset("generator", "paper-small").model.changed(width=16, heads=2, layers=1, steps=2)
+    prepare([write_takes(tmp_path / "takes")], tmp_path / "corpus.h5")
+    task = make_task(
+        "generator", tmp_path / "corpus.h5", read_preset("generator", "paper-small").changed(model=config), steps=1
+    )
+    list(train(task, tmp_path / "run"))
+    model = str(tmp_path / "run")
+    plain = Sentence(items=library.parser(model).items("CAT DOG SUN"), model=model)
+    before, after = render(plain, library), render(plain.with_item(1, seed=2, gap_seed=1), library)
+    assert np.allclose(*(clip.joints[: before.spans[0].end] for clip in (before, after)), atol=1e-3)
+    assert (audit(after).count, after.raw.shape) == (0, after.joints.shape)
+    learned = Refinement().with_refiner("paper", library.header(model))
+    assert (learned.gate_length, learned.gate_angle) == library.header(model).gates_for("paper") != (1, 1)
+    assert learned.with_refiner("exact", library.header(model)) == Refinement()

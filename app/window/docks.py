@@ -9,7 +9,8 @@ from signstudio.app.window.state.preferences import Preferences
 from signstudio.app.window.widgets.controls import explained
 
 LAYOUT_VERSION = 1
-WIDTHS = (14, 21.5)  # of the two sides, in lines of text
+WIDTHS, NARROWEST = (14, 21.5), (13, 18)  # of the two sides, in lines of text
+ROOMY = 84  # lines; a narrower window starts without its left panel
 
 
 class Docks(dict[str, QDockWidget]):
@@ -47,16 +48,17 @@ class Docks(dict[str, QDockWidget]):
         dock.widget().focusNextChild()
 
     def reset(self) -> None:
-        left, first, *others = self.values()
+        (left, first, *others), line = self.values(), max(self.window.fontMetrics().height(), 15)
         for dock in self.values():
             side = Qt.DockWidgetArea.LeftDockWidgetArea if dock is left else Qt.DockWidgetArea.RightDockWidgetArea
+            dock.setMinimumWidth(line * NARROWEST[dock is not left])
             dock.setFloating(False)
             self.window.addDockWidget(side, dock)
             dock.show()
+        left.setVisible(self.window.width() >= ROOMY * line)
         for dock in others:
             self.window.tabifyDockWidget(first, dock)
         first.raise_()
-        line = max(self.window.fontMetrics().height(), 15)
         self.window.resizeDocks([left, first], [round(line * width) for width in WIDTHS], Qt.Orientation.Horizontal)
 
     def remember(self) -> None:

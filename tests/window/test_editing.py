@@ -1,6 +1,7 @@
 import shlex
 
 import numpy as np
+from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from signstudio.core import load, save
@@ -111,7 +112,11 @@ def test_the_library_is_searched_previewed_and_added_from(user, generator, tmp_p
     user.click("Compare")
     assert (user.clip.spans[-1].label, user.clip.spans[-1].origin) == ("你好", "lexicon")
     assert user.left.title.text() == "Recording: 你好"
-    user.paste("gru\u0308sse 你好。STRASSE")
+    user.press("Ctrl+L")
+    (composed := QInputMethodEvent()).setCommitString("gru\u0308sse\u3000你好。STRASSE")  # as an input method sends it
+    QApplication.sendEvent(user.window.gloss_box, composed)
+    user.window.gloss_box.completions.popup().hide()
+    user.wait()
     assert user.clip.glosses == ("GRÜẞE", "你好", "Straße")
 
 

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from signstudio.core import load, save
@@ -32,6 +33,16 @@ def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path
     user.wait()
     book, one, two = user.clip.spans
     assert (book.origin, one.origin, two.start - one.end, two.end - two.start) == ("generated", "clip", 3, 10)
+
+
+def test_a_gloss_is_typed_and_completed_straight_after_a_dropped_clip(user, tmp_path):
+    save(tmp_path / "a.pose", sign())
+    user.drop(tmp_path / "a.pose")
+    user.qtbot.keyClicks(box := user.window.gloss_box, "teach")
+    user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
+    user.wait()
+    user.export(tmp_path / "out.h5")
+    assert load(tmp_path / "out.h5")[0].glosses == ("a", "TEACHER")
 
 
 def test_a_dropped_lexicon_is_typed_from_and_spells_the_rest(user, tmp_path, monkeypatch):
@@ -81,7 +92,7 @@ def test_any_clip_of_a_file_can_be_chosen(user, tmp_path):
     clips = user.window.library.list
     assert [clips.model().index(row, 0).data() for row in range(2)] == ["1. first", "2. second"]
     clips.setCurrentIndex(clips.model().index(1, 0))
-    user.click("Swap")
+    user.wait()
     assert (user.window.gloss_box.text(), len(user.clip)) == ("[many#2]", 40)
 
 

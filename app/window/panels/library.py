@@ -54,7 +54,7 @@ class LibraryPanel(Panel):
         self.source.currentIndexChanged.connect(self._list)
         self.search.textChanged.connect(self.found.setFilterFixedString)
         self.search.returnPressed.connect(self._to_first)
-        self.list.selectionModel().selectionChanged.connect(lambda: self.catalogue.show(self.item))
+        self.list.selectionModel().selectionChanged.connect(self._select)
         self.list.activated.connect(lambda: self._add())
         self.catalogue.previewed.connect(self._show_preview)
         studio.session.vocabulary_changed.connect(self._restock)
@@ -91,6 +91,18 @@ class LibraryPanel(Panel):
             self._names.setStringList(names)
         self.search.setPlaceholderText(f"Search {len(names):,} entries")
         self.catalogue.show(self.item)
+
+    def _select(self) -> None:
+        """While the sentence is just one clip of a file, going through the file's list shows each in its place."""
+        item, items = self.item, self.studio.session.sentence.items
+        self.catalogue.show(item)
+        if (
+            item
+            and item.kind == "clip"
+            and [each.file for each in items] == [item.file]
+            and items[0].index != item.index
+        ):
+            self._add(replacing=True)
 
     def _to_first(self) -> None:
         self.list.setCurrentIndex(self.found.index(0, 0))

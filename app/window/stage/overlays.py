@@ -44,12 +44,13 @@ def paint_captions(painter: QPainter, box: QRect, report: Audit, frame: int, tri
         paint_plate(
             painter, box, Align.AlignTop | Align.AlignHCenter, text, look.bad if violations[named] else look.chosen
         )
-    if span := report.clip.span_at(frame):
+    span, untimed = report.clip.span_at(frame), () if report.clip.spans else report.clip.glosses
+    if caption := span.label if span else " ".join(untimed):
         font = QFont(painter.font())
-        font.setPointSizeF(font.pointSizeF() * 1.4)
+        font.setPointSizeF(font.pointSizeF() * (1.4 if span else 1))
         font.setBold(True)
         painter.setFont(font)
-        paint_plate(painter, box, Align.AlignBottom | Align.AlignHCenter, span.label, look.text)
+        paint_plate(painter, box, Align.AlignBottom | Align.AlignHCenter, caption, look.text)
 
 
 def paint_plate(painter: QPainter, box: QRect, where: Qt.AlignmentFlag, text: str, colour: str) -> None:

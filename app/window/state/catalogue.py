@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.body.audit import Audit, audit
+from signstudio.core.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.projects.rendering import model_name
 from signstudio.core.sentences.render import render
@@ -43,7 +44,9 @@ class Catalogue(QObject):
             ]
         for name, file in session.project.files.items():
             if len(clips := session.library.clips_if_read(file, Hints())) > 1:
-                shelves.append(_clips(name, file, [clip.name for clip in clips]))
+                shelves.append(
+                    _clips(name, file, [" · ".join(filter(None, (_signed(clip), clip.name))) for clip in clips])
+                )
         return shelves
 
     def show(self, item: Item | None) -> None:
@@ -67,6 +70,11 @@ class Catalogue(QObject):
 def _glosses(title: str, file: str, glosses: tuple[str, ...]) -> Shelf:
     kind = "lexicon" if file else "gloss"
     return Shelf(title, file, glosses, lambda row: Item(kind=kind, label=glosses[row], file=file))
+
+
+def _signed(clip: Clip) -> str:
+    """The glosses, unless they are the clip's name as well."""
+    return "" if (glosses := " ".join(clip.glosses)) == clip.name else glosses
 
 
 def _clips(name: str, file: str, names: list[str]) -> Shelf:

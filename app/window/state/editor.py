@@ -23,7 +23,7 @@ class Editor:
         session = self.session
         if replacing and session.item and not session.unknown:
             items = list(session.sentence.items)
-            items[session.selected] = item
+            items[session.selected] = item.changed(hints=session.item.hints) if item.file == session.item.file else item
             self._rewrite("replacing a sign", items, session.selected)
         else:
             session.edit("adding a sign", text=f"{session.text.strip()} {session.parser.text_for(item)}".lstrip())

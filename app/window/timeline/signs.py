@@ -46,7 +46,9 @@ class SignTrack(Track):
                 painter.fillRect(box, faded(ORIGINS.get(origin, theme().faint), 0.3))
                 painter.fillRect(box, QBrush(QColor(ORIGINS.get(origin, theme().faint)), Qt.BrushStyle.BDiagPattern))
         signs = [(span.label, span.origin, span.start, span.end) for span in clip.spans_within(first, last)]
-        for label, origin, start, end in signs if clip.spans else [(clip.name, "recorded", 0, len(clip))]:
+        for label, origin, start, end in (
+            signs if clip.spans else [(" ".join(clip.glosses) or clip.name, "recorded", 0, len(clip))]
+        ):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(ORIGINS.get(origin, ORIGINS["clip"])))
             painter.drawRoundedRect(box := self._box(start, end), 4, 4)

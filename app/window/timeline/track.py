@@ -27,7 +27,7 @@ class Track(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.line = self.fontMetrics().height()
-        self.gutter = self.fontMetrics().horizontalAdvance("right hand") + 14  # for titles
+        self.gutter = self.fontMetrics().horizontalAdvance("right side") + 16  # for titles
         self.playhead.moved.connect(self._move_cursor)
         self.playhead.ranges_changed.connect(self.redraw)
 

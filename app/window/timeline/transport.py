@@ -28,15 +28,14 @@ class Transport(QWidget):
         self.speed = explained(QComboBox(), "Playback speed", "How fast the window plays. It does not change the clip.")
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(1))
-        self.counter = QLabel()
+        self.counter = explained(QLabel(), "Position", "The frame, counted from 0, and its time.")
         self.counter.setForegroundRole(FAINT)
-        self.counter.setFixedSize(
-            self.fontMetrics().size(0, "frame 00000 · 000.00 s")
-        )  # so no frame needs a new layout
+        self.counter.setFixedSize(self.fontMetrics().size(0, "00000 · 000.00 s"))  # so no frame needs a new layout
         self.ruler, self.signs = Ruler(studio), SignTrack(studio)
         self.map, self.angle, self.drift = ViolationMap(studio), AnglePlot(studio), DriftPlot(studio)
         self.takes = TakeStrip(studio, renderer)
         self.tabs = explained(QTabBar(expanding=False), "Under the timeline", "What is shown under the timeline.")
+        self.tabs.setUsesScrollButtons(False)
         pages, violations = QStackedWidget(), column(self.map, self.angle, spacing=0)
         for place in range(2):
             violations.setStretch(place, 1)
@@ -67,4 +66,4 @@ class Transport(QWidget):
 
     def _count(self) -> None:
         playhead = self.playhead
-        self.counter.setText(f"frame {playhead.frame} · {playhead.frame / playhead.fps:.2f} s")
+        self.counter.setText(f"{playhead.frame} · {playhead.frame / playhead.fps:.2f} s")

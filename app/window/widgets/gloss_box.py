@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.widgets.controls import SharedKeys, explained
 from signstudio.app.window.widgets.theme import faded, theme
-from signstudio.core.sentences.parser import MAX_CHARACTERS
+from signstudio.core.sentences.parser import GENERATED, MAX_CHARACTERS, PAUSES
 
+_BEFORE_WORD = rf"[\s\]{re.escape(GENERATED + ''.join(PAUSES).replace('.', ''))}]"  # a full stop may be part of a gloss
 _CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
 
 
@@ -51,7 +52,7 @@ class GlossBox(QLineEdit):
         """The text before the word being typed, its part up to the cursor, and the text after it."""
         cursor = len(self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le", "ignore"))
         head, tail = self.text()[:cursor], self.text()[cursor:]
-        typed = re.split(r"[\s,]", head)[-1]
+        typed = re.split(_BEFORE_WORD, head)[-1]
         return head.removesuffix(typed), typed, re.sub(r"^[^\s,.]*", "", tail)
 
     def _offer(self) -> None:

@@ -115,6 +115,8 @@ QCheckBox {{ padding: 2px 0; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; background: {field}; width: 12px; height: 12px; }}
 QListView::item {{ padding: 2px 3px; }}
+QMenu {{ background: {button}; border: 1px solid {line}; padding: 3px 0; }}
+QMenu::item:selected {{ background: {accent}; color: white; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ padding: 5px 9px; color: {faint}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
