@@ -28,13 +28,17 @@ def prepare(
 ) -> None:
     """Clean recordings into a corpus, and split it."""
     from signstudio.core.corpus import prepare as corpus
-    from signstudio.core.corpus.store import SPLITS
+    from signstudio.core.corpus.store import SPLITS, Corpus
 
     options.check_free(output, overwrite)
     with progress_bar("Preparing"):
         items, refused = corpus.prepare(sources, output, seed=seed, **options.hints(fps, aspect, layout, sides, hands))
     for error in refused:
         remark(f"Could not read {error}")
+    with Corpus(output) as written:
+        for assumption in written.clip(items[0]).source.assumptions:
+            if "frame rate" in assumption:  # a wrong one would spoil every speed that is learned
+                remark(f"{assumption} If that is wrong, prepare it again with --fps.")
     splits, glosses = Counter(item.split for item in items), {gloss for item in items for gloss in item.glosses}
     sizes = ", ".join(f"{splits[split]} {split}" for split in SPLITS)
     print(f"Wrote {len(items)} recordings of {len(glosses)} glosses to {output}: {sizes}")

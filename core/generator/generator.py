@@ -41,14 +41,15 @@ class Generator:
         self.own_refiner = "paper" if network.refiner else "exact"  # the one that it was made for
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> Self:
-        """A model file or a run folder; the starter if none is given."""
+    def load(cls, path: str | Path | None = None, *, tuned: bool = True) -> Self:
+        """A model file or a run folder; the starter if none is given. Unless `tuned`, it is float32 on the CPU."""
         file = locate(path, "generator")
         header = read_header(file, "generator")
         with blame(file):
             network = GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
             load_weights(file, network)
-        settle(network)
+        if tuned:
+            settle(network)
         return cls(network, header, str(path or STARTER))
 
     def generate(

@@ -37,14 +37,14 @@ class GeneratorTask(Task):
         """With a model to start from, the preset's [model] is set aside for that model's own."""
         super().__init__(corpus, preset)
         training, self.objective = preset.training, preset.objective
-        objective, parent = preset.objective, Generator.load(training.init) if training.init else None
+        objective, parent = preset.objective, Generator.load(training.init, tuned=False) if training.init else None
         if objective.only_new and (not parent or training.weight_decay):
             raise InputError("only_new needs a model to start from (--init), and a weight_decay of 0")
         self.recogniser = Recogniser.load(training.recogniser) if training.recogniser else None
         config = parent.config if parent else preset.model
         vocabulary = vocabulary_of(corpus, self.items, parent.vocabulary if parent else ())
         sample = [corpus.clip(item) for item in spread(self.items, SAMPLE)]
-        lengths = parent.network.bone_lengths.cpu().numpy() if parent else typical_lengths(sample)
+        lengths = parent.network.bone_lengths.numpy() if parent else typical_lengths(sample)
         body, pace = lengths if objective.one_body else None, Pace(config.rise, config.gap, config.fall)
         self.recordings = Recordings(corpus, vocabulary, config.fps, objective.right_handed, body)
         size = objective.batch_frames, objective.batch
@@ -109,7 +109,8 @@ class GeneratorTask(Task):
         generator = Generator(network, self.header.model_copy(update={"gates": self.gates(network)}), "training")
         sentences = dict.fromkeys(item.glosses for item in items)
         cues = [[Cue(gloss, seed) for gloss in glosses or ["?"]] for seed, glosses in enumerate(sentences)]
-        made = generator.sample(cues, refiner=generator.own_refiner, keep_raw=False, allow_unknown=True)
+        steps = min(generator.config.steps, self.preset.training.dev_steps)
+        made = generator.sample(cues, steps=steps, refiner=generator.own_refiner, keep_raw=False, allow_unknown=True)
         signed = dict(zip(sentences, made, strict=True))
         return [signed[item.glosses] for item in items]
 

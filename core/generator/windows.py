@@ -10,7 +10,7 @@ from signstudio.core.generator.network import GlossNetwork
 from signstudio.core.generator.score import Score, ScoreBatch
 from signstudio.core.models.layers import padded
 
-WINDOWS_AT_ONCE = 8  # more would only leave the processor's cache
+WINDOWS_ON_CPU, WINDOWS_ON_GPU = 8, 64  # at once; more would only leave a processor's cache
 
 
 def cut(frames: int, window: int, overlap: int) -> list[slice]:
@@ -34,8 +34,9 @@ class WindowedDenoiser:
         windows.sort(key=lambda window: len(window[0]))
 
         self.batches, self.coverage = [], torch.zeros(offset, 1, device=device)
-        for first in range(0, len(windows), WINDOWS_AT_ONCE):
-            parts, places = zip(*windows[first : first + WINDOWS_AT_ONCE], strict=True)
+        at_once = WINDOWS_ON_CPU if device.type == "cpu" else WINDOWS_ON_GPU
+        for first in range(0, len(windows), at_once):
+            parts, places = zip(*windows[first : first + at_once], strict=True)
             unnamed = [] if omega == 1 else [part.without_glosses() for part in parts]
             batch = ScoreBatch.of([*parts, *unnamed], config.stride)
             frames = padded(places, batch.valid.shape[1]).to(device)

@@ -7,7 +7,8 @@ from torch import nn
 
 from signstudio.core.models.layers import Block
 
-LARGE = 20_000_000  # weights
+LARGE = 20_000_000  # weights from which a GPU, or bfloat16, is worth using to sample
+SMALL = 2_000_000  # weights below which converting to bfloat16 costs more in training than it saves
 
 
 def best_device() -> torch.device:
@@ -20,10 +21,14 @@ def best_device() -> torch.device:
 
 def settle(network: nn.Module) -> None:
     """Make a loaded network as fast as this machine allows. A small one is done before a GPU has started."""
-    if sum(weight.numel() for weight in network.parameters()) > LARGE:
+    if size_of(network) > LARGE:
         network.to(device := best_device())
         if bfloat16_is_faster(device):
             use_bfloat16(network)
+
+
+def size_of(network: nn.Module) -> int:
+    return sum(weight.numel() for weight in network.parameters())
 
 
 def bfloat16_is_faster(device: torch.device) -> bool:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from signstudio.core.errors import InputError, blame
-from signstudio.core.models.devices import best_device, bfloat16_is_faster, use_bfloat16
+from signstudio.core.models.devices import SMALL, best_device, bfloat16_is_faster, size_of, use_bfloat16
 from signstudio.core.training import team
 from signstudio.core.training.optimiser import learning_rate
 from signstudio.core.training.run import Run
@@ -48,7 +48,7 @@ class Trainer:
     def __init__(self, task: Task, run: Run, device: torch.device) -> None:
         self.task, self.run, self.settings = task, run, task.preset.training
         self.state = State.start(task.network.to(device), self.settings)
-        if bfloat16_is_faster(device):
+        if size_of(task.network) > SMALL and bfloat16_is_faster(device):
             use_bfloat16(task.network)
         self.stage, self.saved_at = -1, time.monotonic()
 

@@ -37,6 +37,7 @@ class Training(Config):
 
     dev_every: int | None = Field(None, ge=1)  # steps; by default a tenth of the run
     dev_items: int = Field(256, ge=1)  # the most dev recordings that are scored
+    dev_steps: int = Field(10, ge=1)  # the most sampling steps that they, and the preview, are generated with
     keep_moving: bool = True  # DTW alone prefers a sluggish generator, so scale it by how much too slow that is
     recogniser: str | None = None  # pick the best generator by this model's back-translation, in place of DTW
 

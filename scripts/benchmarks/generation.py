@@ -14,8 +14,6 @@ from signstudio.core.generator.score import FIRST_GLOSS, Score, ScoreBatch
 from signstudio.core.metrics.dtw import pose_dtw
 from signstudio.core.metrics.motion import hand_speeds
 from signstudio.core.models.devices import bfloat16_is_faster, use_bfloat16
-from signstudio.core.models.header import locate, read_header
-from signstudio.core.models.weights import load_weights
 from signstudio.core.training.start import read_preset
 
 SENTENCE, FRAMES = "HELLO TEACHER THANK-YOU", 120
@@ -36,7 +34,7 @@ def as_written(network: GlossNetwork) -> None:
 
 def run(paper: list[Path] | None) -> None:
     """Without a fitted model the baseline has random weights, which cost the same."""
-    fitted = _in_float32(paper[0]) if paper else None
+    fitted = Generator.load(paper[0], tuned=False) if paper else None
     network = fitted.network if fitted else GlossNetwork(read_preset("generator", "paper").model, 3)
     baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(network), 2)
     starter = Generator.load()
@@ -57,13 +55,6 @@ def run(paper: list[Path] | None) -> None:
     timed("read 120 frames back", lambda: recogniser.read(clip), 21)
 
 
-def _in_float32(run: Path) -> Generator:
-    header = read_header(locate(run, "generator"))
-    network = GlossNetwork(Generator.load(run).config, len(header.vocabulary))
-    load_weights(locate(run, "generator"), network)
-    return Generator(network, header)
-
-
 def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> None:
     with Corpus(corpus) as recordings:
         real = list(recordings.clips(*SPLITS))
@@ -80,7 +71,7 @@ def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> 
         )
 
     timed("`paper`, 50 steps, float32", lambda: sign(fitted, 50), 2, "", baseline)
-    reduced = _in_float32(run)
+    reduced = Generator.load(run, tuned=False)
     use_bfloat16(reduced.network)
     if bfloat16_is_faster(torch.device("cpu")):
         timed("`paper`, 50 steps, bfloat16", lambda: sign(reduced, 50), 2, "3×", baseline)
