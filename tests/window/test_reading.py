@@ -22,3 +22,12 @@ def test_each_pane_says_how_it_reads_and_when_that_is_only_a_guess(user, tmp_pat
     assert user.left.reading.text() == f"reads as: {left} (a guess among 3 glosses)"
     user.paste("CAR")
     assert user.right.reading.text() == "reads as: …"  # rather than the old sentence's reading
+
+
+def test_the_starter_reads_the_example_and_admits_its_limits_on_other_clips(user, tmp_path):
+    user.wait(for_all=True)
+    assert user.right.reading.text() == f"reads as: {' '.join(Recogniser.load().read(user.clip).glosses)}"
+    save(tmp_path / "foreign.pose", sign())
+    user.drop(tmp_path / "foreign.pose")
+    user.wait(for_all=True)
+    assert user.right.reading.text().endswith("(a guess among 89 ISL words)")
