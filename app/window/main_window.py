@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSizePolicy, QSplitter
 
 from signstudio.app.window import dialogs
 from signstudio.app.window.docks import Docks
@@ -35,8 +35,8 @@ TOLD = 8000  # milliseconds for which good news is shown
 
 class MainWindow(QMainWindow):
     def __init__(self, studio: Studio) -> None:
-        apply_theme(studio.preferences.get("theme", "system"))
         super().__init__()
+        apply_theme(self, studio.preferences.get("theme", "system"))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(SIZE))
         self.studio, self.renderer, self.files = studio, Renderer(), Files(self, studio)
@@ -85,7 +85,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.export_button.setObjectName("main")
-        self.export_button.setMinimumSize(90, self.gloss_box.sizeHint().height())
+        self.export_button.setMinimumWidth(90)
+        self.export_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for place, (part, share) in enumerate(((self.stage, 7), (self.transport, 3))):
             self.splitter.addWidget(part)
@@ -112,7 +113,7 @@ class MainWindow(QMainWindow):
 
     def set_theme(self, choice: str) -> None:
         self.studio.preferences.set("theme", choice)
-        apply_theme(choice)
+        apply_theme(self, choice)
 
     def offer_recovery(self) -> None:
         def decline() -> None:
@@ -125,7 +126,7 @@ class MainWindow(QMainWindow):
             self.notice.ask(question, [("Recover it", recover), ("Discard it", decline)])
 
     def _follow_desktop(self) -> None:
-        apply_theme(self.studio.preferences.get("theme", "system"))
+        apply_theme(self, self.studio.preferences.get("theme", "system"))
 
     def _show_title(self) -> None:
         documents = self.studio.documents

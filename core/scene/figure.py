@@ -26,7 +26,7 @@ _HAND_RADII = np.tile(_FINGER_RADII, (10, 1))
 _HAND_COLOURS = np.array(
     [_HANDS[side][finger % 2 * (level > 0)] for side in SIDES for finger in range(len(FINGERS)) for level in range(4)]
 )
-_IN_PALM = np.tile([1.0, 0, 0, 0], 10)[:, None]
+_IN_PALM = np.tile(np.array([1, 0, 0, 0], np.float32), 10)[:, None]
 _BODY_BONES = [joint for side in SIDES for joint in (side.shoulder, side.elbow, side.wrist)]
 # Collar, upper arm and forearm on each side, then the neck, the head, the nose and the torso.
 _BODY_RADII = np.array(
@@ -56,8 +56,8 @@ def figure(clip: Clip, frame: int, camera: Camera, coarse: bool = False) -> Mesh
     facing = np.abs(normals @ axes[2])
     light = (0.5 + 0.55 * np.maximum(normals @ (_LIGHT @ axes), 0)) * np.minimum(0.45 + 0.9 * facing, 1)  # a dark rim
     rgba = np.ones((len(vertices), 4), np.float32)
-    rgba[:, :3] = np.minimum(colours * light[:, None], 1)
-    return Mesh(vertices, _faces(coarse), rgba)
+    rgba[:, :3] = colours * light[:, None]
+    return Mesh(vertices, _faces(coarse), np.minimum(rgba, 1, out=rgba))
 
 
 def ghost(clip: Clip, frame: int, camera: Camera, colour: Sequence[float]) -> Mesh:
@@ -99,7 +99,7 @@ def _body(pose: np.ndarray, filled: np.ndarray, shapes: Capsules) -> tuple[np.nd
     ends = [*pose[_BODY_BONES], head - 0.03 * up, head + 0.035 * up, nose, neck - 0.52 * up]
     vertices, normals = shapes.between(np.array(starts), np.array(ends), _BODY_RADII)
     vertices[-1] -= (1 - _TORSO_DEPTH) * np.outer((vertices[-1] - neck) @ forward, forward)
-    colours = _BODY_COLOURS.copy()
+    colours = _BODY_COLOURS.astype(np.float32)
     colours[:6][filled[_BODY_BONES]] = _FILLED
     colours = colours[:, None].repeat(vertices.shape[1], axis=1)
     colours[_LEFT_ARM, shapes.stripes] += _STRIPE * (1 - colours[_LEFT_ARM, shapes.stripes])
@@ -111,7 +111,7 @@ def _hands(pose: np.ndarray, filled: np.ndarray, shapes: Capsules) -> tuple[np.n
     index, little = (
         pose[[side.finger(f) for side in SIDES]] - pose[[s.root for s in SIDES]] for f in ("index", "little")
     )
-    palms = (unit(np.cross(index, little).T) * [-side.sign for side in SIDES]).T.repeat(20, axis=0)
+    palms = (unit(np.cross(index, little).T) * [-side.sign for side in SIDES]).T.repeat(20, axis=0).astype(np.float32)
     glow = (_PALM_GLOW * _IN_PALM * np.clip(2 * (normals @ palms[..., None])[..., 0], 0, 1))[..., None]
-    colours = np.where(filled[_HAND_BONES, None], _FILLED, _HAND_COLOURS)[:, None]
+    colours = np.where(filled[_HAND_BONES, None], _FILLED, _HAND_COLOURS)[:, None].astype(np.float32)
     return vertices, normals, colours + glow * (1 - colours)

@@ -32,7 +32,9 @@ class Capsules:
         edges = np.linspace(0, 1, shaft // 2 + 2).repeat(2)[1:-1]  # each ring is doubled, so stripes are sharp
         along = np.concatenate([np.zeros(cap - 1), edges, np.ones(cap - 1)])
         self._normals = np.stack(normals, axis=-1).reshape(-1, 3).astype(np.float32)
-        self._along = along.repeat(around + 1)[:, None].astype(np.float32)
+        # Each vertex is a blend of its places on the spheres at the two ends.
+        on_sphere, share = np.pad(self._normals, ((0, 0), (0, 1)), constant_values=1), along.repeat(around + 1)[:, None]
+        self._blend = np.hstack([(1 - share) * on_sphere, share * on_sphere], dtype=np.float32)
         self.stripes = np.pad(np.arange(shaft + 2) // 2 % 2 == 1, cap - 1).repeat(around + 1)  # of vertices
         self.faces = grid_faces(count, len(along), around + 1)
 
@@ -41,9 +43,9 @@ class Capsules:
         axis = unit((ends - starts).T, np.array([[0.0], [1.0], [0.0]]))
         side = turning_axis(axis, axis)
         frames = np.stack([side, cross(axis, side), axis]).transpose(2, 0, 1).astype(np.float32)
-        normals = self._normals @ frames
-        radius = radii[:, None, :1] + self._along * np.diff(radii)[:, None]
-        return (starts[:, None] + self._along * (ends - starts)[:, None] + radius * normals).astype(np.float32), normals
+        start, end = (frames * radii[:, side, None, None] for side in (0, 1))
+        placing = np.concatenate([start, starts[:, None], end, ends[:, None]], axis=1, dtype=np.float32)
+        return self._blend @ placing, self._normals @ frames
 
 
 capsules = cache(Capsules)

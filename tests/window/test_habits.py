@@ -63,6 +63,14 @@ def test_every_control_is_named_explained_and_reached_by_tab(user):
     assert len(reached) > 50
 
 
+def test_the_window_fits_a_small_laptop_whatever_is_typed(user):
+    user.paste("WIDE" * 200)
+    user.qtbot.wait(1)
+    least = user.window.minimumSizeHint()
+    assert least.width() <= 1366
+    assert least.height() <= 730
+
+
 def test_the_list_of_keys_has_each_once(user):
     user.press("F1")
     tree = user.window.findChild(QTreeWidget)

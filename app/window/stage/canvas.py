@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -64,4 +64,8 @@ class Canvas(QWidget):
     ) -> None:
         size = (box.size() * self.devicePixelRatioF()).expandedTo(QSize(1, 1))
         smooth = not self._settling.isActive()
-        painter.drawImage(box, self.renderer.draw(solid, glassy, marks, camera, size, theme().stage, smooth))
+        image = self.renderer.draw(solid, glassy, marks, camera, size, theme().stage, smooth)
+        margin = (size.width() - image.width()) / 2 / self.devicePixelRatioF()
+        if margin:
+            painter.fillRect(box, QColor(theme().stage))
+        painter.drawImage(QRectF(box).adjusted(margin, 0, -margin, 0), image)

@@ -60,7 +60,7 @@ class FigureView(Canvas):
     def paint_figure(self, painter: QPainter, report: Audit) -> None:
         clip, box, camera = report.clip, self.rect(), self.camera
         solid = figure(clip, self.frame, camera)
-        glassy = [ghost(*self.ghost, camera, QColor(theme().text).getRgbF()[:3])] if self.ghost else []  # type: ignore[index]
+        glassy = [ghost(*self.ghost, camera, QColor(theme().ghost).getRgbF()[:3])] if self.ghost else []  # type: ignore[index]
         self.paint_meshes(painter, box, camera, solid, glassy, self._marks(report, camera, None))
         if self.viewpoint.options["trails"]:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -12,6 +12,7 @@ from signstudio.core.scene.camera import Camera
 
 TRAIL = 1.0  # seconds
 TRAIL_POINTS = 40
+CLEARANCE = 0.07  # metres between a letter and any joint
 Align = Qt.AlignmentFlag
 
 
@@ -25,13 +26,14 @@ def paint_trails(painter: QPainter, box: QRect, clip: Clip, frame: int, camera: 
 
 
 def paint_sides(painter: QPainter, box: QRect, pose: np.ndarray, camera: Camera) -> None:
-    """R and L above the shoulders."""
+    """R and L above the shoulders, except where a letter would lie on the head or on a hand."""
     above = [pose[side.shoulder] + (0.06 * side.sign, 0.09, 0) for side in SIDES]
-    points = camera.project(np.array(above), box.width(), box.height()).tolist()
-    if abs(points[0][0] - points[1][0]) > 30:  # from the side, one would cover the other
-        for side, colour, (x, y, _) in zip(SIDES, theme().sides, points, strict=True):
+    points = camera.project(np.vstack([above, pose]), box.width(), box.height())[:, :2]
+    clear = CLEARANCE * camera.pixels_per_metre(box.width(), box.height())
+    for side, colour, point in zip(SIDES, theme().sides, points, strict=False):
+        if np.linalg.norm(points[2:] - point, axis=1).min() > clear:
             painter.setPen(QColor(colour))
-            painter.drawText(QRectF(x - 10, y - 10, 20, 20), Align.AlignCenter, side.name[0].upper())
+            painter.drawText(QRectF(point[0] - 10, point[1] - 10, 20, 20), Align.AlignCenter, side.name[0].upper())
 
 
 def paint_captions(painter: QPainter, box: QRect, report: Audit, frame: int, triplet: int | None) -> None:

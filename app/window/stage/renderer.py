@@ -7,6 +7,7 @@ than twice as long as drawing off the screen and showing the image in a plain wi
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 from PySide6.QtOpenGL import (
@@ -22,6 +23,7 @@ from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.mesh import Mesh
 
 SAMPLES = 4
+MARGIN_STEP = 32  # pixels; coarse, so that a few sizes of target serve every frame
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "gdi generic")
 # OpenGL's constants, which Qt's binding leaves out.
 _RENDERER, _FLOAT, _UNSIGNED_INT, _TRIANGLES = 0x1F01, 0x1406, 0x1405, 4
@@ -48,7 +50,7 @@ class Renderer:
         self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
         self._surface.create()
         self.available = self._context.create() and self._context.makeCurrent(self._surface) and self._prepare()
-        self._target = lru_cache(8)(_make_target)
+        self._target = lru_cache(12)(_make_target)
 
     def _prepare(self) -> bool:
         self._gl, self._program = self._context.functions(), QOpenGLShaderProgram()
@@ -70,15 +72,16 @@ class Renderer:
         background: str,
         smooth: bool,
     ) -> QImage:
-        """`glassy` bodies and then `marks` are blended over the `solid` one."""
-        self._context.makeCurrent(self._surface)
-        gl, target = self._gl, self._target(size.width(), size.height(), SAMPLES * smooth)
-        target.bind()
-        gl.glViewport(0, 0, size.width(), size.height())
-        gl.glClearColor(*QColor(background).getRgbF())  # type: ignore[misc]
-        gl.glClear(_COLOUR | _DEPTH)
+        """`glassy` bodies and then `marks` are blended over the `solid` one. Empty sides are left off, alike."""
         matrix = camera.projection(size.width(), size.height()) @ camera.view()
         matrix[1] *= -1  # an image's rows run downwards
+        margin = min(_margin(mesh, matrix, size.width()) for mesh in (solid, *glassy, *marks))
+        self._context.makeCurrent(self._surface)
+        gl, target = self._gl, self._target(size.width() - 2 * margin, size.height(), SAMPLES * smooth)
+        target.bind()
+        gl.glViewport(-margin, 0, size.width(), size.height())
+        gl.glClearColor(*QColor(background).getRgbF())  # type: ignore[misc]
+        gl.glClear(_COLOUR | _DEPTH)
         self._program.bind()
         self._program.setUniformValue(self._program.uniformLocation("matrix"), QMatrix4x4(*matrix.flat))
         gl.glFrontFace(_CCW if camera.mirrored else _CW)
@@ -119,6 +122,14 @@ class Renderer:
                 self._program.enableAttributeArray(location)
                 self._program.setAttributeBuffer(location, _FLOAT, 0, values.shape[1])
         self._gl.glDrawElements(_TRIANGLES, mesh.faces.size, _UNSIGNED_INT, VoidPtr(0))  # type: ignore[arg-type]
+
+
+def _margin(mesh: Mesh, matrix: np.ndarray, width: int) -> int:
+    """Pixels on each side that a mesh does not reach."""
+    rows = matrix[[0, 3]].astype(np.float32)
+    across, depth = rows[:, :3] @ mesh.vertices.T + rows[:, 3:]
+    reach = np.max(np.abs(across) / np.maximum(depth, 1e-6), initial=0)
+    return max(int((1 - min(reach, 1)) * width / 2 - 2) // MARGIN_STEP * MARGIN_STEP, 0)
 
 
 def _make_target(width: int, height: int, samples: int) -> QOpenGLFramebufferObject:

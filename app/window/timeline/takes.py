@@ -25,6 +25,8 @@ class TakeCard(QFrame):
         self.use = button("Use", "Make this take the sentence.", partial(strip.use, place))
         self.compare = button("vs", "Show this take in the left pane.", partial(strip.compare, place))
         self.compare.setAccessibleName("Compare with this take")
+        self.compare.setFixedWidth(self.fontMetrics().horizontalAdvance("vs") + 20)
+        self.use.setMinimumWidth(self.compare.width())
         self.setLayout(layout := column(self.canvas, self.facts, buttons := row(self.use, self.compare), spacing=2))
         buttons.setStretch(0, 1)
         layout.setStretch(0, 1)

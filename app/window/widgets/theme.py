@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from signstudio.core.scene.figure import BACKGROUND
 
@@ -26,6 +26,7 @@ class Theme(NamedTuple):
     accent: str
     bad: str
     good: str
+    ghost: str
     chosen: str  # the selected joint
     sides: tuple[str, str]  # right and left
 
@@ -42,6 +43,7 @@ DARK = Theme(
     accent="#3673c9",
     bad="#ff6b86",
     good="#6fd69a",
+    ghost="#ffffff",
     chosen="#ffe066",
     sides=("#ffb45e", "#6cc4ff"),
 )
@@ -56,6 +58,7 @@ LIGHT = Theme(
     accent="#2866c2",
     bad="#c2143c",
     good="#116b39",
+    ghost="#7d8798",
     chosen="#7426d9",
     sides=("#a85400", "#0b62ab"),
 )
@@ -71,13 +74,13 @@ def faded(colour: str, alpha: float) -> QColor:
     return result
 
 
-def apply_theme(choice: str) -> None:
+def apply_theme(window: QWidget, choice: str) -> None:
     """`system` is dark unless the desktop asks for light."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     asks_light = application.styleHints().colorScheme() == Qt.ColorScheme.Light
     look = LIGHT if choice == "light" or (choice != "dark" and asks_light) else DARK
-    if not application.styleSheet():
+    if not window.styleSheet():
         application.setStyle("Fusion")
     elif look == theme():
         return
@@ -96,7 +99,7 @@ def apply_theme(choice: str) -> None:
         palette.setColor(part, QColor(look.text))
         palette.setColor(QPalette.ColorGroup.Disabled, part, faded(look.text, 0.4))
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**look._asdict()))
+    window.setStyleSheet(_STYLE.format(**look._asdict()))  # on the application, changing it takes twice as long
 
 
 _STYLE = """
