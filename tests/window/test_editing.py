@@ -70,7 +70,8 @@ def test_a_re_roll_changes_one_sign_or_transition_and_no_other(user):
     assert rolled.spans[0].end <= moved.min() < moved.max() < rolled.spans[1].start
 
 
-def test_typing_and_sliding_are_each_one_step_of_undo(user):
+def test_typing_and_sliding_are_each_one_step_of_undo(user, monkeypatch):
+    monkeypatch.setattr("signstudio.app.window.state.history.PAUSE", 60)  # however slow the machine
     user.type("BOOK DOG")
     for value in (0.9, 0.8, 0.7):
         user.set("Angle gate", value)

@@ -17,6 +17,12 @@ from tests.window.user import PLAIN
 ELBOW = TRIPLET_NAMES.index("right_elbow")
 
 
+def tighten(user):
+    """So that there are violations to find, however good the starter is."""
+    user.session.change_refinement(limits=load_limits("anatomical").with_range(ELBOW, 60, 120))
+    user.wait()
+
+
 def red(pixels):
     return ((pixels[..., 0] > 230) & (pixels[..., 1] < 70)).sum()
 
@@ -31,7 +37,7 @@ def place_of(view, joint):
 
 
 def test_violations_are_drawn_on_one_side_and_named_on_hover(user):
-    user.set("Limits", "anatomical")
+    tighten(user)
     view, report = user.left.view, user.left.view.report
     frame, triplet = np.unravel_index(report.violations.argmax(), report.violations.shape)
     user.playhead.stop_at(frame)
@@ -100,6 +106,7 @@ def test_every_view_shows_the_right_hand_where_a_picture_of_it_does(user, tmp_pa
 
 
 def test_a_cell_a_row_or_a_joint_selects_its_triplet_everywhere(user):
+    tighten(user)
     user.panel("Joints")
     transport, joints, report = user.window.transport, user.window.joints, user.left.view.report
 
@@ -123,12 +130,14 @@ def test_a_cell_a_row_or_a_joint_selects_its_triplet_everywhere(user):
     user.click(transport.map, pos=QPoint(x, y))
     assert selected() == (frame, triplet)
 
+    user.studio.viewpoint.choose(None)
     user.playhead.seek(20)
     user.click(user.right.view, pos=place_of(user.right.view, RIGHT.elbow))
     assert selected() == (20, ELBOW)
 
 
 def test_keys_visit_every_violation_in_order(user):
+    tighten(user)
     broken = user.left.view.report.violations > 0
     onsets = [(f, t) for f, t in np.argwhere(broken).tolist() if f == 0 or not broken[f - 1, t]]
     user.playhead.stop_at(0)

@@ -96,7 +96,7 @@ def test_work_is_recovered_after_a_crash_but_not_taken_from_an_open_window(user,
 
 
 def test_the_layout_is_remembered(user):
-    user.window.resize(1200, 700)
+    user.window.resize(1300, 700)
     user.window.docks["Library"].close()
     user.panel("Joints")
     user.click("Trails")
@@ -105,7 +105,7 @@ def test_the_layout_is_remembered(user):
     user.launch()
     window = user.window
     assert (window.size().toTuple(), window.library.isVisible(), window.joints.isVisible()) == (
-        (1200, 700),
+        (1300, 700),
         False,
         True,
     )

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from signstudio.core import load, render, save
+from signstudio.core import load, save
+from signstudio.core.projects.rendering import render_project
 from tests.bodies import as_mediapipe, sign
 from tests.test_stored import STORED
 from tests.window.user import LEFT, PLAIN, SHIFT
@@ -30,7 +31,7 @@ class Monkey:
     """Each public method is one random action. None waits for the window, so most land in the middle of its work."""
 
     def __init__(self, user, folder, rng):
-        self.user, self.folder, self.rng, self.threads = user, folder, rng, None
+        self.user, self.folder, self.rng = user, folder, rng
         (folder / "letters").mkdir()
         for name in ("a.pose", "letters/A.pose", "letters/B.bvh"):
             save(folder / name, sign(len(name)))
@@ -138,7 +139,9 @@ def test_random_use_never_fails_or_leaves_a_stale_result(user, tmp_path):
             session = user.session
             assert user.text == session.text
             if session.current:
-                assert np.array_equal(user.clip.joints, render(session.sentence, session.library).joints)
+                fresh = render_project(session.project, session.library)
+                assert np.array_equal(user.clip.joints, fresh.right.clip.joints)
+                assert np.array_equal(user.other.joints, fresh.left.clip.joints)
                 checked += 1
             else:
                 assert (
