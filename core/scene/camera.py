@@ -1,6 +1,7 @@
 """A camera that orbits the signer."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -56,19 +57,16 @@ class Camera:
 
     def axes(self) -> np.ndarray:
         """Rows: the picture's right, its up, and the direction towards the viewer."""
-        yaw, pitch = np.radians([self.yaw, self.pitch])
-        right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
-        up = [-np.sin(yaw) * np.sin(pitch), np.cos(pitch), -np.cos(yaw) * np.sin(pitch)]
-        towards = [np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)]
-        return np.array([-right if self.mirrored else right, up, towards])
+        return _axes(self.yaw, self.pitch, self.mirrored)
 
     def pixels_per_metre(self, width: int, height: int) -> float:
         return self.zoom * min(width / HALF_FRAME[0], height / HALF_FRAME[1]) / 2
 
     def view(self) -> np.ndarray:
         """The 4 x 4 matrix from the body's coordinates to the camera's."""
-        axes = self.axes()
-        return np.vstack([np.column_stack([axes, -axes @ self.target - [0, 0, self.distance]]), [0, 0, 0, 1]])
+        axes, view = self.axes(), np.eye(4)
+        view[:3, :3], view[:3, 3] = axes, -axes @ self.target - [0, 0, self.distance]
+        return view
 
     def projection(self, width: int, height: int) -> np.ndarray:
         """OpenGL's 4 x 4 perspective matrix."""
@@ -83,6 +81,14 @@ class Camera:
         distance = np.maximum(-z, NEAR)
         scale = self.distance * self.pixels_per_metre(width, height) / distance
         return np.stack([width / 2 + x * scale, height / 2 - y * scale, distance], axis=-1)
+
+
+@lru_cache(8)
+def _axes(yaw: float, pitch: float, mirrored: bool) -> np.ndarray:
+    yaw, pitch = np.radians([yaw, pitch])
+    right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
+    towards = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
+    return np.array([-right if mirrored else right, np.cross(towards, right), towards])
 
 
 VIEWS = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.vectors import cross, turning_axis, unit
+from signstudio.core.body.vectors import unit
 
 
 class Mesh(NamedTuple):
@@ -40,9 +40,12 @@ class Capsules:
 
     def between(self, starts: np.ndarray, ends: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(count, V, 3) vertices and normals, from (count, 3) ends and (count, 2) radii."""
-        axis = unit((ends - starts).T, np.array([[0.0], [1.0], [0.0]]))
-        side = turning_axis(axis, axis)
-        frames = np.stack([side, cross(axis, side), axis]).transpose(2, 0, 1).astype(np.float32)
+        # A frame about each axis, in closed form. A bone with no length gets the body's own.
+        x, y, z = unit((ends - starts).T, np.array([[0.0], [0.0], [1.0]]))
+        sign = np.copysign(1, z)
+        k = -1 / (sign + z)
+        rows = (1 + sign * k * x * x, sign * k * x * y, -sign * x), (k * x * y, sign + k * y * y, -y), (x, y, z)
+        frames = np.array(rows, np.float32).transpose(2, 0, 1).copy()
         start, end = (frames * radii[:, side, None, None] for side in (0, 1))
         placing = np.concatenate([start, starts[:, None], end, ends[:, None]], axis=1, dtype=np.float32)
         return self._blend @ placing, self._normals @ frames

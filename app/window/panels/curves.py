@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -27,7 +27,7 @@ class Chart(pg.PlotWidget):
         super().__init__(enableMenu=False)
         explained(self, title, explanation)
         self.title, self.curves = title, dict[str, pg.PlotDataItem]()
-        self.setMinimumHeight(210 if logarithmic else 120)
+        self._least = 210 if logarithmic else 150  # pixels, before the legend
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setLogMode(y=logarithmic)
@@ -37,7 +37,11 @@ class Chart(pg.PlotWidget):
         self.legend = pg.LegendItem(colCount=2, verticalSpacing=-9, frame=False)
         self.plotItem.layout.addItem(self.legend, 4, 0, 1, 2)
 
-    def show_series(self, series: dict[str, list[tuple[int, float]]]) -> None:
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def show_series(self, series: dict[str, list[tuple[int, float]]], last_step: int) -> None:
+        self.setXRange(0, max(last_step, 1))
         if list(series) != list(self.curves):
             self.plotItem.clear()
             self.legend.clear()
@@ -47,6 +51,7 @@ class Chart(pg.PlotWidget):
                 self.curves[name] = self.plot(pen=pen, antialias=True)
                 if len(series) > 1:
                     self.legend.addItem(self.curves[name], escape(name.replace("_", " ")))
+            self.setMinimumHeight(self._least + 22 * (len(series) // 2))
             self.restyle()
         for name, points in series.items():
             parts = np.array_split(np.array(points, float), min(len(points), POINTS))
@@ -83,7 +88,7 @@ class Curves(QWidget):
                 self.charts[name] = Chart(*CHARTS[name], logarithmic=name == "losses")
                 self._column.addWidget(self.charts[name], 2 if name == "losses" else 1)
             if name in self.charts:
-                self.charts[name].show_series(series)
+                self.charts[name].show_series(series, log[-1].step if log else 0)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

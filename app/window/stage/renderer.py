@@ -126,6 +126,8 @@ class Renderer:
 
 def _margin(mesh: Mesh, matrix: np.ndarray, width: int) -> int:
     """Pixels on each side that a mesh does not reach."""
+    if width < 8 * MARGIN_STEP:
+        return 0
     rows = matrix[[0, 3]].astype(np.float32)
     across, depth = rows[:, :3] @ mesh.vertices.T + rows[:, 3:]
     reach = np.max(np.abs(across) / np.maximum(depth, 1e-6), initial=0)

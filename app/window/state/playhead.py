@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 TICK = 8  # milliseconds
+MAKING_WAY = 0.1  # seconds
 FEWEST_SHOWN = 12  # frames
 
 
@@ -20,7 +21,7 @@ class Playhead(QObject):
         self.frames, self.fps, self.speed = 1, 25.0, 1.0
         self.loop: tuple[int, int] | None = None  # ends are exclusive
         self.shown = (0, 1)
-        self._position, self._ticked = 0.0, 0.0
+        self._position, self._ticked, self._making_way = 0.0, 0.0, False
         self._timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -37,7 +38,12 @@ class Playhead(QObject):
         self.frames, self.fps = frames, fps
         self.show(start, end - start)
         self.set_loop(self.loop)
-        self.seek(self.frame)
+        self._position = min(self._position, frames - 1)
+        self._announce()
+
+    def make_way(self, busy: bool) -> None:
+        """Drawing holds a worker up, so one that has just begun gets a moment to itself. The clock runs on."""
+        self._making_way = busy
 
     def set_loop(self, loop: tuple[int, int] | None) -> None:
         start, end = (max(loop[0], 0), min(loop[1], self.frames)) if loop else (0, 0)
@@ -74,6 +80,9 @@ class Playhead(QObject):
 
     def _tick(self) -> None:
         before, now, (start, end) = self.frame, time.monotonic(), self.loop or (0, self.frames)
+        if self._making_way and now - self._ticked < MAKING_WAY:
+            return
+        self._making_way = False
         into = self._position - start if start <= self._position < end else 0
         self._position = start + (into + (now - self._ticked) * self.fps * self.speed) % (end - start)
         self._ticked = now

@@ -70,10 +70,10 @@ class Process(subprocess.Popen[bytes]):
         return lines[-1].removeprefix("Error: ") if lines and code > 0 else f"The process was ended (code {code})."
 
     def preparation(self) -> str:
-        """What `prepare` said: the first files that it left out, and what it wrote."""
-        *left_out, summary = self._lines() or [""]
-        more = [f"{len(left_out) - 3} more files were left out."] * (len(left_out) > 3)
-        return "\n".join([*left_out[:3], *more, summary.replace(f" to {self.folder / CORPUS}", "")])
+        """What `prepare` said: its first remarks, such as files that it left out, and what it wrote."""
+        *remarks, summary = self._lines() or [""]
+        more = [f"{len(remarks) - 3} more remarks were made; run prepare to see them."] * (len(remarks) > 3)
+        return "\n".join([*remarks[:3], *more, summary.replace(f" to {self.folder / CORPUS}", "")])
 
     def _lines(self) -> list[str]:
         with suppress(OSError):

@@ -27,6 +27,7 @@ class Studio:
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
         self._played = ""
         session.rendered.connect(self._cue)
+        session.worker.busy_changed.connect(self.playhead.make_way)
 
     @property
     def busy(self) -> bool:
