@@ -4,11 +4,12 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from signstudio import resources
-from signstudio.core import Generator, InputError, audit, refine
+from signstudio.core import Generator, InputError, Recogniser, audit, refine
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.cleanup.rest import signing_range, wrist_heights
 from signstudio.core.editing import cut
 from signstudio.core.generator.cue import Cue
+from signstudio.core.metrics.language import back_translation_error
 from signstudio.core.metrics.motion import change, hand_speeds
 from signstudio.core.metrics.reader import Reader
 from signstudio.core.timing import resample
@@ -118,7 +119,7 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
 
 @needs_data
 def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator, real_corpus):
-    assert not {item.id for item in real_corpus.select("test")} & set(generator.header.trained_on)
+    """A guard against faults in sampling. It is no held-out score, since the starter has seen every split."""
     left_out, trained = list(real_corpus.clips("test")), list(real_corpus.clips("train", "dev"))
     assert len(generator.vocabulary) == 89
     reader = Reader((clip.glosses[0], clip.joints) for clip in left_out)
@@ -135,3 +136,15 @@ def test_the_starter_is_read_as_well_as_real_signing_and_moves_like_it(generator
         clips = [refine(clip) for seed in (0, 1) for clip in generator.sample(lines, seed=seed)]
         assert share_read(cut_out(clips)) >= share_read(cut_out(trained))
         assert np.abs(speeds(clips) / speeds(left_out) - 1).max() < 0.2
+
+
+@needs_data
+def test_the_starter_recogniser_reads_unseen_sittings_and_generated_sentences(generator, real_corpus):
+    recogniser, real = Recogniser.load(), list(real_corpus.clips("test"))
+    assert not {item.id for item in real_corpus.select("test")} & set(recogniser.header.trained_on)
+    assert (
+        np.mean([read.glosses == clip.glosses for read, clip in zip(recogniser.read_all(real), real, strict=True)])
+        > 0.85
+    )
+    made = list(generator.sample(np.random.default_rng(1).choice(generator.vocabulary, (15, 4)).tolist()))
+    assert back_translation_error(list(recogniser.read_all(made)), made, by_text=False) < 0.1

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from signstudio.core import Generator, Joiner, Span, load
+from signstudio.core import Generator, Joiner, Recogniser, Span, load
 from signstudio.core.corpus.store import Corpus
 from tests.bodies import sign
 
@@ -29,6 +29,16 @@ def test_corpus_version_1():
 def test_generator_version_1():
     clip = Generator.load(STORED / "generator-1.safetensors").generate("CAT", frames=20, refiner="off")
     assert clip.joints[10, 4] == pytest.approx([-0.2172, -0.2017, 0.2318], abs=2e-4)
+
+
+def test_generator_version_2():
+    clip = Generator.load(STORED / "generator-2.safetensors").generate("CAT", frames=20, refiner="paper")
+    assert clip.joints[10, 4] == pytest.approx([-0.2047, -0.2309, 0.2375], abs=2e-4)
+
+
+def test_recogniser_version_2():
+    readings = Recogniser.load(STORED / "recogniser-2.safetensors").read_all(load(STORED / "corpus-1.h5"))
+    assert [reading.glosses for reading in readings] == [("CAT",), ("DOG",)]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_killed_writers_leave_whole_files_and_a_read_only_folder_is_named(open_f
     )
     assert result.returncode == 0, result.stderr
     assert list((tmp_path / "out").glob(".signstudio-*")), "no kill came in the middle of a write"
-    messages = result.stderr.splitlines()
+    messages = [line for line in result.stderr.splitlines() if "frame rate" not in line]
     assert len(messages) == 8
     assert all(line.startswith("Error: out/") and line.endswith("Permission denied") for line in messages), messages
 

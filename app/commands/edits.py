@@ -18,17 +18,12 @@ def apply_edit(sentence: Sentence, edit: str) -> Sentence:
     signs = [place for place, item in enumerate(sentence.items) if item.kind != "pause"]
     number, _, settings = edit.partition(":")
     try:
-        if number.strip() != "all":
-            if not number.strip().isdigit() or not 1 <= int(number) <= len(signs):
-                raise InputError(f"it must start with all or a sign's number, from 1 to {len(signs)}, and a colon")
-            signs = [signs[int(number) - 1]]
+        if not number.strip().isdigit() or not 1 <= int(number) <= len(signs):
+            raise InputError(f"it must start with a sign's number, from 1 to {len(signs)}, and a colon")
+        place = signs[int(number) - 1]
         for setting in settings.split(","):
             name, _, value = (part.strip() for part in setting.partition("="))
-            if name == "transitions" and number.strip() == "all":
-                sentence = sentence.changed(transitions=unquote(value))
-                continue
-            for place in signs:
-                sentence = sentence.with_item(place, **_change(sentence.items[place], name, unquote(value)))
+            sentence = sentence.with_item(place, **_change(sentence.items[place], name, unquote(value)))
     except ValueError as error:
         raise InputError(f"--edit {edit}: {error}") from error
     return sentence
@@ -41,8 +36,6 @@ def edits_between(typed: Sentence, edited: Sentence) -> Iterator[str]:
         before, after = ({name: getattr(item, name) for name in _SETTINGS} | asdict(item.hints) for item in pair)
         if changes := [f"{name}={_text(value)}" for name, value in after.items() if value != before[name]]:
             yield f"{number}:{','.join(changes)}"
-    if edited.transitions != typed.transitions:
-        yield f"all:transitions={_text(edited.transitions)}"
 
 
 def _text(value: Any) -> str:

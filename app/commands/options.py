@@ -14,6 +14,7 @@ Output = Annotated[
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files. Without it, HDF5 files are added to.")]
 Replace = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
 Model = Annotated[str | None, Option(help="A generator file or run folder.  [default: the starter]")]
+Transitions = Annotated[str | None, Option(help="A transitions file or run folder.  [default: the starter]")]
 Omega = Annotated[float | None, Option(help="Guidance: how strongly to follow the glosses.  [default: the model's]")]
 Steps = Annotated[int | None, Option(help="Denoising steps.  [default: the model's]")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
@@ -46,7 +47,7 @@ Sides = Annotated[str | None, Option(help="as-labelled or swapped: whether the i
 Hands = Annotated[str | None, Option(help="interpolated or relaxed: the shape of a hand that the tracker lost.")]
 
 Compare = Annotated[bool, Option("--compare", help="In a picture or movie, show refiner off and on side by side.")]
-View = Annotated[str, Option(help="For a picture or movie: front, side, angled or top.")]
+View = Annotated[str, Option(help="For a picture or movie: front, side, angled, top, signer, right-hand or left-hand.")]
 
 
 def hints(

@@ -28,6 +28,7 @@ def generate(
     ] = None,
     from_file: Annotated[Path | None, Option("--from", help="A text file with one sentence a line.")] = None,
     model: options.Model = None,
+    transitions: options.Transitions = None,
     omega: options.Omega = None,
     steps: options.Steps = None,
     seed: options.Seed = 0,
@@ -59,7 +60,9 @@ def generate(
         model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
     )
     gates = library.header(model).gates_for(refiner, gate_length, gate_angle)
-    settings = settings.changed(frames=frames, refinement=Refinement.of(refiner, *gates, limits))
+    settings = settings.changed(
+        transitions=transitions, frames=frames, refinement=Refinement.of(refiner, *gates, limits)
+    )
     lines = _read_sentences(from_file, parser) if from_file else [parser.items(" ".join(glosses or ()))]
     sentences = [reduce(apply_edit, edits or (), settings.changed(items=items)) for items in lines]
     Destination(output, overwrite, compare, view).write(_rendered(sentences, library))
@@ -74,7 +77,7 @@ def join(
     ] = True,
     mirror: options.Mirror = False,
     edits: options.Edits = None,
-    model: Annotated[str | None, Option(help="A transitions file or run folder.  [default: the starter]")] = None,
+    model: options.Transitions = None,
     padding: Annotated[str, Option(help="The first guess at a gap: linear, harmonic, front, back or none.")] = "linear",
     seed: options.Seed = 0,
     refiner: options.Refiner = "exact",

@@ -24,6 +24,7 @@ from signstudio.core.training.task import Preset, Step, Task
 
 COMPOSED = 0.6, 0.32, 0.6  # seconds from rest, between signs and back to rest
 ISOLATED_COST, FLUENT_COST = 11.0, 3.0  # a dictionary's sign is long, and its parts can look like other signs
+TOKEN_COST = 1.8  # a short sign has few tokens to pay with
 LONGEST_COMPOSED = 4.5  # seconds
 
 
@@ -60,7 +61,9 @@ class RecogniserTask(Task):
         words = sorted({word for item in self.lessons.sentences for word in words_of(corpus.clip(item).text)})
         config, self.words = preset.model.changed(words=words), {word: 1 + place for place, word in enumerate(words)}
         if config.sign_cost is None:
-            config = config.changed(sign_cost=ISOLATED_COST if self.lessons.composed > 0.5 else FLUENT_COST)
+            frames = float(np.exp(np.median([mean for mean, _ in self.lessons.log_frames.values()])))
+            most = ISOLATED_COST if self.lessons.composed > 0.5 else FLUENT_COST
+            config = config.changed(sign_cost=min(most, TOKEN_COST * frames / config.stride))
         trained_on = tuple(item.id for item in self.items)
         self.header = Header(
             kind="recogniser", config=config.model_dump(), vocabulary=vocabulary, trained_on=trained_on

@@ -91,7 +91,7 @@ class Trainer:
             if error <= state.best_error:
                 run.save_model("best", state.average, state.step)
                 state.best_error = error
-        if scored or state.step % tenth == 0 or state.step % LOG_EVERY == 0:
+        if scored or stopping or state.step % tenth == 0 or state.step % LOG_EVERY == 0:
             run.log(progress)
         if last or stopping or state.step % tenth == 0 or time.monotonic() - self.saved_at > CHECKPOINT_SECONDS:
             self.saved_at = time.monotonic()

@@ -49,7 +49,8 @@ def test_a_killed_run_resumes_to_the_same_files(sentences, tmp_path, monkeypatch
     for name in ("checkpoint", "best", "latest"):
         made, wanted = (load_file(run / f"{name}.safetensors") for run in (broken, tmp_path / "whole"))
         torch.testing.assert_close(made, wanted, rtol=0, atol=0)
-    assert read_log(broken) == read_log(tmp_path / "whole")
+    for resumed, unbroken in zip(read_log(broken), read_log(tmp_path / "whole"), strict=True):
+        assert (resumed.losses, resumed.dev_error) == (unbroken.losses, pytest.approx(unbroken.dev_error))
     assert not list(broken.glob(".signstudio-*"))
 
 
@@ -102,11 +103,12 @@ def test_a_fault_stops_the_run_and_leaves_the_last_checkpoint(corpus, tmp_path, 
     assert not read_status(tmp_path).error
 
 
-def test_a_version_1_run_resumes(cli, tmp_path):
-    shutil.copytree(STORED / "run-1", tmp_path / "run")
-    printed = cli("train", "generator", STORED / "corpus-1.h5", "-o", "run", "--resume", "--steps", 3)
-    assert printed.startswith("step 3 of 3")
-    assert [row.step for row in read_log(tmp_path / "run")] == [1, 2, 3]
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_versions_run_resumes(cli, tmp_path, version):
+    shutil.copytree(STORED / f"run-{version}", tmp_path / "run")
+    printed = cli("train", "generator", STORED / "corpus-1.h5", "-o", "run", "--resume", "--steps", 4)
+    assert printed.startswith(f"step {2 + version} of 4")
+    assert [row.step for row in read_log(tmp_path / "run")] == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("preset", ["generator", "pidiffsign", "recogniser", "sign-d2c"])

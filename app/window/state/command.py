@@ -16,7 +16,7 @@ from signstudio.core.projects.project import Project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Item, Sentence
 
-_OPTIONS = ("model", "omega", "steps", "seed", "frames", "gap", "language")
+_OPTIONS = ("model", "transitions", "omega", "steps", "seed", "frames", "gap", "language")
 
 
 def command_for(project: Project, library: Library, tables: Path) -> str:

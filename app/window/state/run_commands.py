@@ -40,7 +40,9 @@ class Recipe:
         if not free:
             raise InputError("Name a new or empty run folder. To go on with an old run, open it.")
         corpus = data if data.is_file() and data.suffix.lower() in (".h5", ".hdf5") else folder / CORPUS
-        origin = ("--init", model or STARTER) if self.preset == TEACH else ("--preset", self.preset)
+        origin = ["--init", model or STARTER] if self.preset == TEACH else ["--preset", self.preset]
+        if self.preset == TEACH and corpus != data:
+            origin.append("--with-all")  # a few takes are too few to leave any out
         prepare = ["prepare", str(data), "-o", str(corpus), "--overwrite"]
         return [prepare] * (corpus != data) + [self._train(self.kind, str(corpus), folder, *origin)]
 

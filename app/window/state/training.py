@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -10,8 +9,7 @@ from signstudio.app.window.state.run_commands import OUTPUT, Command, Process, R
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.errors import InputError
-from signstudio.core.models.header import Kind, read_header
-from signstudio.core.training.status import Progress, Status, ask_to_stop, read_config, read_status
+from signstudio.core.training.status import Status, ask_to_stop, read_config, read_status
 
 POLL = 700  # milliseconds
 LATEST = "latest.safetensors"
@@ -169,8 +167,4 @@ def _look_at(folder: Path) -> Status | None:
     import_module("pyqtgraph")  # the curves need it, and importing it on the window's thread would stall playback
     if (folder / OUTPUT).exists() and not read_config(folder):
         return None
-    status = read_status(folder)
-    if not status.running and (folder / LATEST).exists():  # the log has only some steps, and may lack the last
-        step = read_header(folder / LATEST, cast(Kind, status.kind)).step
-        status.log.extend([Progress(step, {}, None)] * all(logged.step < step for logged in status.log))
-    return status
+    return read_status(folder)
