@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from signstudio.core.clip import Clip
 from signstudio.core.config import Config
+from signstudio.core.corpus.store import is_corpus
 from signstudio.core.errors import InputError
 from signstudio.core.evaluation.compare import compare
 from signstudio.core.evaluation.gaps import compare_gaps
@@ -15,12 +16,13 @@ from signstudio.core.evaluation.report import Report
 from signstudio.core.formats.files import save
 from signstudio.core.generator.cue import Cue
 from signstudio.core.glosses import Vocabulary
-from signstudio.core.models.header import STARTER, locate, read_header
+from signstudio.core.models.header import locate, names_starter, read_header
 from signstudio.core.progress import report as show_progress
 
 if TYPE_CHECKING:
     from signstudio.core.generator.generator import Generator
     from signstudio.core.recogniser.recogniser import Recogniser
+    from signstudio.core.transitions.inbetweener import Inbetweener
 
 KNOWN_ENOUGH = 0.9  # of the references' glosses, for the starter recogniser to be used unasked
 
@@ -53,21 +55,19 @@ def evaluate(
 ) -> Report:
     """With neither a model nor predictions, the starter is scored. `keep` is a file for the generated clips."""
     settings, real = Sampling().changed(**sampling), read_references(Path(references), split, fps=fps)
-    about: dict[str, Any] = {"references": str(references), "split": split}
-    if predictions and (model or keep or settings != Sampling()):
-        raise InputError("predictions are scored as they are, so a model and its settings cannot be given too")
     if predictions:
+        if model or keep or settings != Sampling():
+            raise InputError("predictions are scored as they are, so a model and its settings cannot be given too")
         made = read_predictions(Path(predictions), real, by_order, fps=fps)
         report = compare(made, real, _recogniser(recogniser, real), limits, other_formulas)
-        about["predictions"] = str(predictions)
-    elif _kind(model) == "transitions":
-        from signstudio.core.transitions.inbetweener import Inbetweener
-
-        filler = Inbetweener.load(None if model == "transitions" else model)
+        about: dict[str, Any] = {"predictions": str(predictions)}
+    elif filler := _transitions(model):
+        if keep or recogniser or other_formulas or settings.changed(steps=None, seed=0) != Sampling():
+            raise InputError("a transitions model takes only steps and a seed, and gives only a report")
         report = compare_gaps(filler, real, steps=settings.steps, seed=settings.seed)
-        about |= {"model": filler.name, "seen in training": len(seen_in_training(real, filler.header))}
+        about = {"model": filler.name, "seen in training": len(seen_in_training(real, filler.header))}
     else:
-        from signstudio.core.generator.generator import Generator
+        from signstudio.core.generator.generator import Generator  # brings torch
 
         generator, reader = Generator.load(model), _recogniser(recogniser, real)
         made, again = (_generate(generator, real, settings, limits, extra) for extra in (0, 1))
@@ -75,16 +75,28 @@ def evaluate(
             save(keep, made, overwrite=True)
         report = compare(made, real, reader, limits, other_formulas, again)
         report.warnings[:0] = overlap_warnings(real, generator.header)
-        about |= {name: value for name, value in made[0].settings.items() if name not in ("glosses", "frames")}
-        about["seen in training"] = len(seen_in_training(real, generator.header))
-        about["unknown glosses"] = sum(gloss not in generator.vocabulary for clip in real for gloss in clip.glosses)
-        about["glosses"] = sum(len(clip.glosses) for clip in real)
-    report.about = {name: value for name, value in (about | report.about).items() if value is not None}
+        about = _about(generator, made[0], real)
+    where = {"split": split or "test"} if is_corpus(Path(references)) else {}
+    report.about = {"references": str(references), **where, **about, **report.about}
     return report
 
 
-def _kind(model: str | Path | None) -> str:
-    return "transitions" if model == "transitions" else read_header(locate(model, "generator")).kind
+def _transitions(model: str | Path | None) -> "Inbetweener | None":
+    starter = names_starter(model or "", "transitions")
+    if not starter and read_header(locate(model, "generator")).kind != "transitions":
+        return None
+    from signstudio.core.transitions.inbetweener import Inbetweener  # brings torch
+
+    return Inbetweener.load(None if starter else model)
+
+
+def _about(generator: "Generator", made: Clip, real: Sequence[Clip]) -> dict[str, Any]:
+    glosses = [gloss for clip in real for gloss in clip.glosses]
+    return {name: value for name, value in made.settings.items() if name not in ("glosses", "frames")} | {
+        "seen in training": len(seen_in_training(real, generator.header)),
+        "glosses": len(glosses),
+        "unknown glosses": sum(gloss not in generator.vocabulary for gloss in glosses),
+    }
 
 
 def _generate(generator: "Generator", real: Sequence[Clip], settings: Sampling, limits: str, extra: int) -> list[Clip]:
@@ -120,7 +132,7 @@ def _recogniser(name: str | Path | None, real: Sequence[Clip]) -> "Recogniser | 
     if name and not all(clip.glosses for clip in real):
         raise InputError("back-translation needs references that have glosses")
     if not name:
-        known = Vocabulary(read_header(locate(STARTER, "recogniser"), "recogniser").vocabulary)
+        known = Vocabulary(read_header(locate(None, "recogniser"), "recogniser").vocabulary)
         if not all(clip.glosses for clip in real) or sum(g in known for g in glosses) < KNOWN_ENOUGH * len(glosses):
             return None
     from signstudio.core.recogniser.recogniser import Recogniser

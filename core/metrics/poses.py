@@ -28,7 +28,7 @@ def frechet_distance(a: np.ndarray, b: np.ndarray) -> float:
     """Between the Gaussians of two sets of `moments`, in square metres."""
     (mean_a, spread_a), (mean_b, spread_b) = _gaussian(a), _gaussian(b)
     # tr sqrt(A B) = tr sqrt(L' B L), where A = L L'. A trace of noise gives still joints a Cholesky factor.
-    lower = np.linalg.cholesky(spread_a + 1e-11 * np.eye(len(spread_a)))
+    lower = np.linalg.cholesky(spread_a + 1e-12 * (1 + mean_a @ mean_a + spread_a.trace()) * np.eye(len(spread_a)))
     shared = np.sqrt(np.linalg.eigvalsh(lower.T @ spread_b @ lower).clip(0)).sum()
     return max(float(np.square(mean_a - mean_b).sum() + spread_a.trace() + spread_b.trace() - 2 * shared), 0.0)
 

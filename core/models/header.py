@@ -36,9 +36,14 @@ class Header(Config):
         return {"format_version": str(FORMAT_VERSION), "signstudio": self.model_dump_json()}
 
 
+def names_starter(path: str | Path, name: str = STARTER) -> bool:
+    """A file or folder of that name comes first."""
+    return path == name and not Path(path).exists()
+
+
 def locate(path: str | Path | None, kind: Kind) -> Path:
     """The starter for None or its name, and a run folder's best model for that folder."""
-    if path is None or path == STARTER:
+    if path is None or names_starter(path):
         return resources.MODELS / f"{kind}.safetensors"
     return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
 

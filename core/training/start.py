@@ -9,7 +9,7 @@ from signstudio.core.errors import InputError, blame
 from signstudio.core.generator.objective import GeneratorPreset
 from signstudio.core.generator.task import GeneratorTask
 from signstudio.core.generator.teaching import preset_for
-from signstudio.core.models.header import STARTER
+from signstudio.core.models.header import STARTER, names_starter
 from signstudio.core.recogniser.task import RecogniserPreset, RecogniserTask
 from signstudio.core.settings import locate, read_toml
 from signstudio.core.training.status import read_config
@@ -35,7 +35,7 @@ def make_task(
     for model in overrides.keys() & {"init", "recogniser"}:
         if kind != "generator":
             raise InputError(f"--{model} is for generators only")
-        overrides[model] = STARTER if overrides[model] == STARTER else str(Path(overrides[model]).resolve())
+        overrides[model] = STARTER if names_starter(overrides[model]) else str(Path(overrides[model]).resolve())
     stored = read_config(resuming) if resuming else None
     if stored and stored["kind"] != kind:
         raise InputError(f"{resuming}: this run trains a {stored['kind']} model")
