@@ -203,8 +203,10 @@ def test_the_refiner_runs_at_every_step_and_off_is_a_run_without_it():
     np.testing.assert_array_equal(on.raw, off.joints)
     assert np.abs(on.joints - refine(off, "paper", 0.5, 0.25).joints).max() > 1e-3
     one_off, one_on = (generator.generate("A B", steps=1, refiner=refiner) for refiner in ("off", "paper"))
-    np.testing.assert_array_equal(one_on.joints, refine(one_off, "paper", 0.5, 0.25).joints)
-    assert audit(generator.generate("A B")).count == 0
+    np.testing.assert_allclose(one_on.joints, refine(one_off, "paper", 0.5, 0.25).joints, atol=1e-3)
+    exact = generator.generate("A B")  # after the learned refiner, on which the network depends
+    np.testing.assert_array_equal(exact.joints, refine(on).joints)
+    assert audit(exact).count == 0
 
 
 def test_the_direction_head_keeps_directions_and_sets_lengths():

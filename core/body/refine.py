@@ -37,15 +37,13 @@ def refine(
 
     if gate_length or gate_angle:
         in_threads(correct, chunks(joints))
+    refined = replace(clip, joints=joints, raw=clip.joints if clip.raw is None else clip.raw, lengths=lengths)
+    return mark_refined(refined, refiner, gate_length, gate_angle, table)
+
+
+def mark_refined(clip: Clip, refiner: str, gate_length: float, gate_angle: float, table: Limits) -> Clip:
     settings = {"refiner": refiner, "gate_length": gate_length, "gate_angle": gate_angle, "limits": table.name}
-    return replace(
-        clip,
-        joints=joints,
-        raw=clip.joints if clip.raw is None else clip.raw,
-        lengths=lengths,
-        limits=table,
-        settings={**clip.settings, **settings},
-    )
+    return replace(clip, limits=table, settings={**clip.settings, **settings})
 
 
 def check_refiner(refiner: str, gate_length: float, gate_angle: float) -> None:

@@ -9,6 +9,7 @@ from signstudio.core.errors import InputError
 from signstudio.core.progress import report
 
 Denoise = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # (x_t, t) -> x_0
+Correct = Callable[[torch.Tensor], torch.Tensor]  # x_0 -> a better one
 
 
 def ddim(
@@ -17,21 +18,20 @@ def ddim(
     schedule: Schedule,
     steps: int,
     start: int = TIMESTEPS,
-    correct: Callable[[torch.Tensor], torch.Tensor] | None = None,
+    correct: Correct | None = None,
 ) -> Iterator[torch.Tensor]:
     """From `x` at timestep `start`, yield the estimate of x_0 after each step. The last is the sample.
 
-    An estimate passes through `correct` before the next step is taken from it.
+    Each estimate passes through `correct` first.
     """
     steps = min(steps, start)
     times = torch.linspace(start, 0, steps + 1).round().to(x.device)
     signal, noise = schedule.levels(times)
     for step in range(steps):
         clean = denoise(x, times[step : step + 1])
+        clean = correct(clean) if correct else clean
         yield clean
-        if step + 1 < steps:
-            clean = correct(clean) if correct else clean
-            x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
+        x = signal[step + 1] * clean + noise[step + 1] * (x - signal[step] * clean) / noise[step]
 
 
 def last(estimates: Iterator[torch.Tensor], steps: int, task: str) -> torch.Tensor:

@@ -1,8 +1,7 @@
 """Signs sentences of glosses."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import partial
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, Self
@@ -11,9 +10,10 @@ import numpy as np
 import torch
 
 from signstudio.core.body.limits import Limits, load_limits
-from signstudio.core.body.refine import REFINERS, check_refiner, refine
+from signstudio.core.body.paper import refine_paper
+from signstudio.core.body.refine import check_refiner, mark_refined, refine
 from signstudio.core.clip import Clip, Span
-from signstudio.core.diffusion.sampler import check_sampling, ddim, last
+from signstudio.core.diffusion.sampler import Correct, check_sampling, ddim, last
 from signstudio.core.errors import InputError, blame
 from signstudio.core.generator.config import GeneratorConfig
 from signstudio.core.generator.cue import Cue
@@ -94,11 +94,7 @@ class Generator:
         if not 0 <= omega <= MAX_OMEGA:
             raise InputError(f"omega goes from 0 to {MAX_OMEGA}, not {omega:g}")
         settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "refiner": "off"}
-        lengths, each_step = self.network.reference_lengths(), None
-        if self.network.refiner and refiner != "off":
-            each_step = partial(
-                REFINERS[refiner], lengths=lengths, limits=table, gate_length=gates[0], gate_angle=gates[1]
-            )
+        each_step = self._step_refiner(refiner, gates, table)
         remaining = zip(map(_cues, sentences), frames if isinstance(frames, Iterable) else repeat(frames), strict=False)
         while batch := list(islice(remaining, SENTENCES_AT_ONCE)):
             timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
@@ -106,8 +102,20 @@ class Generator:
             raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
             for (cues, count), timeline, joints, raw in zip(batch, timelines, made, raws, strict=False):
                 clip = self._clip(joints, cues, timeline, settings | {"frames": count})
-                clip = refine(clip, refiner, *gates, table)
-                yield replace(clip, raw=raw) if each_step else clip
+                if each_step and refiner == "paper":
+                    yield replace(mark_refined(clip, refiner, *gates, table), raw=raw)
+                else:
+                    clip = refine(clip, refiner, *gates, table)
+                    yield replace(clip, raw=raw) if each_step else clip
+
+    def _step_refiner(self, refiner: str, gates: tuple[float, float], table: Limits) -> Correct | None:
+        """A network leans on the refiner that it was trained with, so `exact` follows that and does not replace it."""
+        network, learned = self.network, self.network.refiner
+        if not learned or refiner == "off":
+            return None
+        if refiner != "paper":
+            gates, table = self.header.gates_for("paper"), load_limits()
+        return lambda x: network.to_features(refine_paper(network.to_joints(x), learned.lengths(), table, *gates))
 
     def _tokens(self, cues: Sequence[Cue], allow_unknown: bool) -> list[int]:
         glosses = [cue.gloss for cue in cues]
@@ -117,13 +125,11 @@ class Generator:
 
     @torch.inference_mode()
     def _denoise(
-        self, timelines: list[Timeline], omega: float, steps: int, each_step: Callable[[Any], Any] | None
+        self, timelines: list[Timeline], omega: float, steps: int, correct: Correct | None
     ) -> list[np.ndarray]:
-        """The last step's joints, which are left for the caller to refine."""
         network = self.network
         guided = WindowedDenoiser(network, [timeline.score for timeline in timelines], omega)
         noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
-        correct = each_step and (lambda x: network.to_features(each_step(network.to_joints(x))))
         estimates = ddim(guided, noise.to(network.bone_lengths.device), self.config.schedule, steps, correct=correct)
         joints = network.to_joints(last(estimates, steps, "Signing")[0]).cpu().numpy()
         return np.split(joints, np.cumsum([len(timeline.score) for timeline in timelines])[:-1])
@@ -135,7 +141,7 @@ class Generator:
             self.config.fps,
             tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
             name=" ".join(labels),
-            lengths=self.network.reference_lengths().detach().cpu().numpy().copy(),
+            lengths=self.network.bone_lengths.cpu().numpy().copy(),
             source=self.header.source,
             settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
         )

@@ -27,7 +27,7 @@ class Condition(NamedTuple):
 
 
 class GlossNetwork(nn.Module):
-    bone_lengths: Tensor  # the training corpus's
+    bone_lengths: Tensor  # of the body that it signs with. A learned refiner's own lengths drift from any real body's
     log_frames: Tensor  # (tokens, 2): each sign's length is log-normal, with this mean and deviation
 
     def __init__(self, config: GeneratorConfig, glosses: int) -> None:
@@ -65,9 +65,6 @@ class GlossNetwork(nn.Module):
     def to_joints(self, features: Tensor) -> Tensor:
         poses = self.standardiser.restore(features)
         return attach_hands(poses) if self.config.relative_hands else poses
-
-    def reference_lengths(self) -> Tensor:
-        return self.refiner.lengths() if self.refiner else self.bone_lengths
 
     def condition(self, batch: ScoreBatch) -> Condition:
         batch = ScoreBatch(*(part.to(self.bone_lengths.device) for part in batch))

@@ -17,6 +17,7 @@ from signstudio.core.sentences.pieces import Piece, other_handed
 from signstudio.core.sentences.retakes import Phrase
 from signstudio.core.sentences.sentence import Refinement, Sentence
 from signstudio.core.sentences.spelling import spell
+from signstudio.core.timing import resample
 
 if TYPE_CHECKING:
     from signstudio.core.transitions.padding import Padding
@@ -42,7 +43,8 @@ class Performance:
             return self.stored
         if self.again and refinement.refiner != "off":
             clip = self.again(refinement)
-            return replace(clip, raw=self.clip.joints, settings={**self.clip.settings, **clip.settings})
+            raw = resample(self.clip.joints, len(clip))  # automatic gaps can differ between the two runs
+            return replace(clip, raw=raw, settings={**self.clip.settings, **clip.settings})
         return refine(self.clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
 
 
@@ -54,13 +56,7 @@ def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Perform
     """Neighbouring sentences with the same settings are generated in one batch."""
     for (model, *sampling), alike in groupby(sentences, lambda s: (s.model, s.omega, s.steps, s.seed, s.frames)):
         while batch := [(sentence, _phrases(sentence)) for sentence in islice(alike, BATCH)]:
-            cues = [
-                request
-                for sentence, phrases in batch
-                for phrase in phrases
-                if sentence.items[phrase[0]].kind == "gloss"
-                for request in _glosses(sentence, phrase).requests()
-            ]
+            cues = [request for sentence, phrases in batch for request in _requests(sentence, phrases)]
             generated = library.generator(model).sample(cues, *cast(Any, sampling)) if cues else iter(())
             for sentence, phrases in batch:
                 yield _perform(sentence, phrases, generated, library)
@@ -83,13 +79,21 @@ def _phrases(sentence: Sentence) -> list[list[int]]:
     return phrases
 
 
+def _requests(sentence: Sentence, phrases: list[list[int]]) -> list[list[Cue]]:
+    generated = (phrase for phrase in phrases if sentence.items[phrase[0]].kind == "gloss")
+    return [request for phrase in generated for request in _glosses(sentence, phrase).requests()]
+
+
 def _glosses(sentence: Sentence, phrase: list[int]) -> Phrase:
     items = [sentence.items[place] for place in phrase]
     cues = [Cue(i.label, i.seed, i.speed, sentence.gap if i.gap is None else i.gap, i.gap_seed) for i in items]
     return Phrase(cues, [i.trim if isinstance(i.trim, tuple) else None for i in items], sentence.frames is not None)
 
 
-def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[Clip], library: Library) -> Performance:
+def _gather(
+    sentence: Sentence, phrases: list[list[int]], generated: Iterator[Clip], library: Library
+) -> tuple[list[Piece], list[list[int]]]:
+    """The pieces to join, and the phrase that each comes from."""
     pieces: list[Piece] = []
     places: list[list[int]] = []
     for phrase in phrases:
@@ -100,7 +104,11 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
             places += [phrase] * len(made)
         elif pieces:
             pieces[-1] = replace(pieces[-1], pause=pieces[-1].pause + PAUSES[item.label])
+    return pieces, places
 
+
+def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[Clip], library: Library) -> Performance:
+    pieces, places = _gather(sentence, phrases, generated, library)
     items = [sentence.items[phrase[0]] for phrase in places]
     clip = _one_clip(pieces, sentence, library)
     stored = clip if clip is pieces[0].clip and items[0].kind == "clip" else None
@@ -115,21 +123,20 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
     recordings = {
         (i.file, i.label): p.clip for i, p in zip(items, pieces, strict=True) if i.kind in ("clip", "lexicon")
     }
-    whole = items[0].kind == "gloss" and _is_whole(pieces) and library.header(sentence.model).gates
-    again = partial(_sample_refined, sentence, places[0], library) if whole else None
+    learned = any(item.kind == "gloss" for item in items) and library.header(sentence.model).gates
+    again = partial(_sample_refined, sentence, phrases, library) if learned else None
     spans = len(clip.spans)
     return Performance(
         clip.unrefined(), tuple(owners[:spans]), tuple(gaps[1:spans]), tuple(lefts), recordings, stored, again
     )
 
 
-def _sample_refined(sentence: Sentence, phrase: list[int], library: Library, refinement: Refinement) -> Clip:
-    glosses, sampling = _glosses(sentence, phrase), (sentence.omega, sentence.steps, sentence.seed, sentence.frames)
-    sampled = library.generator(sentence.model).sample(
-        glosses.requests(), *sampling, **dict(refinement), keep_raw=False
-    )
-    clip = glosses.assemble(sampled, partial(refine, **dict(refinement)))
-    return mirrored(clip) if sentence.items[phrase[0]].mirror != sentence.mirror else clip
+def _sample_refined(sentence: Sentence, phrases: list[list[int]], library: Library, refinement: Refinement) -> Clip:
+    """A sentence that is spliced or joined after sampling is refined once more."""
+    requests, sampling = _requests(sentence, phrases), (sentence.omega, sentence.steps, sentence.seed, sentence.frames)
+    sampled = list(library.generator(sentence.model).sample(requests, *sampling, **dict(refinement), keep_raw=False))
+    clip = _one_clip(_gather(sentence, phrases, iter(sampled), library)[0], sentence, library)
+    return clip if clip is sampled[0] else refine(clip, **dict(refinement))
 
 
 def _is_whole(pieces: list[Piece]) -> bool:

@@ -4,7 +4,7 @@ The network attends across signs, so new noise for one would move its neighbours
 plain, each re-roll is sampled in a short phrase of its own, and only its frames are spliced in.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,8 +37,7 @@ class Phrase:
                 asked += [[*before, plain[place]], [*before, replace(cue, seed=0)]]
         return asked
 
-    def assemble(self, sampled: Iterator[Clip], mend: Callable[[Clip], Clip] = lambda clip: clip) -> Clip:
-        """`mend` refines the frames that were mixed from two takes."""
+    def assemble(self, sampled: Iterator[Clip]) -> Clip:
         clip = next(sampled)
         if len(self.requests()) == 1 and not any(self.trims):
             return clip
@@ -55,7 +54,7 @@ class Phrase:
         touched |= self._trim(parts)
         for way, detour in detours.items():
             parts[way] = parts[way] + np.sin(np.pi * _phases(len(detour))) ** 2 * detour
-        return _joined(clip, parts, touched | detours.keys(), mend)
+        return _joined(clip, parts, touched | detours.keys())
 
     def _trim(self, parts: list[np.ndarray]) -> set[int]:
         """Cut the signs, bridge their new ends, and say which ways that changed."""
@@ -86,13 +85,10 @@ def _faded(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first + np.sin(np.pi / 2 * _phases(len(first))) ** 2 * (second - first)
 
 
-def _joined(clip: Clip, parts: list[np.ndarray], mixed: set[int], mend: Callable[[Clip], Clip]) -> Clip:
+def _joined(clip: Clip, parts: list[np.ndarray], mixed: set[int]) -> Clip:
     edges = np.cumsum([0, *map(len, parts)]).tolist()
     spans = tuple(replace(span, start=edges[2 * n + 1], end=edges[2 * n + 2]) for n, span in enumerate(clip.spans))
     joints = np.concatenate(parts)
     if seams := [edges[way + side] for way in mixed if len(parts[way]) < SHORTEST_FADE for side in (0, 1)]:
         joints = blend_seams(joints, seams, clip.fps)
-    made = replace(clip, joints=joints, spans=spans, observed=np.array(True), raw=None)
-    new = np.isin(np.repeat(np.arange(len(parts)), np.diff(edges)), list(mixed))
-    new |= (joints != np.concatenate(parts)).any(axis=(1, 2))
-    return replace(made, joints=np.where(new[:, None, None], mend(made).joints, joints))
+    return replace(clip, joints=joints, spans=spans, observed=np.array(True), raw=None)

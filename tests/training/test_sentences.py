@@ -44,6 +44,8 @@ def test_a_model_with_the_papers_structure_signs_alike_through_every_interface(c
     items = tuple(Item(kind="gloss", label=gloss) for gloss in ("CAT", "DOG"))
     off = render(Sentence(items=items, model="run", refinement=Refinement(refiner="off")))
     np.testing.assert_array_equal(off.joints, called.raw)
+    paused = render(Sentence(items=(*items, Item(kind="pause", label=".")), model="run", trim=False))
+    np.testing.assert_allclose(paused.joints[: len(off)], generator.generate("CAT DOG").joints, atol=1e-4)
 
 
 def test_batches_show_each_recording_once_an_epoch_with_little_padding():
