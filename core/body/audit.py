@@ -35,16 +35,20 @@ class Audit:
     def broken_frames(self) -> int:
         return int(self.violations.any(axis=1).sum())
 
+    @cached_property
+    def _reference(self) -> np.ndarray:
+        return self.clip.reference_lengths()
+
     @property
     def bone_error(self) -> np.ndarray:
         """(frames, 50) differences from the reference lengths, as shares of them."""
-        reference = self.clip.reference_lengths()
+        reference = self._reference
         error = np.abs(bone_lengths(self.clip.joints) - reference)
         return np.divide(error, reference, out=np.zeros_like(error), where=reference > SHORTEST_BONE)
 
     @cached_property
     def mean_bone_error(self) -> float:
-        bones = np.count_nonzero(self.clip.reference_lengths() > SHORTEST_BONE)
+        bones = np.count_nonzero(self._reference > SHORTEST_BONE)
         return float(self.bone_error.sum(axis=1).mean() / max(bones, 1))
 
     def describe(self, frame: int, triplet: int) -> str:

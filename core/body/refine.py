@@ -15,7 +15,7 @@ from signstudio.core.errors import InputError
 from signstudio.core.parallel import in_threads
 
 REFINERS: dict[str, Callable[..., Any]] = {"exact": refine_exact, "paper": refine_paper}
-CHUNK = 2048  # frames worked on at once; they fit in the processor's cache
+CHUNK = 2500  # frames worked on at once; they fit in the processor's cache
 
 
 def refine(

@@ -1,6 +1,7 @@
 """A corpus is a file of clips with an index of their groups and splits."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
@@ -43,7 +44,9 @@ class Corpus:
                 raise InputError("a file of clips, not a corpus; make one with `signstudio prepare`")
             index = json.loads(array(file, "corpus"))
             check_version(index["format_version"], FORMAT_VERSION)
-            self.items = [Item(**item | {"glosses": tuple(item["glosses"])}) for item in index["items"]]
+            self.items = [
+                Item(**item | {"glosses": tuple(map(sys.intern, item["glosses"]))}) for item in index["items"]
+            ]
             self._clips, self._open = member(file, "clips"), stack.pop_all()
         self._timings: dict[str, tuple[float, tuple[Span, ...]]] = {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -76,43 +76,54 @@ METRICS = {
 
 def pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> dict[str, Tallies]:
     """For each row of clips, against the real row. `others` adds the other evaluators' formulas."""
-    references = rows[REAL]
-    truths = [(audit(clip, limits).angles, raised_hand_motion(clip)) for clip in references]
-    tallies = {}
+    references, tallies = rows[REAL], {}
+    truths = [_own(clip, clip, limits) for clip in references]
     for row, clips in rows.items():
         timed = [retimed(clip, reference.fps) for clip, reference in zip(clips, references, strict=True)]
-        found = [
-            _one(a, b, c, *truth, limits, others)
-            for a, b, c, truth in zip(clips, timed, references, truths, strict=True)
-        ]
-        exact = pose_dtw([(clip.joints, reference.joints) for clip, reference in zip(timed, references, strict=True)])
+        owns = truths if row == REAL else [_own(*pair, limits) for pair in zip(clips, timed, strict=True)]
+        found = [_against(*parts, others) for parts in zip(timed, owns, references, truths, strict=True)]
+        pairs = [(clip.joints, reference.joints) for clip, reference in zip(timed, references, strict=True)]
+        exact = np.zeros(len(pairs)) if row == REAL else pose_dtw(pairs)
         tallies[row] = stacked(found) | {"dtw": np.column_stack([MILLIMETRES * exact, np.ones(len(exact))])}
     return tallies
 
 
-def _one(
-    clip: Clip, timed: Clip, reference: Clip, angles: np.ndarray, speeds: np.ndarray, limits: Limits, others: bool
-) -> dict[str, Sequence[float]]:
+class _Own(NamedTuple):
+    """What can be measured of a clip alone."""
+
+    seconds: float
+    angles: np.ndarray
+    speeds: np.ndarray
+    tallies: dict[str, Sequence[float]]
+
+
+def _own(clip: Clip, timed: Clip, limits: Limits) -> _Own:
     """The body is judged as it was made, and its motion as `timed` to the reference's frame rate."""
-    audited, joints = audit(replace(clip, lengths=None), limits), timed.joints
-    warped = 0 if clip is reference else fast_dtw(joints, reference.joints)[0]
-    wrists, fingers = np.hstack([raised_hand_motion(timed), speeds])
-    found = {
-        "fastdtw": (MILLIMETRES * warped / len(reference) / np.sqrt(50), 1),
-        "mpjpe": _summed(MILLIMETRES * joint_errors(joints, reference)),
-        "mpjae": _summed(angle_errors(audited.angles, angles, reference.observed)),
-        "wrist_motion": wrists,
-        "finger_motion": fingers,
-        "duration": (clip.seconds, reference.seconds),
-        "jerk": _summed(change(joints, 3) * timed.fps**3),
+    audited = audit(replace(clip, lengths=None), limits)
+    tallies: dict[str, Sequence[float]] = {
+        "jerk": _summed(change(timed.joints, 3) * timed.fps**3),
         "broken": (100 * audited.broken_frames, len(clip)),
         "drift": (100 * audited.mean_bone_error * len(clip), len(clip)),
         "violations": [*np.count_nonzero(audited.violations, axis=0), len(clip)],
     }
+    return _Own(clip.seconds, audited.angles, raised_hand_motion(timed), tallies)
+
+
+def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own, others: bool) -> dict[str, Sequence[float]]:
+    warped = 0 if clip is reference else fast_dtw(clip.joints, reference.joints)[0]
+    wrists, fingers = np.hstack([own.speeds, truth.speeds])
+    found = own.tallies | {
+        "fastdtw": (MILLIMETRES * warped / len(reference) / np.sqrt(50), 1),
+        "mpjpe": _summed(MILLIMETRES * joint_errors(clip.joints, reference)),
+        "mpjae": _summed(angle_errors(own.angles, truth.angles, reference.observed)),
+        "wrist_motion": wrists,
+        "finger_motion": fingers,
+        "duration": (own.seconds, truth.seconds),
+    }
     if others:
         from signstudio.core.metrics.others import FORMULAS
 
-        pair = to_source(joints, reference.source), to_source(reference.joints, reference.source)
+        pair = to_source(clip.joints, reference.source), to_source(reference.joints, reference.source)
         found |= {formula.__name__: (formula(*pair), 1) for formula in FORMULAS}
     return found
 

@@ -12,6 +12,7 @@ from signstudio.core.clip import MAX_FRAMES
 from signstudio.core.errors import InputError, check_version
 
 FORMAT_VERSION = 1
+CACHE_BYTES = 1 << 20
 MAX_DATASET_BYTES = MAX_FRAMES * 50 * 3 * 8
 
 
@@ -24,6 +25,9 @@ def opened(path: Path) -> Iterator[h5py.File]:
         if "format_version" not in file.attrs:
             raise InputError("an HDF5 file, but not one of signstudio's: it has no format_version")
         check_version(file.attrs["format_version"], FORMAT_VERSION)
+        cache = file.id.get_mdc_config()  # left alone, it grows by 4 kB for each clip that is read
+        cache.set_initial_size, cache.initial_size, cache.min_size, cache.max_size = True, *[CACHE_BYTES] * 3
+        file.id.set_mdc_config(cache)
         yield file
 
 

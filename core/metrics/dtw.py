@@ -65,15 +65,16 @@ def fast_dtw(joints: np.ndarray, reference: np.ndarray) -> tuple[float, np.ndarr
     """
     from fastdtw import fastdtw
 
-    a, b, size, tables = _flat(joints), _flat(reference), 1, {}
+    a, b, size = _flat(joints), _flat(reference), 1
+    tables, places = dict[float, np.ndarray](), dict[float, int]()
     while len(a) and len(b):
-        for row, costs in enumerate(distances(a, b)):
-            tables[row * size + (size - 1) / 2] = costs, size
+        names = (np.arange(max(len(a), len(b))) * size + (size - 1) / 2).tolist()
+        tables.update(zip(names, distances(a, b), strict=False))
+        places.update(zip(names, range(len(b)), strict=False))
         a, b, size = (a[:-1:2] + a[1::2]) / 2, (b[:-1:2] + b[1::2]) / 2, 2 * size
 
     def cost(mine: float, theirs: float) -> float:
-        costs, size = tables[mine]
-        return costs.item(int(theirs) // size)
+        return tables[mine].item(places[theirs])
 
     total, path = fastdtw(np.arange(len(joints)), np.arange(len(reference)), dist=cost)
     return total, np.array(path)

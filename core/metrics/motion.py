@@ -12,7 +12,8 @@ from signstudio.core.clip import Clip, Span
 
 def change(points: np.ndarray, order: int = 1) -> np.ndarray:
     """(frames - order, ...) sizes of the differences: speed for order 1, acceleration for 2."""
-    return np.linalg.norm(np.diff(points, order, axis=0), axis=-1)
+    steps = np.diff(points, order, axis=0)
+    return np.sqrt(np.einsum("...c,...c->...", steps, steps))
 
 
 def fingers(joints: np.ndarray) -> np.ndarray:
@@ -29,7 +30,7 @@ def raised_hand_motion(clip: Clip, order: int = 1) -> np.ndarray:
     joints, first = clip.joints, np.arange(max(len(clip) - order, 0))
     raised = wrist_heights(joints) > RAISED
     wrists = change(joints[:, WRISTS, :2], order)[throughout(raised)]
-    hands = change(fingers(joints)[..., :2], order).mean(axis=-1)[throughout(raised & clip.observed[:, ROOTS])]
+    hands = change(fingers(joints[..., :2]), order).mean(axis=-1)[throughout(raised & clip.observed[:, ROOTS])]
     return np.array([[part.sum(dtype=float) * clip.fps**order, part.size] for part in (wrists, hands)])
 
 

@@ -1,12 +1,19 @@
 """Times work, and prints rows of a Markdown table."""
 
-import os
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 
 import numpy as np
+
+_MEASURED = """
+import atexit, pathlib
+from signstudio.app.cli import main
+atexit.register(lambda: print(*(file.read_text() for file in pathlib.Path("/proc/self").glob("status"))))
+main()
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -40,11 +47,8 @@ def scaling(name: str, work: Callable[[int], object], small: int, repeats: int =
 
 
 def command(*arguments: object) -> float:
-    """Run signstudio in a process of its own. Returns its peak memory in MB, as Linux reports it."""
-    with subprocess.Popen(
-        [sys.executable, "-m", "signstudio.app", *map(str, arguments)], stdout=subprocess.DEVNULL
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"signstudio {arguments[0]} failed")
-    return usage.ru_maxrss / 1024
+    """Run signstudio in a process of its own. Returns its peak memory in MB, where Linux reports it."""
+    printed = subprocess.run(
+        [sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True
+    ).stdout
+    return int(peak[1]) / 1024 if (peak := re.search(rb"VmHWM:\s*(\d+)", printed)) else np.nan
