@@ -51,11 +51,9 @@ def compare(
         {"id": clip.name, "glosses": " ".join(clip.glosses), "dtw": float(dtw)}
         for clip, dtw in zip(references, tallies[SYSTEM]["dtw"][:, 0], strict=True)
     ]
+    about["recogniser"] = recogniser.name if recogniser else "none, so there is no back-translation"
     if recogniser:
-        about["recogniser"], with_text = (
-            recogniser.name,
-            bool(recogniser.config.words) and all(c.text for c in references),
-        )
+        with_text = bool(recogniser.config.words) and all(clip.text for clip in references)
         warnings += overlap_warnings(references, recogniser.header)
         readings = {row: list(recogniser.read_all(map(_at_rate, clips, references))) for row, clips in rows.items()}
         for row in rows:
