@@ -45,7 +45,7 @@ def test_a_seed_repeats_and_another_seed_or_omega_shows(generator):
     clip = generator.generate(text, seed=3)
     assert np.array_equal(clip.joints, generator.generate(text, seed=3).joints)
     assert fingertips_apart(clip, generator.generate(text, seed=4)) > 0.025
-    assert fingertips_apart(clip, generator.generate(text, seed=3, omega=3)) > 0.025
+    assert fingertips_apart(clip, generator.generate(text, seed=3, omega=generator.config.omega + 1.25)) > 0.025
 
 
 def test_redrawing_one_sign_changes_its_neighbours_far_less(generator):

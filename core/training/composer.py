@@ -92,7 +92,9 @@ class Composer:
             fall = resample(frames[span.end - 1 : last + STILL], pace.fall + 1)[1:]
         else:
             fall = _invent(sign, rest, pace.fall)
-        return Take(rise, sign, fall, float(sign[:, 1].mean() ** 2))
+        # A take that returns to rest halfway holds the sign twice, and squeezing that into one would teach a jump.
+        broken = wrist_heights(clip.joints[span.start : span.end]).max(axis=1).min() < RAISED - 3 * SETTLED
+        return Take(rise, sign, fall, 0.0 if broken else float(sign[:, 1].mean() ** 2))
 
 
 def _shift(rng: np.random.Generator) -> np.ndarray:
