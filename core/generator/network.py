@@ -22,8 +22,8 @@ class Condition(NamedTuple):
     embedding: Tensor | float
     valid: Tensor  # (batch, frames)
     encoded: Tensor  # the glosses
+    gloss_valid: Tensor
     memory: list[Memory]
-    memory_valid: Tensor
 
 
 class GlossNetwork(nn.Module):
@@ -73,7 +73,8 @@ class GlossNetwork(nn.Module):
             encoded = block(encoded, batch.gloss_valid)
         encoded = self.encoder_norm(encoded)
         embedding = self._frame_embedding(batch) if self.config.keyframes else 0.0
-        return Condition(embedding, batch.valid, encoded, self.decoder.remember(encoded), batch.gloss_valid)
+        memory = self.decoder.remember(encoded, batch.gloss_valid)
+        return Condition(embedding, batch.valid, encoded, batch.gloss_valid, memory)
 
     def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
         """(batch, frames, 150) noisy features -> clean ones, unrefined."""
@@ -87,7 +88,7 @@ class GlossNetwork(nn.Module):
         x = x + condition.embedding
         if config.learned_positions:
             x = x + self.positions[: x.shape[1]]
-        x = self.decoder(x, t, condition.valid[:, :: config.stride], condition.memory, condition.memory_valid)
+        x = self.decoder(x, t, condition.valid[:, :: config.stride], condition.memory)
         return soft_clip(x, config.soft_clip) if config.soft_clip else x
 
     def read_out(self, hidden: Tensor, valid: Tensor) -> Tensor:

@@ -125,6 +125,6 @@ def _physics(joints: Tensor, truth: Tensor, trust: Tensor, objective: GeneratorO
 
 def _alignment(network: GlossNetwork, condition: Condition, hidden: Tensor, named: list[int], count: int) -> Tensor:
     """Sentences whose glosses were dropped have nothing to align with."""
-    glosses = network.align_glosses(condition.encoded, condition.memory_valid)
+    glosses = network.align_glosses(condition.encoded, condition.gloss_valid)
     poses = network.align_poses(hidden, condition.valid[:, :: network.config.stride])
     return physics.alignment(*team.whole_batch(torch.stack([glosses, poses], dim=1), count)[named].unbind(1))

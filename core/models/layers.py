@@ -1,6 +1,6 @@
 """Transformer parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Literal, Self, cast
 
@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from signstudio.core.config import Config
 
-Memory = tuple[Tensor, Tensor]  # keys and values, (batch, heads, length, width / heads)
+Memory = Callable[[Tensor], Tensor]  # attends from (batch, tokens, width) to a source that stays the same
 
 
 class TransformerConfig(Config):
@@ -51,23 +51,43 @@ def feed_forward(width: int, hidden: int) -> nn.Sequential:
 
 
 class Attention(nn.Module):
-    """Keys and values are a separate step, so that a fixed memory is projected only once."""
-
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
         self.query, self.key_value, self.out = (nn.Linear(width, size) for size in (width, 2 * width, width))
 
-    def remember(self, x: Tensor) -> Memory:
+    def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
+        """Attend to `x` itself, where (batch, length) `valid` is true."""
+        return self._attend(x, *self._keys_and_values(x), valid)
+
+    def remember(self, source: Tensor, valid: Tensor) -> Memory:
+        """Attention to a fixed `source`, with all the work done that does not depend on who attends."""
+        keys, values = self._keys_and_values(source)
+        if self.heads * source.shape[1] >= source.shape[2]:
+            return lambda x: self._attend(x, keys, values, valid)
+        # A source as short as a row of glosses takes the query and output layers into its keys and values:
+        # (x Wq + b) k = x (Wq k) + b k, and (p v) Wo = p (v Wo). Then no frame has to pass through those layers.
+        keys, heads = keys * keys.shape[-1] ** -0.5, (self.heads, -1)
+        bias = torch.einsum("bhlc,hc->bhl", keys, self.query.bias.unflatten(0, heads))
+        bias = bias.masked_fill(~valid[:, None], -torch.inf).flatten(1)[..., None]
+        keys = torch.einsum("bhlc,hcw->bhlw", keys, self.query.weight.unflatten(0, heads)).flatten(1, 2)
+        values = torch.einsum("bhlc,whc->bhlw", values, self.out.weight.unflatten(1, heads)).flatten(1, 2)
+
+        def attend(x: Tensor) -> Tensor:
+            shares = torch.baddbmm(bias, keys, x.mT).unflatten(1, heads).softmax(dim=2)
+            return torch.baddbmm(self.out.bias, shares.flatten(1, 2).mT, values)
+
+        return attend
+
+    def _keys_and_values(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """Each is (batch, heads, length, width / heads)."""
         keys, values = self.key_value(x).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
         return keys, values
 
-    def forward(self, x: Tensor, memory: Memory | None = None, valid: Tensor | None = None) -> Tensor:
-        """Attend to `memory`, or to `x` itself, where (batch, length) `valid` is true."""
+    def _attend(self, x: Tensor, keys: Tensor, values: Tensor, valid: Tensor | None) -> Tensor:
         queries = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         mask = None if valid is None else valid[:, None, None]
-        attended = F.scaled_dot_product_attention(queries, *(memory or self.remember(x)), attn_mask=mask)
-        return self.out(attended.transpose(1, 2).flatten(2))
+        return self.out(F.scaled_dot_product_attention(queries, keys, values, mask).transpose(1, 2).flatten(2))
 
 
 class Block(nn.Module):
@@ -112,6 +132,8 @@ class AdaLNZero(nn.Module):
 
     def forward(self, z: Tensor, time: Tensor) -> Tensor:
         scale, shift = self.modulation(time)[:, None].chunk(2, dim=-1)
+        if len(time) == 1:  # as in sampling; one pass over z then does it all
+            return F.layer_norm(z, z.shape[-1:], 1 + scale[0, 0].to(z.dtype), shift[0, 0].to(z.dtype))
         return torch.addcmul(shift, F.layer_norm(z, z.shape[-1:]), 1 + scale)
 
 
@@ -138,14 +160,14 @@ class DecoderBlock(Block):
             assert isinstance(last, nn.Linear)
             zeroed(last)
 
-    def remember(self, source: Tensor) -> Memory:
+    def remember(self, source: Tensor, valid: Tensor) -> Memory:
         with self.precision(source):
-            return self.cross_attention.remember(source)
+            return self.cross_attention.remember(source, valid)
 
-    def forward(self, x: Tensor, time: Tensor, valid: Tensor | None, memory: Memory, memory_valid: Tensor) -> Tensor:
+    def forward(self, x: Tensor, time: Tensor, valid: Tensor | None, memory: Memory) -> Tensor:
         with self.precision(x):
             x = x + self.attention(self.norms[0](x, time), valid=valid)
-            x = x + self.cross_attention(self.norms[1](x, time), memory, memory_valid)
+            x = x + memory(self.norms[1](x, time))
             return x + self.feed_forward(self.norms[2](x, time))
 
 
@@ -159,15 +181,15 @@ class Decoder(nn.Module):
         self.norm = _norm(config)
         self.input_norm = AdaLNZero(config.width, config.time_width) if config.modulation == "input" else None
 
-    def remember(self, source: Tensor) -> list[Memory]:
-        return [cast(DecoderBlock, block).remember(source) for block in self.blocks]
+    def remember(self, source: Tensor, valid: Tensor) -> list[Memory]:
+        return [cast(DecoderBlock, block).remember(source, valid) for block in self.blocks]
 
-    def forward(self, x: Tensor, t: Tensor, valid: Tensor | None, memory: list[Memory], memory_valid: Tensor) -> Tensor:
+    def forward(self, x: Tensor, t: Tensor, valid: Tensor | None, memory: list[Memory]) -> Tensor:
         time, x = self.time(t), with_positions(x)
         if self.input_norm:
             x = self.input_norm(x, time)
         for block, remembered in zip(self.blocks, memory, strict=True):
-            x = block(x, time, valid, remembered, memory_valid)
+            x = block(x, time, valid, remembered)
         return self.norm(x, time)
 
 

@@ -64,13 +64,13 @@ class SignD2C(TransitionNetwork):
         """From (batch, frames, 150) features. Hidden frames are padded over first, or the encoder would leak them."""
         latent = self.pose_encoder(pad_hidden(x, hidden, padding), valid)
         masked = latent * ~hidden[..., None]  # equation 7
-        return Condition(latent, hidden, valid, self.denoiser.remember(with_positions(masked)))
+        return Condition(latent, hidden, valid, self.denoiser.remember(with_positions(masked), valid & ~hidden))
 
     def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> Tensor:
         """Equation 5: a noisy latent -> the clean one."""
         _, hidden, valid, memory = condition
         x = self.read_latent(noisy) + self.is_hidden(hidden.long())
-        return self.write_latent(self.denoiser(x, t, valid, memory, valid & ~hidden))
+        return self.write_latent(self.denoiser(x, t, valid, memory))
 
     def complete(self, gaps: Sequence[Gap], padding: Padding, sample: Sample) -> list[np.ndarray]:
         masks = [np.repeat([False, True, False], [len(gap.before), gap.frames, len(gap.after)]) for gap in gaps]
