@@ -10,7 +10,7 @@ from scipy.interpolate import CubicHermiteSpline
 from signstudio.core.diffusion.sampler import ddim, guide
 from signstudio.core.diffusion.schedule import Schedule
 from signstudio.core.generator.windows import cut
-from signstudio.core.metrics.dtw import warp_cost
+from signstudio.core.metrics.dtw import warp_totals
 from signstudio.core.transitions.padding import momentum, pad_hidden
 
 
@@ -73,4 +73,4 @@ def test_dtw_matches_the_textbook_recurrence(rows, columns, seed):
     best[0, 0] = 0
     for i, j in np.ndindex(rows, columns):
         best[i + 1, j + 1] = costs[i, j] + min(best[i, j], best[i + 1, j], best[i, j + 1])
-    assert warp_cost(costs) == pytest.approx(best[-1, -1])
+    assert warp_totals(costs)[-1, -1] == pytest.approx(best[-1, -1])

@@ -11,7 +11,8 @@ from signstudio.core import Clip
 from signstudio.core.body.skeleton import REST_POSE, RIGHT
 from signstudio.core.evaluation.bootstrap import Bootstrap, estimate, ratio
 from signstudio.core.metrics import language, others
-from signstudio.core.metrics.dtw import exact_dtw, fast_dtw
+from signstudio.core.metrics.dtw import exact_dtw
+from signstudio.core.metrics.fast_dtw import fast_dtw
 from signstudio.core.metrics.poses import frechet_distance, joint_errors, moments
 from tests.bodies import sign
 
@@ -29,10 +30,14 @@ def test_exact_dtw_in_one_batch_matches_the_library():
     assert others.sign_idd_dtw(*PAIRS[4]) == pytest.approx(dtw(*flat(PAIRS[4]), dist=1)[0] / 21)
 
 
-@pytest.mark.parametrize("pair", PAIRS)
-def test_fast_dtw_by_frame_numbers_is_fastdtw_on_the_frames(pair):
-    (cost, path), (expected, expected_path) = fast_dtw(*pair), fastdtw(*flat(pair), dist=2)
-    assert (cost, path.tolist()) == (pytest.approx(expected), [list(step) for step in expected_path])
+def test_fast_dtw_has_the_librarys_costs_and_paths():
+    rng = np.random.default_rng(1)
+    # Small whole numbers add up exactly, so these are full of ties.
+    tied = [tuple(rng.integers(3, size=(rng.integers(1, 40), 1, 1)) for _ in range(2)) for _ in range(200)]
+    for pairs in (PAIRS, tied):
+        for pair, (cost, path) in zip(pairs, fast_dtw(pairs), strict=True):
+            expected, expected_path = fastdtw(*flat(pair), dist=2)
+            assert (cost, path.tolist()) == (pytest.approx(expected), [list(step) for step in expected_path])
 
 
 def test_mpjpe_stretches_and_skips_what_was_not_observed():

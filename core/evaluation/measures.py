@@ -15,7 +15,8 @@ from signstudio.core.editing import retimed
 from signstudio.core.evaluation.bootstrap import Metric, Tallies
 from signstudio.core.evaluation.report import REAL, Heading
 from signstudio.core.metrics import language
-from signstudio.core.metrics.dtw import fast_dtw, pose_dtw
+from signstudio.core.metrics.dtw import pose_dtw
+from signstudio.core.metrics.fast_dtw import fast_dtw
 from signstudio.core.metrics.motion import change, raised_hand_motion
 from signstudio.core.metrics.poses import angle_errors, joint_errors
 
@@ -82,10 +83,18 @@ def pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> d
         timed = [retimed(clip, reference.fps) for clip, reference in zip(clips, references, strict=True)]
         owns = truths if row == REAL else [_own(*pair, limits) for pair in zip(clips, timed, strict=True)]
         found = [_against(*parts, others) for parts in zip(timed, owns, references, truths, strict=True)]
-        pairs = [(clip.joints, reference.joints) for clip, reference in zip(timed, references, strict=True)]
-        exact = np.zeros(len(pairs)) if row == REAL else pose_dtw(pairs)
-        tallies[row] = stacked(found) | {"dtw": np.column_stack([MILLIMETRES * exact, np.ones(len(exact))])}
+        tallies[row] = stacked(found) | _warped(timed, references, same=row == REAL)
     return tallies
+
+
+def _warped(clips: Sequence[Clip], references: Sequence[Clip], same: bool) -> Tallies:
+    pairs = [(clip.joints, reference.joints) for clip, reference in zip(clips, references, strict=True)]
+    exact = fast = np.zeros(len(pairs))
+    if not same:
+        exact = pose_dtw(pairs)
+        fast = np.array([warp.cost for warp in fast_dtw(pairs)]) / list(map(len, references)) / np.sqrt(50)
+    found = {"dtw": exact, "fastdtw": fast}
+    return {name: np.column_stack([MILLIMETRES * metres, np.ones(len(pairs))]) for name, metres in found.items()}
 
 
 class _Own(NamedTuple):
@@ -110,10 +119,8 @@ def _own(clip: Clip, timed: Clip, limits: Limits) -> _Own:
 
 
 def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own, others: bool) -> dict[str, Sequence[float]]:
-    warped = 0 if clip is reference else fast_dtw(clip.joints, reference.joints)[0]
     wrists, fingers = np.hstack([own.speeds, truth.speeds])
     found = own.tallies | {
-        "fastdtw": (MILLIMETRES * warped / len(reference) / np.sqrt(50), 1),
         "mpjpe": _summed(MILLIMETRES * joint_errors(clip.joints, reference)),
         "mpjae": _summed(angle_errors(own.angles, truth.angles, reference.observed)),
         "wrist_motion": wrists,

@@ -1,13 +1,19 @@
-"""Dynamic time warping, exact and fast."""
+"""Dynamic time warping, of many pairs at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 CELLS_AT_ONCE = 1 << 19  # they stay in the processor's cache
-
 Pair = tuple[np.ndarray, np.ndarray]  # (frames, 50, 3) joints, and the reference's
 Costs = Callable[[np.ndarray, np.ndarray], np.ndarray]
+_STEPS_BACK = np.array([(1, 0), (0, 1), (1, 1)])  # of equal ones, the first is taken
+
+
+class Warp(NamedTuple):
+    cost: float
+    path: np.ndarray  # (steps, 2) rows and columns
 
 
 def warp_totals(costs: np.ndarray) -> np.ndarray:
@@ -24,9 +30,19 @@ def warp_totals(costs: np.ndarray) -> np.ndarray:
     return table[1:, 1:]
 
 
-def warp_cost(costs: np.ndarray) -> np.ndarray:
-    """The cheapest path through each table, from first cell to last."""
-    return warp_totals(costs)[-1, -1]
+def best_warps(tables: Sequence[np.ndarray]) -> list[Warp]:
+    """The cheapest path through each (rows, columns) table of costs, from its first cell to its last."""
+    costs, last = _stacked(tables)
+    totals, each = warp_totals(costs), np.arange(len(tables))
+    trail = [cells := last]
+    while cells.any():
+        before = cells - _STEPS_BACK[:, None]
+        ways = totals[before[..., 0], before[..., 1], each] + costs[cells[:, 0], cells[:, 1], each]
+        taken = np.where(before.min(axis=-1) < 0, np.inf, ways).argmin(axis=0)
+        trail.append(cells := before[taken, each].clip(0))  # a path that has reached the first cell waits there
+    paths = np.stack(trail[::-1], axis=1)
+    starts = (~paths.any(axis=-1)).sum(axis=1) - 1
+    return [Warp(float(totals[*last[n], n]), paths[n, starts[n] :]) for n in each]
 
 
 def distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -39,16 +55,10 @@ def distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def exact_dtw(pairs: Sequence[Pair], costs: Costs = distances) -> np.ndarray:
     """For each pair, the cost between flat frames, summed along the best alignment, per reference frame."""
-    results, order = np.empty(len(pairs)), sorted(range(len(pairs)), key=lambda place: -max(map(len, pairs[place])))
-    while order:
-        count = max(1, CELLS_AT_ONCE // max(map(len, pairs[order[0]])) ** 2)
-        places, order = order[:count], order[count:]
-        sizes = np.array([list(map(len, pairs[place])) for place in places])
-        tables = np.zeros((len(places), *sizes.max(axis=0)))
-        for table, place, (rows, columns) in zip(tables, places, sizes, strict=True):
-            table[:rows, :columns] = costs(*map(_flat, pairs[place]))
-        totals = warp_totals(np.moveaxis(tables, 0, -1))
-        results[places] = totals[sizes[:, 0] - 1, sizes[:, 1] - 1, np.arange(len(places))] / sizes[:, 1]
+    results = np.empty(len(pairs))
+    for places, batch in flat_batches(pairs):
+        tables, last = _stacked([costs(*pair) for pair in batch])
+        results[places] = warp_totals(tables)[*last.T, np.arange(len(places))] / (last[:, 1] + 1)
     return results
 
 
@@ -57,28 +67,23 @@ def pose_dtw(pairs: Sequence[Pair]) -> np.ndarray:
     return exact_dtw(pairs) / np.sqrt(50)
 
 
-def fast_dtw(joints: np.ndarray, reference: np.ndarray) -> tuple[float, np.ndarray]:
-    """`fastdtw`'s Euclidean cost and its (steps, 2) path, at radius 1.
-
-    It calls back for each cell, so it is given frame numbers, and the costs are worked out beforehand. It halves a
-    series by averaging neighbours, which turns frame numbers into values that tell both the level and the place.
-    """
-    from fastdtw import fastdtw
-
-    a, b, size = _flat(joints), _flat(reference), 1
-    tables, places = dict[float, np.ndarray](), dict[float, int]()
-    while len(a) and len(b):
-        names = (np.arange(max(len(a), len(b))) * size + (size - 1) / 2).tolist()
-        tables.update(zip(names, distances(a, b), strict=False))
-        places.update(zip(names, range(len(b)), strict=False))
-        a, b, size = (a[:-1:2] + a[1::2]) / 2, (b[:-1:2] + b[1::2]) / 2, 2 * size
-
-    def cost(mine: float, theirs: float) -> float:
-        return tables[mine].item(places[theirs])
-
-    total, path = fastdtw(np.arange(len(joints)), np.arange(len(reference)), dist=cost)
-    return total, np.array(path)
+def flat_batches(pairs: Sequence[Pair]) -> Iterator[tuple[list[int], list[Pair]]]:
+    """The places of some pairs of similar length, and those pairs as (frames, 150) doubles."""
+    order = sorted(range(len(pairs)), key=lambda place: -max(map(len, pairs[place])))
+    while order:
+        count = max(1, CELLS_AT_ONCE // max(map(len, pairs[order[0]])) ** 2)
+        places, order = order[:count], order[count:]
+        yield places, [(_flat(pairs[place][0]), _flat(pairs[place][1])) for place in places]
 
 
 def _flat(joints: np.ndarray) -> np.ndarray:
     return joints.reshape(len(joints), -1).astype(float)
+
+
+def _stacked(tables: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """(rows, columns, tables) padded costs, and each table's last cell."""
+    sizes = np.array([table.shape for table in tables])
+    stack = np.zeros((len(tables), *sizes.max(axis=0)))
+    for place, table in zip(stack, tables, strict=True):
+        place[: len(table), : table.shape[1]] = table
+    return np.moveaxis(stack, 0, -1), sizes - 1

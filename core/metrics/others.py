@@ -4,7 +4,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from signstudio.core.body.skeleton import NECK, PARENTS, WRISTS
-from signstudio.core.metrics.dtw import exact_dtw, fast_dtw
+from signstudio.core.metrics.dtw import exact_dtw
+from signstudio.core.metrics.fast_dtw import fast_dtw
 from signstudio.core.metrics.motion import change
 
 
@@ -36,7 +37,7 @@ def sign_idd_mpjae(joints: np.ndarray, reference: np.ndarray) -> float:
 
 def slrtp_dtw_mje(joints: np.ndarray, reference: np.ndarray) -> float:
     """The mean joint distance along FastDTW's path."""
-    mine, theirs = fast_dtw(joints, reference)[1].T
+    mine, theirs = fast_dtw([(joints, reference)])[0].path.T
     return float(np.linalg.norm(joints[mine] - reference[theirs], axis=-1).mean())
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from signstudio.core.body.skeleton import ELBOWS, NECK, SIDES, WRISTS
 from signstudio.core.cleanup.rest import RAISED, raised_range, shoulder_width, wrist_heights
-from signstudio.core.metrics.dtw import distances, warp_cost
+from signstudio.core.metrics.dtw import distances, warp_totals
 from signstudio.core.timing import resample
 
 FRAMES = 20
@@ -33,4 +33,4 @@ class Reader:
 
     def read(self, joints: np.ndarray) -> str:
         costs = distances(describe(joints), self._gallery).reshape(FRAMES, FRAMES, -1)
-        return self.labels[int(warp_cost(costs).argmin())]
+        return self.labels[int(warp_totals(costs)[-1, -1].argmin())]

@@ -5,7 +5,7 @@ import numpy as np
 from signstudio.core.body.skeleton import NECK
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
-from signstudio.core.metrics.dtw import distances, warp_totals
+from signstudio.core.metrics.dtw import best_warps, distances
 
 MAX_PAIRS = 10_000_000  # of frames
 
@@ -20,14 +20,8 @@ def by_movement(clip: Clip, lead: Clip) -> np.ndarray:
     """Dynamic time warping in the camera plane, where recordings are surest. There is an entry for each of `lead`."""
     if len(clip) * len(lead) > MAX_PAIRS:
         raise InputError(f"clips of {len(clip):,} and {len(lead):,} frames are too long to align")
-    costs = distances(
-        *((each.joints - each.joints[:, [NECK]])[..., :2].reshape(len(each), -1) for each in (lead, clip))
-    )
-    total = warp_totals(costs.astype(float))
-    path = [(len(lead) - 1, len(clip) - 1)]
-    while path[-1] != (0, 0):
-        row, column = path[-1]
-        steps = (row - 1, column - 1), (row - 1, column), (row, column - 1)
-        path.append(min((step for step in steps if min(step) >= 0), key=total.__getitem__))
+    planes = ((each.joints - each.joints[:, [NECK]])[..., :2].reshape(len(each), -1) for each in (lead, clip))
+    costs = distances(*planes)
+    path = map(tuple, best_warps([costs])[0].path.tolist())
     nearest = dict(sorted(path, key=costs.__getitem__, reverse=True))  # of the frames that the path pairs with each
     return np.array([nearest[row] for row in range(len(lead))])
