@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,10 @@ from scipy.spatial.transform import Rotation
 from signstudio.core.clip import Clip, check_fps, check_frames
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
-from signstudio.core.rigs.rig import Rig, compose
+from signstudio.core.rigs.rig import Rig, compose, product, twist
 from signstudio.core.rigs.to_clip import rig_to_clip
 
+_AXES = dict(zip("xyz", np.eye(3), strict=True))
 _MOTION = re.compile(r"^\s*MOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
 _STATEMENT = re.compile(
     r"\b(?:ROOT|JOINT)[ \t]+(?P<name>[^\r\n{]+)|(?P<end>\bEnd\s*Site\b)|\bOFFSET(?P<offset>(?:\s+[^\s}]+){3})"
@@ -74,8 +76,6 @@ def _hierarchy(text: str) -> list[_Joint]:
 def _transform(joint: _Joint, channels: dict[str, np.ndarray]) -> np.ndarray:
     """Position channels take the place of the offset. Rotations apply in the order listed, about the moving axes."""
     position = [channels.get(f"{axis}position", [rest]) for axis, rest in zip("xyz", joint.offset, strict=True)]
-    turns = {name[0].upper(): degrees for name, degrees in channels.items() if name.endswith("rotation")}
-    rotation = np.eye(3)[None]
-    if turns:
-        rotation = Rotation.from_euler("".join(turns), np.column_stack(list(turns.values())), degrees=True).as_matrix()
-    return compose(np.column_stack(np.broadcast_arrays(*position)), rotation)
+    turns = [twist(_AXES[name[0]], np.radians(angles)) for name, angles in channels.items() if "rotation" in name]
+    rotation = reduce(product, turns or [Rotation.identity(1)])
+    return compose(np.column_stack(np.broadcast_arrays(*position)), rotation.as_matrix())

@@ -16,11 +16,12 @@ from signstudio.core.clip import Clip, check_fps, check_frames
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
 from signstudio.core.paths import inside
-from signstudio.core.rigs.rig import Rig, compose
+from signstudio.core.rigs.rig import Rig, compose, product
 from signstudio.core.rigs.to_clip import rig_to_clip
 from signstudio.core.timing import sample
 
 SPARSE_KEYS_FPS = 30.0  # for animations whose keys are too far apart or uneven to be frames
+ON_A_KEY = 0.005  # share of the way to the next key that is put down to the rounding of times
 MAX_POSES = 20_000_000  # frames times animated channels
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
@@ -55,15 +56,11 @@ class _Document:
         accessor = self.content["accessors"][index]
         if "sparse" in accessor or "bufferView" not in accessor:
             raise InputError("its animation is sparse or compressed; export it again without that")
-        view, kind = (
-            self.content["bufferViews"][accessor["bufferView"]],
-            np.dtype(_COMPONENTS[accessor["componentType"]]),
-        )
+        view = self.content["bufferViews"][accessor["bufferView"]]
+        kind = np.dtype(_COMPONENTS[accessor["componentType"]])
         count, width, buffer = accessor["count"], _WIDTHS[accessor["type"]], self._buffer(view["buffer"])
-        start, stride = (
-            view.get("byteOffset", 0) + accessor.get("byteOffset", 0),
-            view.get("byteStride", width * kind.itemsize),
-        )
+        start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
+        stride = view.get("byteStride", width * kind.itemsize)
         if min(count, stride) < 1 or start < 0 or start + (count - 1) * stride + width * kind.itemsize > len(buffer):
             raise InputError(f"it claims {count:,} keys that its data does not hold")
         values = np.ndarray((count, width), kind, buffer, start, (stride, kind.itemsize)).astype(float)
@@ -147,10 +144,12 @@ def _interpolate(keys: np.ndarray, values: np.ndarray, method: str | None, part:
         arriving, value, leaving = values[::3], values[1::3], values[2::3]
         bow = share * (1 - share) * ((1 - share) * leaving[before] - share * arriving[after])
         return sample(value, before + (share**2 * (3 - 2 * share))[:, 0]) + (keys[after] - keys[before])[:, None] * bow
+    if np.abs(at - at.round()).max() < ON_A_KEY:
+        return values[at.round().astype(int)]
     if part != "rotation":
         return sample(values, at)
     first, second = Rotation.from_quat(values[before]), Rotation.from_quat(values[after])
-    return (first * Rotation.from_rotvec((first.inv() * second).as_rotvec() * share)).as_quat()
+    return product(first, Rotation.from_rotvec(product(first.inv(), second).as_rotvec() * share)).as_quat()
 
 
 def _transform(node: dict[str, Any], moving: dict[str, np.ndarray]) -> np.ndarray:

@@ -64,9 +64,9 @@ def _animation(bones: list[Bone], clip: Clip, buffer: _Buffer) -> dict[str, Any]
     for index, bone in enumerate(bones):
         turns = bone.rotation.as_quat()
         turns[1:] *= np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1).cumprod()[:, None]  # q and -q agree
-        tracks += [(index, "rotation", turns)] + [
-            (index, "translation", t) for t in [bone.translation] if t is not None
-        ]
+        tracks.append((index, "rotation", turns))
+        if bone.translation is not None:
+            tracks.append((index, "translation", bone.translation))
     return {
         "name": clip.name,
         "samplers": [{"input": times, "output": buffer.add(values)} for _, _, values in tracks],

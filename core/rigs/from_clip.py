@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, RELAXED_HAND, RIGHT, SIDES, Side
 from signstudio.core.body.vectors import angle_between, turning_axis, unit
 from signstudio.core.clip import Clip
+from signstudio.core.rigs.rig import product, twist
 from signstudio.core.timing import smooth
 
 STEADY = 1e-4  # metres; a bone that stays this close to its offset needs no translation
@@ -42,7 +43,7 @@ class _Builder:
     def __init__(self, clip: Clip) -> None:
         self.joints, self.fps, self.bones = clip.joints.astype(float), clip.fps, list[Bone]()
         neck, still = self.joints[:, NECK], Rotation.identity(len(clip))
-        facing = Rotation.from_rotvec(np.outer(self._yaw(), _Y))
+        facing = twist(_Y, self._yaw())
         hips = self._add("Hips", _Placed(-1, 0 * neck, still), neck - 2 * SPINE * _Y, facing)
         chest = self._add("Spine", hips, neck - SPINE * _Y, facing)
         leaning = np.median(facing.inv().apply(self.joints[:, NOSE] - neck), axis=0)
@@ -58,16 +59,16 @@ class _Builder:
         collar = self._add(f"{name}Shoulder", chest, NECK, self._aim(chest.orientation, out, NECK, side.shoulder))
         upper = self._aim(collar.orientation, out, side.shoulder, side.elbow)
         forearm = unit((self.joints[:, side.wrist] - self.joints[:, side.elbow]).T).T
-        upper *= _twist(out, np.angle(self._bearing(upper, out, forearm) + 0.05))  # so that the elbow is a hinge
+        upper = product(upper, twist(out, np.angle(self._bearing(upper, out, forearm) + 0.05)))  # the elbow is a hinge
         arm = self._add(f"{name}Arm", collar, side.shoulder, upper)
 
         # The forearm follows the sine of the palm's turn, which has no point at which to flip.
         fore = self._aim(upper, out, side.elbow, side.wrist)
         thumbward = unit((self.joints[:, side.finger("index")] - self.joints[:, side.finger("little")]).T).T
-        fore *= _twist(out, FOREARM_TWIST * self._bearing(fore, out, thumbward).imag)
+        fore = product(fore, twist(out, FOREARM_TWIST * self._bearing(fore, out, thumbward).imag))
         elbow = self._add(f"{name}ForeArm", arm, side.elbow, fore)
         palm = self._aim(fore, out, side.root, side.finger("middle"))
-        palm *= _twist(out, np.angle(self._bearing(palm, out, thumbward, blur=False)))
+        palm = product(palm, twist(out, np.angle(self._bearing(palm, out, thumbward, blur=False))))
         hand = self._add(f"{name}Hand", elbow, side.wrist, palm)
         if np.abs(self.joints[:, side.root] - self.joints[:, side.wrist]).max() > STEADY:
             hand = self._add(f"{name}Palm", hand, None, self._aim(palm, out, side.wrist, side.root))
@@ -91,14 +92,15 @@ class _Builder:
         offset = np.median(offsets, axis=0)
         moves = parent.bone < 0 or np.abs(offsets - offset).max() > STEADY
         joint = at if isinstance(at, int) else None
-        self.bones.append(Bone(name, parent.bone, offset, inverse * orientation, offsets if moves else None, joint))
+        turn = product(inverse, orientation)
+        self.bones.append(Bone(name, parent.bone, offset, turn, offsets if moves else None, joint))
         return _Placed(len(self.bones) - 1, position, orientation)
 
     def _aim(self, frame: Rotation, rest: np.ndarray, start: int, end: int) -> Rotation:
         """`frame`, swung by the least that makes its `rest` direction point from one joint to the other."""
         now = frame.apply(rest).T
         wanted = unit((self.joints[:, end] - self.joints[:, start]).T, now)
-        return Rotation.from_rotvec((turning_axis(now, wanted) * angle_between(now, wanted)).T) * frame
+        return product(Rotation.from_rotvec((turning_axis(now, wanted) * angle_between(now, wanted)).T), frame)
 
     def _bearing(self, frame: Rotation, axis: np.ndarray, direction: np.ndarray, blur: bool = True) -> np.ndarray:
         """Where `direction` lies around a limb's axis, as a complex number with forward at 1."""
@@ -108,7 +110,3 @@ class _Builder:
     def _yaw(self) -> np.ndarray:
         x, _, z = (self.joints[:, SIDES[1].shoulder] - self.joints[:, SIDES[0].shoulder]).T
         return np.arctan2(-z, x)
-
-
-def _twist(axis: np.ndarray, angles: np.ndarray) -> Rotation:
-    return Rotation.from_rotvec(np.outer(angles, axis))
