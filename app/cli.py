@@ -1,5 +1,8 @@
 """The signstudio command. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
+import signal
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -45,7 +48,9 @@ def _about(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _set_up_process()
     if not arguments or arguments[0] not in (*COMMANDS, "--help", "--version"):
         arguments = ["window", *arguments]
     if isinstance(sys.stdout, TextIOWrapper):
@@ -54,3 +59,12 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="signstudio")
     except InputError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:  # such as output that is redirected to a full disk
+        sys.exit(f"Error: {error.filename or 'the output'}: {error.strerror}")
+
+
+def _set_up_process() -> None:
+    # Seeking garbage among torch's modules, as they load and again at exit, would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that scratch files are removed

@@ -4,12 +4,17 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from signstudio.core.errors import blame
+from signstudio.core.progress import report
 
 SCRATCH = ".signstudio-"  # starts the name of a file that is being written
+PATIENCE = 0.2  # seconds of waiting for a turn, between chances to cancel
 
 
 @contextmanager
@@ -35,6 +40,30 @@ def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
         for new, _ in moves:
             if new.exists():
                 new.unlink()
+
+
+@contextmanager
+def turn_at(path: Path) -> Iterator[None]:
+    """Wait until no other writer has its turn at `path`. Without turns, two that add to one file would lose a part."""
+    target = path.resolve()
+    marker = target.with_name(f"{SCRATCH}{sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]}.lock")
+    lock = FileLock(marker, PATIENCE)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            report(f"Waiting for {path.name}", 0)
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # on Windows the lock removes its file itself
+            marker.unlink()
+        lock.release()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with blame(path), replacing(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def write_text(path: Path, text: str) -> None:

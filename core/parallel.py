@@ -1,8 +1,13 @@
 """Spreads numpy work over the processor's cores."""
 
 import os
+import signal
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from threading import Thread
 from typing import TypeVar
 
 from signstudio.core.progress import report
@@ -10,7 +15,8 @@ from signstudio.core.progress import report
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 MOST_WORKERS = 8
-WAVE = 64  # jobs whose results may wait in memory
+AHEAD = 4  # jobs for each worker, whose results may wait in memory
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -23,16 +29,31 @@ def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resul
 
 def in_processes(work: Callable[[Job], Result], jobs: Sequence[Job], task: str, worthwhile: bool) -> Iterator[Result]:
     """The results in order. Processes take half a second to start, so little work is not `worthwhile`."""
-    for done, result in enumerate(_waves(work, jobs) if worthwhile else map(work, jobs), start=1):
+    for done, result in enumerate(_shared_out(work, jobs) if worthwhile else map(work, jobs), start=1):
         report(task, done / len(jobs))
         yield result
 
 
-def _waves(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    from joblib import Parallel, cpu_count, delayed
+def _shared_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    from loky import cpu_count, get_reusable_executor  # unlike Python's own pool, it never runs the caller's script
 
-    for first in range(0, len(jobs), WAVE):
-        workers = Parallel(
-            min(cpu_count(), MOST_WORKERS), return_as="generator", max_nbytes=None, idle_worker_timeout=10
-        )
-        yield from workers(map(delayed(work), jobs[first : first + WAVE]))
+    count = min(cpu_count(), MOST_WORKERS)
+    workers = get_reusable_executor(count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    submitted = (workers.submit(work, job) for job in jobs)
+    pending = deque(islice(submitted, AHEAD * count))
+    while pending:
+        pending.extend(islice(submitted, 1))
+        yield pending.popleft().result()
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl+C to its parent, and ends if that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
+        Thread(target=watch, daemon=True).start()

@@ -1,7 +1,12 @@
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -31,6 +36,44 @@ def test_killed_writers_leave_whole_files_and_a_read_only_folder_is_named(open_f
     messages = [line for line in result.stderr.splitlines() if "frame rate" not in line]
     assert len(messages) == 8
     assert all(line.startswith("Error: out/") and line.endswith("Permission denied") for line in messages), messages
+
+
+def test_writers_that_add_to_one_file_at_once_lose_nothing(tmp_path):
+    def add(writer):
+        for turn in range(5):
+            save(tmp_path / "all.h5", replace(sign(), name=f"{writer} {turn}"))
+
+    with ThreadPoolExecutor(4) as writers:
+        list(writers.map(add, range(4)))
+    assert len({clip.name for clip in load(tmp_path / "all.h5")}) == 20
+    assert [file.name for file in tmp_path.iterdir()] == ["all.h5"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_command_takes_its_workers_with_it(tmp_path, name):
+    (tmp_path / "takes" / "CAT").mkdir(parents=True)
+    save(tmp_path / "take.pose", sign())
+    for number in range(2000):
+        (tmp_path / "takes" / "CAT" / f"{number}.pose").hardlink_to(tmp_path / "take.pose")
+    command = [sys.executable, "-m", "signstudio.app", "prepare", "takes", "-o", "corpus.h5"]
+    hears_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=hears_interrupts)
+    while process.poll() is None and not any(file.stat().st_size > 100_000 for file in tmp_path.glob(".signstudio-*")):
+        time.sleep(0.02)
+    process.send_signal(getattr(signal, name))
+    _, printed = process.communicate(timeout=30)  # a worker that lived on would hold the pipe open
+    assert process.returncode and not (tmp_path / "corpus.h5").exists()
+    if name != "SIGKILL":
+        assert not printed.strip() and not list(tmp_path.glob(".signstudio-*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_cannot_be_written_gives_a_message():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-u", "-m", "signstudio.app", "vocabulary"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "Error: the output: No space left on device\n")
 
 
 def test_paths_may_have_spaces_and_any_script(cli, tmp_path):

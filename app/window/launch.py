@@ -7,20 +7,21 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from platformdirs import user_data_path
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QBuffer, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from signstudio.app.window.main_window import MainWindow
 from signstudio.app.window.state.interpreter import share_python
 from signstudio.app.window.state.studio import Studio
-from signstudio.core.atomic import replacing
+from signstudio.core.atomic import write_bytes
 from signstudio.core.body.audit import Audit
-from signstudio.core.errors import InputError, blame
+from signstudio.core.errors import InputError
 
 
 def start_qt() -> QApplication:
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for number in (signal.SIGINT, signal.SIGTERM):  # Qt would swallow what a Python handler raises
+        signal.signal(number, signal.SIG_DFL)
     share_python(application := QApplication(["signstudio"]))
     return application
 
@@ -79,9 +80,9 @@ def _save_screenshot(window: MainWindow, path: Path) -> None:
     for pane in window.stage.panes:
         pane.view.settle()
     QApplication.processEvents()
-    with blame(path), replacing(path) as scratch:
-        if not window.grab().save(str(scratch)):
-            raise InputError("a screenshot is saved as .png or .jpg")
+    if not window.grab().save(picture := QBuffer(), path.suffix.removeprefix(".").upper()):
+        raise InputError(f"{path}: a screenshot is saved as .png or .jpg")
+    write_bytes(path, bytes(picture.data().data()))
 
 
 def _telling_frame(report: Audit) -> int:

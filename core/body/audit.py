@@ -47,9 +47,13 @@ class Audit:
         return np.divide(error, reference, out=np.zeros_like(error), where=reference > SHORTEST_BONE)
 
     @cached_property
+    def drift(self) -> np.ndarray:
+        """(frames,) the mean `bone_error` of the bones that have a length."""
+        return self.bone_error.sum(axis=1) / max(np.count_nonzero(self._reference > SHORTEST_BONE), 1)
+
+    @property
     def mean_bone_error(self) -> float:
-        bones = np.count_nonzero(self._reference > SHORTEST_BONE)
-        return float(self.bone_error.sum(axis=1).mean() / max(bones, 1))
+        return float(self.drift.mean())
 
     def describe(self, frame: int, triplet: int) -> str:
         low, high = self.limits.degrees[:, triplet]

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from signstudio import resources
-from signstudio.core.atomic import replacing
+from signstudio.core.atomic import write_text
 from signstudio.core.body.triplets import HINGED, TRIPLET_NAMES, TRIPLETS
 from signstudio.core.errors import InputError, blame
 from signstudio.core.settings import FORMAT_VERSION, locate, read_toml
@@ -56,8 +56,7 @@ def save_limits(path: Path, limits: Limits) -> None:
     """A TOML file with a row for each angle."""
     rows = (f"{name} = {list(ends)}" for name, *ends in zip(TRIPLET_NAMES, limits.low, limits.high, strict=True))
     head = f"format_version = {FORMAT_VERSION}", f"signed = {str(limits.signed).lower()}", "", "[limits]"
-    with blame(path), replacing(path) as scratch:
-        scratch.write_text("\n".join([*head, *rows, ""]), encoding="utf-8")
+    write_text(path, "\n".join([*head, *rows, ""]))
 
 
 def _read(path: Path) -> Limits:

@@ -1,6 +1,7 @@
 """Reads and writes clips in the format that a file's extension names."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path
@@ -8,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from signstudio.core.atomic import replacing
+from signstudio.core.atomic import replacing, turn_at
 from signstudio.core.clip import UNNAMED, Clip
 from signstudio.core.editing import mirrored
 from signstudio.core.errors import DAMAGE, InputError, blame, unblamed
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import GB, HDF5, OPENPOSE, PICTURES, READABLE, WRITABLE, format_of
+from signstudio.core.formats.registry import GB, HDF5, OPENPOSE, PICTURES, READABLE, WRITABLE, Format, format_of
 
 if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot
@@ -27,8 +28,10 @@ def load(path: str | Path, **hints: Any) -> list[Clip]:
 def stream(path: str | Path, **hints: Any) -> Iterator[Clip]:
     """`load`, one clip at a time."""
     path = Path(path)
+    with blame(path):
+        given = Hints(**hints)
     with blame(path, *DAMAGE):
-        size, given = path.stat().st_size, Hints(**hints)
+        size = path.stat().st_size
         kind = OPENPOSE if path.is_dir() else format_of(path, READABLE)
         if size == 0 and not path.is_dir():
             raise InputError("the file is empty")
@@ -70,21 +73,27 @@ def save(
     path = Path(path)
     with blame(path):
         kind = format_of(path, WRITABLE)
-        if not overwrite and kind != HDF5 and (taken := in_the_way(path)):
-            raise InputError(
-                f"{taken[0].name} exists already; choose another name, or ask to overwrite it (--overwrite)"
-            )
+        if not overwrite:
+            _existing(path, kind)  # to fail before any slow work
         remaining = unblamed([clips] if isinstance(clips, Clip) else clips)
-        with replacing(path, kind.companions) as scratch:
+        with ExitStack() as turn, replacing(path, kind.companions) as scratch:
             first = list(islice(remaining, 1 if kind.many else 2))
             if not first:
                 raise InputError("there are no clips to write")
             if len(first) > 1:
                 raise InputError(f"a {path.suffix} file holds one clip; pick one, or write each to its own file")
+            turn.enter_context(turn_at(path))
             options: dict[str, Any] = {"shot": shot} if kind in PICTURES else {}
-            if kind == HDF5 and not overwrite and in_the_way(path):
+            if not overwrite and _existing(path, kind):
                 options = {"existing": path}
             kind.module.write(scratch, chain(first, remaining) if kind.many else first[0], **options)
+
+
+def _existing(path: Path, kind: Format) -> bool:
+    """Whether there is a file to add to. One that cannot be added to is refused."""
+    if (taken := in_the_way(path)) and kind != HDF5:
+        raise InputError(f"{taken[0].name} exists already; choose another name, or ask to overwrite it (--overwrite)")
+    return bool(taken)
 
 
 def in_the_way(path: Path) -> list[Path]:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +14,7 @@ import av
 import numpy as np
 from platformdirs import user_cache_path
 
-from signstudio.core.atomic import replacing
+from signstudio.core.atomic import write_bytes
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
@@ -86,9 +87,6 @@ def _track(path: Path, output: Path) -> Path:
 
 
 def _remember(tracked: Path, cached: Path) -> None:
-    try:
+    with suppress(OSError, InputError):  # without a cache, the video is only tracked again
         cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached) as scratch:
-            scratch.write_bytes(tracked.read_bytes())
-    except OSError:
-        pass  # without a cache, the video is only tracked again
+        write_bytes(cached, tracked.read_bytes())

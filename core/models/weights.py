@@ -6,14 +6,13 @@ import torch
 from safetensors.torch import load_file, save
 from torch import nn
 
-from signstudio.core.atomic import replacing
-from signstudio.core.errors import InputError, blame
+from signstudio.core.atomic import write_bytes
+from signstudio.core.errors import InputError
 from signstudio.core.models.header import Header
 
 
 def write_tensors(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str]) -> None:
-    with blame(path), replacing(path) as scratch:
-        scratch.write_bytes(save(tensors, metadata))
+    write_bytes(path, save(tensors, metadata))
 
 
 def save_model(path: Path, network: nn.Module, header: Header) -> None:

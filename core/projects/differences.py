@@ -20,7 +20,7 @@ def measures(version: Version) -> dict[str, str]:
         "Violations": f"{report.count:,}",
         "Frames with one": f"{report.broken_frames / len(clip):.0%}",
         "Worst": f"{report.violations.max():.1f}°",
-        "Bone drift": f"{version.drift.mean():.1%}",
+        "Bone drift": f"{report.mean_bone_error:.1%}",
         "Wrist speed": wrist_motion(1, "m/s"),
         "Wrist acceleration": wrist_motion(2, "m/s²"),
     }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from signstudio.core.atomic import replacing
+from signstudio.core.atomic import replacing, write_bytes
 from signstudio.core.clip import Clip
 from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats.hdf5 import read_clip, start_file, write_clip
@@ -152,6 +152,5 @@ def _restored(model: str, content: bytes, folder: Path) -> str:
         return model
     copy = folder / sha256(content).hexdigest()[:16] / f"{file_name(model_name(model))}.safetensors"
     copy.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(copy) as scratch:
-        scratch.write_bytes(content)
+    write_bytes(copy, content)
     return str(copy)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from signstudio.core.body.audit import SHORTEST_BONE, Audit, audit
+from signstudio.core.body.audit import Audit, audit
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError
 from signstudio.core.projects.alignment import by_clock, by_movement
@@ -27,13 +27,10 @@ class Version:
     title: str
     report: Audit
     frames: np.ndarray  # for each frame of the timeline, the clip's
-    drift: np.ndarray  # (clip's frames,) the mean error in bone length, as a share
 
     @classmethod
     def of(cls, title: str, report: Audit, frames: np.ndarray | None = None) -> Self:
-        bones = np.count_nonzero(report.clip.reference_lengths() > SHORTEST_BONE)
-        drift = report.bone_error.sum(axis=1) / max(bones, 1)
-        return cls(title, report, np.arange(len(report.clip)) if frames is None else frames, drift)
+        return cls(title, report, np.arange(len(report.clip)) if frames is None else frames)
 
     @property
     def clip(self) -> Clip:
@@ -123,7 +120,8 @@ def render_project(project: Project, library: Library, known: Performances | Non
             fault = f"The comparison could not be made: {error}"
     right = Version.of(_title(against, sentence, library), result)
     rendering = Rendering(project, performance, raw, left, right, fault, used)
-    _ = rendering.violations  # slow for a long clip, so it is worked out here rather than while drawing
+    # These are slow for a long clip, so they are worked out here rather than while drawing.
+    _ = rendering.violations, [version.report.drift for version in (raw, left, right)]
     return rendering
 
 
@@ -137,9 +135,8 @@ def model_name(model: str | None) -> str:
 def _title(against: Against, sentence: Sentence, library: Library) -> str:
     match against:
         case "omega":
-            return (
-                f"ω = {library.header(sentence.model).config['omega'] if sentence.omega is None else sentence.omega:g}"
-            )
+            usual = library.header(sentence.model).config["omega"]
+            return f"ω = {usual if sentence.omega is None else sentence.omega:g}"
         case "seed":
             return f"Seed {sentence.seed}"
         case "model":

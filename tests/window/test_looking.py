@@ -153,7 +153,7 @@ def test_keys_visit_every_violation_in_order(user):
 
 def test_bone_drift_is_plotted_to_scale(user):
     user.window.transport.tabs.setCurrentIndex(1)
-    plot, drift = user.window.transport.drift, user.session.current.raw.drift
+    plot, drift = user.window.transport.drift, user.session.current.raw.report.drift
     assert drift.mean() == pytest.approx(audit(user.other).mean_bone_error)
     user.playhead.stop_at(0)
     pixels = user.pixels(plot)

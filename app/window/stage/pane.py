@@ -36,7 +36,7 @@ class Pane(QFrame):
         self.count.setText(f"{report.count:,} violation{'s' * (report.count != 1)}")
         self.count.setForegroundRole(BAD if report.count else GOOD)
         frames = f"{report.broken_frames:,} of {len(report.clip):,} frames break a limit"
-        self.detail.setText(f"{frames} · bone lengths {version.drift.mean():.1%} off")
+        self.detail.setText(f"{frames} · bone lengths {report.mean_bone_error:.1%} off")
         self.view.setAccessibleName(f"Figure: {title}")
 
     def clear(self) -> None:

@@ -69,7 +69,8 @@ class Process(subprocess.Popen[bytes]):
 
     def failure(self) -> str:
         lines, code = self._lines(), self.returncode
-        return lines[-1].removeprefix("Error: ") if lines and code > 0 else f"The process was ended (code {code})."
+        explained = lines and 0 < code < 128  # the other codes are signals
+        return lines[-1].removeprefix("Error: ") if explained else f"The process was ended (code {code})."
 
     def preparation(self) -> str:
         """What `prepare` said: its first remarks, such as files that it left out, and what it wrote."""

@@ -122,7 +122,7 @@ class DriftPlot(Plot):
         self.heading = "Mean error in bone length"
 
     def paint(self, painter: QPainter, rendering: Rendering) -> None:
-        series = [100 * version.drift[version.frames] for _, version, _ in self.versions(rendering)]
+        series = [100 * version.report.drift[version.frames] for _, version, _ in self.versions(rendering)]
         self.range = 0.0, 2 * float(np.ceil(max(1, *(values.max() for values in series)) / 2))
         for share in (0, 0.5, 1):
             self.paint_level(painter, share * self.range[1], f"{share * self.range[1]:g}%", theme().line)
