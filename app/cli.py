@@ -1,8 +1,5 @@
 """The signstudio command. Commands import what they need when they run, so that help is instant."""
 
-import atexit
-import gc
-import signal
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -11,6 +8,7 @@ from typing import Annotated
 import typer
 
 from signstudio.app.commands import data, evaluate, sign, training, window
+from signstudio.app.process import set_up_process
 from signstudio.core.errors import InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -50,7 +48,7 @@ def _about(
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         arguments = sys.argv[1:]
-        _set_up_process()
+        set_up_process()
     if not arguments or arguments[0] not in (*COMMANDS, "--help", "--version"):
         arguments = ["window", *arguments]
     if isinstance(sys.stdout, TextIOWrapper):
@@ -61,10 +59,3 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:  # such as output that is redirected to a full disk
         sys.exit(f"Error: {error.filename or 'the output'}: {error.strerror}")
-
-
-def _set_up_process() -> None:
-    # Seeking garbage among torch's modules, as they load and again at exit, would take a fifth of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that scratch files are removed

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
     from signstudio.core.generator.generator import Generator as Generator
+    from signstudio.core.joining.joiner import Joiner as Joiner
+    from signstudio.core.joining.pieces import Piece as Piece
+    from signstudio.core.lexicons.lexicon import Lexicon as Lexicon
     from signstudio.core.recogniser.recogniser import Recogniser as Recogniser
-    from signstudio.core.sentences.joiner import Joiner as Joiner
-    from signstudio.core.sentences.lexicon import Lexicon as Lexicon
     from signstudio.core.sentences.library import Library as Library
     from signstudio.core.sentences.parser import Parser as Parser
-    from signstudio.core.sentences.pieces import Piece as Piece
     from signstudio.core.sentences.render import render as render
     from signstudio.core.sentences.sentence import Sentence as Sentence
 
@@ -28,11 +28,11 @@ _HOMES = {
     "Clip": "clip",
     "Generator": "generator.generator",
     "InputError": "errors",
-    "Joiner": "sentences.joiner",
-    "Lexicon": "sentences.lexicon",
+    "Joiner": "joining.joiner",
+    "Lexicon": "lexicons.lexicon",
     "Library": "sentences.library",
     "Parser": "sentences.parser",
-    "Piece": "sentences.pieces",
+    "Piece": "joining.pieces",
     "Recogniser": "recogniser.recogniser",
     "Sentence": "sentences.sentence",
     "Span": "clip",

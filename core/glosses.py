@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from signstudio.core.errors import InputError
 
@@ -47,7 +46,10 @@ class Vocabulary(tuple[str, ...]):
 
     def near(self, word: str, count: int = 3) -> list[str]:
         """The glosses most likely meant: those that contain `word` as a part, then those spelled like it."""
+        from rapidfuzz import fuzz, process  # only a mistake needs it
+
         key = gloss_key(word)
+        alike = process.extract(key, list(self._places), scorer=fuzz.ratio, limit=count, score_cutoff=60)
         parts = [known for known in self._places if key in known.split("-") or known.startswith(key)]
-        keys = dict.fromkeys(parts + get_close_matches(key, self._places, count))
+        keys = dict.fromkeys(parts + [known for known, _, _ in alike])
         return [self[self._places[known]] for known in keys][:count]

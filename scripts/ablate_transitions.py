@@ -36,9 +36,8 @@ def main() -> None:
     rows = {name: first.rows[name] for name in ("linear interpolation", "cubic spline")}
     print("| |", " | ".join(first.metrics), "|\n" + "|---" * 7 + "|")
     for name, row in (rows | {name: report.rows[SYSTEM] for name, report in reports.items()}).items():
-        print(
-            f"| {name} |", " | ".join(f"{row[metric].value / 10:.2f}" for metric in first.metrics), "|"
-        )  # centimetres
+        centimetres = (row[metric].value / 10 for metric in first.metrics)
+        print(f"| {name} |", " | ".join(f"{value:.2f}" for value in centimetres), "|")
 
 
 if __name__ == "__main__":

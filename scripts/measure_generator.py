@@ -122,9 +122,8 @@ def main() -> None:
         for seed in seeds:
             words = list(generator.vocabulary)
             if length > 1:
-                words = np.resize(
-                    np.random.default_rng(seed).permutation(words), -(-len(words) // length) * length
-                ).tolist()
+                shuffled = np.random.default_rng(seed).permutation(words)
+                words = np.resize(shuffled, -(-len(words) // length) * length).tolist()
             lines = [words[first : first + length] for first in range(0, len(words), length)]
             clips += map(refine, generator.sample(lines, omega, arguments.steps, seed))
         return clips

@@ -16,9 +16,9 @@ from signstudio.core.generator.network import GlossNetwork
 from signstudio.core.generator.objective import losses
 from signstudio.core.generator.parts import AlignmentHead, LearnedRefiner, bone_numbers, soft_clip, with_lengths
 from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS, Score, ScoreBatch
+from signstudio.core.lessons.examples import Example
 from signstudio.core.models.header import Header
 from signstudio.core.models.layers import AdaLNZero
-from signstudio.core.training.examples import Example
 from signstudio.core.training.optimiser import learning_rate, make_optimiser
 from signstudio.core.training.start import read_preset
 from tests.bodies import bent, sign

@@ -7,9 +7,9 @@ from signstudio.core import Clip, InputError, Piece, audit, load
 from signstudio.core.body.skeleton import RIGHT, WRISTS, bone_lengths, mirror
 from signstudio.core.cleanup.rest import signing_range, wrist_heights
 from signstudio.core.editing import mirrored
+from signstudio.core.joining.pieces import other_handed
 from signstudio.core.metrics.gaps import gap_errors, linear, random_blocks, spline
 from signstudio.core.metrics.motion import change
-from signstudio.core.sentences.pieces import other_handed
 from tests.bodies import SAMPLES, needs_data, sign
 
 A, B, C = sign(1, name="A"), sign(2, both=True, name="B"), sign(3, name="C")

@@ -9,6 +9,7 @@ from signstudio.core.body.audit import Audit
 from signstudio.core.body.triplets import TRIPLET_NAMES
 
 WORST_SHOWN = 8
+_LIMITS = "{violation_count} violations of the {limits} table, in {frames_with_violations} frames"
 _BROKEN = "{triplet}: {frames} frames; worst {angle:.1f} at frame {worst_frame}, allowed {range[0]:g} to {range[1]:g}"
 
 
@@ -57,19 +58,8 @@ def as_text(summary: dict[str, Any]) -> str:
         *(("assumed", note) for note in summary["assumptions"]),
         ("filled in", f"{1 - summary['observed']:.1%} of joints" if summary["observed"] < 1 else ""),
         ("bones", f"{summary['mean_bone_error']:.1%} off their reference lengths on average"),
-        (
-            "limits",
-            "{violation_count} violations of the {limits} table, in {frames_with_violations} frames".format_map(
-                summary
-            ),
-        ),
-        *(
-            (
-                "",
-                _BROKEN.format_map(v),
-            )
-            for v in broken[:WORST_SHOWN]
-        ),
+        ("limits", _LIMITS.format_map(summary)),
+        *(("", _BROKEN.format_map(violation)) for violation in broken[:WORST_SHOWN]),
         ("", f"and {len(broken) - WORST_SHOWN} more" if len(broken) > WORST_SHOWN else ""),
     ]
     lines = ["{file}: {name}".format_map(summary), *(f"  {title:<10}{text}" for title, text in rows if text)]

@@ -34,7 +34,6 @@ def window(
         raise InputError(
             f"the window needs a library that is missing ({error}); scripts/run.py installs them"
         ) from error
-    model = (
-        str(Path(model).absolute()) if model and Path(model).exists() else model
-    )  # a project may outlast this folder
+    if model and Path(model).exists():
+        model = str(Path(model).absolute())  # a project may be opened from another folder
     launch(files or [], model, language, screenshot)

@@ -59,9 +59,8 @@ class Files:
             self.documents.save_limits(path)
 
     def export(self) -> None:
-        if (rendering := self.session.rendering) and (
-            answer := dialogs.ask_export(self.window, rendering.right.clip.name)
-        ):
+        rendering = self.session.rendering
+        if rendering and (answer := dialogs.ask_export(self.window, rendering.right.clip.name)):
             path, both = answer
             if (overwrite := dialogs.ask_overwrite(self.window, path)) is not None:
                 self.documents.export(path, overwrite, self._shot(both))

@@ -50,12 +50,9 @@ class MainWindow(QMainWindow):
         self.transport = Transport(studio, menus, self.renderer)
         self._lay_out()
         self.library, self.settings = LibraryPanel(studio, self.renderer), SentencePanel(studio)
-        self.compare, self.joints = (
-            ComparePanel(studio),
-            JointsPanel(studio, menus["open limits"], menus["save limits"]),
-        )
+        self.compare, self.training = ComparePanel(studio), TrainingPanel(studio)
+        self.joints = JointsPanel(studio, menus["open limits"], menus["save limits"])
         panels = {"Library": self.library, "Sentence": self.settings, "Compare": self.compare, "Joints": self.joints}
-        self.training = TrainingPanel(studio)
         self.docks = Docks(self, panels | {"Train": self.training}, menus.panels, studio.preferences)
         self.activities = (
             Activity(session.worker, "Signing", session.cancel),

@@ -48,12 +48,8 @@ class Menus(dict[str, QAction]):
         add("open", "&Open…", "Ctrl+O", lambda: files.open(dialogs.ask_clips(window, "Open", projects=True)))
         self.recent = self._menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
-        add(
-            "add",
-            "A&dd clips to the sentence…",
-            "Ctrl+Shift+O",
-            lambda: files.open(dialogs.ask_clips(window, "Add"), True),
-        )
+        ask_more = partial(dialogs.ask_clips, window, "Add")
+        add("add", "A&dd clips to the sentence…", "Ctrl+Shift+O", lambda: files.open(ask_more(), append=True))
         self._menu.addSeparator()
         add("save", "&Save project", "Ctrl+S", files.save)
         add("save as", "Save project &as…", "Ctrl+Shift+S", partial(files.save, renaming=True))
@@ -73,10 +69,8 @@ class Menus(dict[str, QAction]):
 
     def _edit(self) -> None:
         studio, session, editor, add = self.studio, self.studio.session, self.studio.editor, self._add
-        self["undo"], self["redo"] = (
-            session.history.createUndoAction(self.window),
-            session.history.createRedoAction(self.window),
-        )
+        self["undo"] = session.history.createUndoAction(self.window)
+        self["redo"] = session.history.createRedoAction(self.window)
         self["undo"].setShortcut(QKeySequence("Ctrl+Z"))
         self["redo"].setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self._menu.addActions([self["undo"], self["redo"]])
@@ -103,23 +97,11 @@ class Menus(dict[str, QAction]):
         self._menu.addSeparator()
         why = "Loop the selected sign. Shift-drag on the ruler loops any range."
         add("loop", "Loop the &sign", "L", studio.toggle_loop, "Loop", why).setCheckable(True)
-        add(
-            "loop from",
-            "Loop f&rom here",
-            "I",
-            lambda: playhead.set_loop((playhead.frame, (playhead.loop or (0, playhead.frames))[1])),
-        )
-        add(
-            "loop to", "Loop &to here", "O", lambda: playhead.set_loop(((playhead.loop or (0,))[0], playhead.frame + 1))
-        )
+        add("loop from", "Loop f&rom here", "I", playhead.loop_from_here)
+        add("loop to", "Loop &to here", "O", playhead.loop_to_here)
         self._menu.addSeparator()
         add("next violation", "&Next violation", "Ctrl+J", studio.go_to_violation)
-        add(
-            "previous violation",
-            "Pre&vious violation",
-            "Ctrl+Shift+J",
-            partial(studio.go_to_violation, True),
-        )
+        add("previous violation", "Pre&vious violation", "Ctrl+Shift+J", partial(studio.go_to_violation, True))
         add("worst violation", "&Worst violation", "Ctrl+K", studio.go_to_worst)
         add("no joint", "&Deselect the joint", "Esc", partial(studio.viewpoint.choose, None))
         self._menu.addSeparator()
@@ -138,9 +120,7 @@ class Menus(dict[str, QAction]):
         ):
             add(name, title, key, partial(self._toggle, name), why=why).setCheckable(True)
         why = "Show the figure as in a mirror, to sign along with. It does not change the clip."
-        add("mirror", "&Mirror", "M", lambda: viewpoint.mirror(not viewpoint.camera.mirrored), why=why).setCheckable(
-            True
-        )
+        add("mirror", "&Mirror", "M", viewpoint.flip, why=why).setCheckable(True)
         self._menu.addSeparator()
         add("zoom in", "Zoom &in", "Ctrl+=", lambda: viewpoint.look(viewpoint.camera.zoomed(1.25)))
         add("zoom out", "Zoom &out", "Ctrl+-", lambda: viewpoint.look(viewpoint.camera.zoomed(0.8)))
@@ -193,10 +173,10 @@ class Menus(dict[str, QAction]):
 
     def _follow(self) -> None:
         studio, session = self.studio, self.studio.session
-        signed = session.current is not None or (
+        signing_anew = (
             session.worker.busy and not session.unknown and self["export"].isEnabled()
-        )
-        enabled = dict.fromkeys(("export", "command"), signed)
+        )  # so it does not blink
+        enabled = dict.fromkeys(("export", "command"), session.current is not None or signing_anew)
         enabled |= dict.fromkeys(("earlier", "later", "remove"), bool(session.item) and not session.unknown)
         enabled |= {"reroll": studio.editor.can_reroll(), "reroll gap": studio.editor.can_reroll(transition=True)}
         for name, state in enabled.items():

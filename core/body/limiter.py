@@ -12,6 +12,7 @@ from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.body.vectors import TINY, Array, angle_between, constant, cross, dot, rotate, turning_axis, unit
 
 MARGIN = 0.01  # degrees kept inside each limit, so that rounding to float32 cannot cross it
+BACKWARD_MARGIN = 10 * MARGIN  # that angle is less well conditioned
 _END_BONES = [t.vertex if t.kind == "wrist" else t.end for t in TRIPLETS]  # a wrist's far side is no single bone
 _BASE_BONES = [t.vertex if PARENTS[t.vertex] == t.base else t.base for t in TRIPLETS]
 
@@ -24,9 +25,7 @@ class Limiter:
         low, high = limits.degrees[..., None]
         self.low = constant(np.radians(np.where(low > 0, low + MARGIN, 0)), lengths)
         self.high = constant(np.radians(np.where(high < 180, high - MARGIN, 181)), lengths)
-        self.most_backward = constant(
-            np.radians(np.maximum(high - 180, 0) - 10 * MARGIN), lengths
-        )  # less well conditioned
+        self.most_backward = constant(np.radians(np.maximum(high - 180, 0) - BACKWARD_MARGIN), lengths)
         self.gate = gate * constant((lengths[_END_BONES] > TINY) & (lengths[_BASE_BONES] > TINY), lengths)
         self.signed, self.xp = limits.signed, array_namespace(lengths)
 

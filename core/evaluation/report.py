@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from signstudio import resources
-from signstudio.core.atomic import write_text
+from signstudio.core.disk.atomic import write_text
 from signstudio.core.errors import InputError
 
 FORMAT_VERSION = 1

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from signstudio.core.atomic import replacing, turn_at
 from signstudio.core.clip import UNNAMED, Clip
+from signstudio.core.disk.atomic import replacing, turn_at
 from signstudio.core.editing import mirrored
 from signstudio.core.errors import DAMAGE, InputError, blame, unblamed
 from signstudio.core.formats.hints import Hints

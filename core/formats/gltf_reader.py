@@ -13,9 +13,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from signstudio.core.clip import Clip, check_fps, check_frames
+from signstudio.core.disk.paths import inside
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
-from signstudio.core.paths import inside
 from signstudio.core.rigs.rig import Rig, compose, product
 from signstudio.core.rigs.to_clip import rig_to_clip
 from signstudio.core.timing import sample

@@ -14,8 +14,8 @@ import av
 import numpy as np
 from platformdirs import user_cache_path
 
-from signstudio.core.atomic import write_bytes
 from signstudio.core.clip import Clip
+from signstudio.core.disk.atomic import write_bytes
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.mediapipe import from_fractions

@@ -14,7 +14,7 @@ from signstudio.core.body.paper import refine_paper
 from signstudio.core.body.refine import check_refiner, mark_refined, refine
 from signstudio.core.clip import Clip, Span
 from signstudio.core.diffusion.sampler import Correct, check_sampling, ddim, last
-from signstudio.core.errors import InputError, blame
+from signstudio.core.errors import InputError
 from signstudio.core.generator.config import GeneratorConfig
 from signstudio.core.generator.cue import Cue
 from signstudio.core.generator.network import GlossNetwork
@@ -23,8 +23,8 @@ from signstudio.core.generator.timeline import Timeline, plan
 from signstudio.core.generator.windows import WindowedDenoiser
 from signstudio.core.glosses import Vocabulary
 from signstudio.core.models.devices import settle
-from signstudio.core.models.header import STARTER, Header, locate, read_header
-from signstudio.core.models.weights import load_weights
+from signstudio.core.models.header import STARTER, Header
+from signstudio.core.models.weights import load_model
 
 MAX_GLOSSES = 2000
 MAX_OMEGA = 20
@@ -43,14 +43,10 @@ class Generator:
     @classmethod
     def load(cls, path: str | Path | None = None, *, tuned: bool = True) -> Self:
         """A model file or a run folder; the starter if none is given. Unless `tuned`, it is float32 on the CPU."""
-        file = locate(path, "generator")
-        header = read_header(file, "generator")
-        with blame(file):
-            network = GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
-            load_weights(file, network)
+        generator = cls(*load_model(path, "generator", _build))
         if tuned:
-            settle(network)
-        return cls(network, header, str(path or STARTER))
+            settle(generator.network)
+        return generator
 
     def generate(
         self,
@@ -145,6 +141,10 @@ class Generator:
             source=self.header.source,
             settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
         )
+
+
+def _build(header: Header) -> GlossNetwork:
+    return GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
 
 
 def _cues(glosses: Glosses) -> list[Cue]:

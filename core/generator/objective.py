@@ -14,9 +14,9 @@ from signstudio.core.generator import physics
 from signstudio.core.generator.config import GeneratorConfig
 from signstudio.core.generator.network import Condition, GlossNetwork
 from signstudio.core.generator.score import FIRST_GLOSS, ScoreBatch
+from signstudio.core.lessons.examples import Example
 from signstudio.core.models.layers import padded
 from signstudio.core.training import team
-from signstudio.core.training.examples import Example
 from signstudio.core.training.losses import differences, emphasis, weighted_mean
 from signstudio.core.training.task import Preset
 

@@ -16,15 +16,15 @@ from signstudio.core.generator.generator import Generator
 from signstudio.core.generator.network import GlossNetwork
 from signstudio.core.generator.objective import GeneratorPreset, losses
 from signstudio.core.generator.teaching import free_only, inherit
+from signstudio.core.lessons.composer import Pace
+from signstudio.core.lessons.examples import Recordings
+from signstudio.core.lessons.lessons import SAMPLE, Lessons, Syllabus, vocabulary_of
+from signstudio.core.lessons.takes import typical_lengths, typical_source
 from signstudio.core.metrics.dtw import pose_dtw
 from signstudio.core.metrics.language import back_translation_error
 from signstudio.core.metrics.motion import hand_speeds
 from signstudio.core.models.header import Header
 from signstudio.core.recogniser.recogniser import Recogniser
-from signstudio.core.training.composer import Pace
-from signstudio.core.training.examples import Recordings
-from signstudio.core.training.lessons import SAMPLE, Lessons, vocabulary_of
-from signstudio.core.training.takes import typical_lengths, typical_source
 from signstudio.core.training.task import Step, Task, spread
 
 SLOWEST = 10
@@ -47,8 +47,8 @@ class GeneratorTask(Task):
         lengths = parent.network.bone_lengths.numpy() if parent else typical_lengths(sample)
         body, pace = lengths if objective.one_body else None, Pace(config.rise, config.gap, config.fall)
         self.recordings = Recordings(corpus, vocabulary, config.fps, objective.right_handed, body)
-        size = objective.batch_frames, objective.batch
-        self.lessons = Lessons(self.recordings, self.items, pace, objective.compose, config.window, size, training.seed)
+        syllabus = Syllabus(objective.batch_frames, objective.batch, config.window, pace, objective.compose)
+        self.lessons = Lessons(self.recordings, self.items, syllabus, training.seed)
         if not objective.only_new:
             config = config.changed(alignment_head=objective.alignment > 0, **self.lessons.pace._asdict())
 

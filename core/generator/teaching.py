@@ -7,8 +7,8 @@ from signstudio.core.corpus.store import Corpus
 from signstudio.core.generator.generator import Generator
 from signstudio.core.generator.network import GlossNetwork
 from signstudio.core.generator.score import FIRST_GLOSS
+from signstudio.core.lessons.lessons import is_isolated
 from signstudio.core.models.header import locate, read_header
-from signstudio.core.training.lessons import is_isolated
 
 MOST_TAUGHT = 30  # glosses; a larger corpus is worth changing the whole network for
 

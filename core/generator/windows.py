@@ -40,9 +40,8 @@ class WindowedDenoiser:
             unnamed = [] if omega == 1 else [part.without_glosses() for part in parts]
             batch = ScoreBatch.of([*parts, *unnamed], config.stride)
             frames = padded(places, batch.valid.shape[1]).to(device)
-            weights = padded([_taper(len(part), config.overlap) for part in parts], frames.shape[1])[..., None].to(
-                device
-            )
+            tapers = [_taper(len(part), config.overlap)[:, None] for part in parts]
+            weights = padded(tapers, frames.shape[1]).to(device)
             self.coverage.index_add_(0, frames.flatten(), weights.flatten(0, 1))
             self.batches.append((network.condition(batch), frames, weights))
 

@@ -27,10 +27,8 @@ class Header(Config):
 
     def gates_for(self, refiner: str, length: float | None = None, angle: float | None = None) -> tuple[float, float]:
         """The gates given; else those learned for this refiner; else 1."""
-        usual = self.gates if refiner == "paper" else {}
-        return usual.get("length", 1.0) if length is None else length, usual.get(
-            "angle", 1.0
-        ) if angle is None else angle
+        usual = {"length": 1.0, "angle": 1.0} | (self.gates if refiner == "paper" else {})
+        return usual["length"] if length is None else length, usual["angle"] if angle is None else angle
 
     def metadata(self) -> dict[str, str]:
         return {"format_version": str(FORMAT_VERSION), "signstudio": self.model_dump_json()}

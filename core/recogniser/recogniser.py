@@ -13,11 +13,10 @@ from signstudio.core.body.skeleton import NECK
 from signstudio.core.cleanup.rest import shoulder_width
 from signstudio.core.clip import Clip
 from signstudio.core.editing import retimed, right_handed
-from signstudio.core.errors import blame
 from signstudio.core.glosses import Vocabulary
-from signstudio.core.models.header import STARTER, Header, locate, read_header
+from signstudio.core.models.header import STARTER, Header
 from signstudio.core.models.layers import padded
-from signstudio.core.models.weights import load_weights
+from signstudio.core.models.weights import load_model
 from signstudio.core.recogniser.network import BLANK, END, RecogniserConfig, RecogniserNetwork
 
 CLIPS_AT_ONCE = 16
@@ -38,12 +37,7 @@ class Recogniser:
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
         """A model file or a run folder; the starter if none is given."""
-        file = locate(path, "recogniser")
-        header = read_header(file, "recogniser")
-        with blame(file):
-            network = RecogniserNetwork(RecogniserConfig(**header.config), len(header.vocabulary))
-            load_weights(file, network)
-        return cls(network, header, str(path or STARTER))
+        return cls(*load_model(path, "recogniser", _build))
 
     def read(self, clip: Clip) -> Reading:
         """From the joints alone. It can answer only with glosses that it knows, whatever is signed."""
@@ -66,6 +60,10 @@ class Recogniser:
             words = torch.cat([words, self.network.next_words(words, states, valid)[:, -1:].argmax(dim=-1)], dim=1)
         rows = (takewhile(lambda word: word != END, row[1:]) for row in words.tolist())
         return [" ".join(self.config.words[word - 1] for word in row) for row in rows]
+
+
+def _build(header: Header) -> RecogniserNetwork:
+    return RecogniserNetwork(RecogniserConfig(**header.config), len(header.vocabulary))
 
 
 def in_plane(joints: np.ndarray) -> np.ndarray:

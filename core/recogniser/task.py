@@ -9,6 +9,9 @@ from torch.nn import functional as F
 from signstudio.core.config import Config
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.generator.score import FIRST_GLOSS
+from signstudio.core.lessons.composer import Pace
+from signstudio.core.lessons.examples import Recordings
+from signstudio.core.lessons.lessons import Lessons, Syllabus, vocabulary_of
 from signstudio.core.metrics.language import back_translation_error, words_of
 from signstudio.core.models.header import Header
 from signstudio.core.models.layers import padded
@@ -16,9 +19,6 @@ from signstudio.core.recogniser.network import BLANK, END, RecogniserConfig, Rec
 from signstudio.core.recogniser.recogniser import LONGEST_TEXT, Recogniser, as_batch, in_plane
 from signstudio.core.recogniser.variation import varied, warped_times
 from signstudio.core.training import team
-from signstudio.core.training.composer import Pace
-from signstudio.core.training.examples import Recordings
-from signstudio.core.training.lessons import Lessons, vocabulary_of
 from signstudio.core.training.losses import weighted_mean
 from signstudio.core.training.task import Preset, Step, Task
 
@@ -48,16 +48,10 @@ class RecogniserTask(Task):
     def __init__(self, corpus: Corpus, preset: RecogniserPreset) -> None:
         super().__init__(corpus, preset)
         self.objective, fps, vocabulary = preset.objective, preset.model.fps, vocabulary_of(corpus, self.items)
-        self.lessons = Lessons(
-            Recordings(corpus, vocabulary, fps, right_handed=True, body=None),
-            self.items,
-            Pace(*(round(seconds * fps) for seconds in COMPOSED)),
-            compose=True,
-            window=round(LONGEST_COMPOSED * fps),
-            size=(preset.objective.batch_frames, None),
-            seed=preset.training.seed,
-            whole=True,
-        )
+        pace = Pace(*(round(seconds * fps) for seconds in COMPOSED))
+        syllabus = Syllabus(self.objective.batch_frames, None, round(LONGEST_COMPOSED * fps), pace, whole=True)
+        recordings = Recordings(corpus, vocabulary, fps, right_handed=True, body=None)
+        self.lessons = Lessons(recordings, self.items, syllabus, preset.training.seed)
         words = sorted({word for item in self.lessons.sentences for word in words_of(corpus.clip(item).text)})
         config, self.words = preset.model.changed(words=words), {word: 1 + place for place, word in enumerate(words)}
         if config.sign_cost is None:

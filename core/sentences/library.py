@@ -10,15 +10,15 @@ from signstudio.core.errors import InputError
 from signstudio.core.formats.files import load
 from signstudio.core.formats.hints import Hints
 from signstudio.core.glosses import Vocabulary
+from signstudio.core.lexicons.lexicon import Lexicon
 from signstudio.core.models.header import Header, locate, read_header
-from signstudio.core.sentences.lexicon import Lexicon
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.sentence import Item
 
 if TYPE_CHECKING:
     from signstudio.core.generator.generator import Generator
+    from signstudio.core.joining.joiner import Joiner
     from signstudio.core.recogniser.recogniser import Recogniser
-    from signstudio.core.sentences.joiner import Joiner
 
 Resource = TypeVar("Resource")
 
@@ -48,7 +48,7 @@ class Library:
         return self._once(Generator.load, model)
 
     def joiner(self, model: str | None) -> "Joiner":
-        from signstudio.core.sentences.joiner import Joiner  # brings torch
+        from signstudio.core.joining.joiner import Joiner  # brings torch
 
         return self._once(Joiner.load, model)
 

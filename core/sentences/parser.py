@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from signstudio.core.errors import InputError
 from signstudio.core.glosses import UnknownGlossError, Vocabulary
-from signstudio.core.sentences.lexicon import Lexicon
+from signstudio.core.lexicons.lexicon import Lexicon
 from signstudio.core.sentences.sentence import Item
 
 PAUSES = {",": 0.3, "，": 0.3, "、": 0.3, ".": 0.6, "。": 0.6}  # noqa: RUF001 (seconds; Chinese marks too)
@@ -42,7 +42,8 @@ class Parser:
     def items(self, text: str) -> tuple[Item, ...]:
         words = self.words(text)
         if unknown := list(dict.fromkeys(word.text for word in words if word.item is None)):
-            raise UnknownGlossError({word: self.known().near(word) for word in unknown[:20]})
+            known = self.known()
+            raise UnknownGlossError({word: known.near(word) for word in unknown[:20]})
         return tuple(word.item for word in words if word.item)
 
     def words(self, text: str) -> list[Word]:

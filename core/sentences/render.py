@@ -11,12 +11,12 @@ from signstudio.core.clip import Clip, Span
 from signstudio.core.editing import mirrored, sign_frames
 from signstudio.core.errors import InputError
 from signstudio.core.generator.cue import Cue
+from signstudio.core.joining.pieces import Piece, other_handed
+from signstudio.core.lexicons.spelling import spell
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
-from signstudio.core.sentences.pieces import Piece, other_handed
 from signstudio.core.sentences.retakes import Phrase
 from signstudio.core.sentences.sentence import Refinement, Sentence
-from signstudio.core.sentences.spelling import spell
 from signstudio.core.timing import resample
 
 if TYPE_CHECKING:

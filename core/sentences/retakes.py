@@ -11,7 +11,7 @@ import numpy as np
 
 from signstudio.core.clip import Clip
 from signstudio.core.generator.cue import Cue
-from signstudio.core.sentences.seams import blend_seams
+from signstudio.core.joining.seams import blend_seams
 from signstudio.core.timing import bridge
 
 SHORTEST_FADE = 4  # frames; a shorter transition cannot hide a change of take, so its seams are blended

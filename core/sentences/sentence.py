@@ -9,8 +9,8 @@ from signstudio.core.clip import Clip
 from signstudio.core.config import Config
 from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
+from signstudio.core.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
 from signstudio.core.models.header import Header
-from signstudio.core.sentences.pieces import FASTEST, LONGEST_GAP, SLOWEST
 
 Kind = Literal["gloss", "lexicon", "spelled", "clip", "pause"]
 

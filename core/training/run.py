@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 from torch import nn
 
-from signstudio.core.atomic import SCRATCH, write_text
+from signstudio.core.disk.atomic import SCRATCH, write_text
 from signstudio.core.errors import InputError, blame, check_version
 from signstudio.core.formats.files import save
 from signstudio.core.models.weights import save_model, write_tensors

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import torch
 
 from signstudio.core.diffusion.sampler import Denoise, check_sampling, ddim, last
-from signstudio.core.errors import InputError, blame
-from signstudio.core.models.header import Header, locate, read_header
-from signstudio.core.models.weights import load_weights
+from signstudio.core.errors import InputError
+from signstudio.core.models.header import STARTER, Header
+from signstudio.core.models.weights import load_model
 from signstudio.core.timing import runs
 from signstudio.core.transitions.arm_network import ArmConfig, ArmNetwork
 from signstudio.core.transitions.gap import Gap, TransitionNetwork
@@ -23,19 +23,14 @@ GAPS_AT_ONCE = 32
 
 
 class Inbetweener:
-    def __init__(self, network: TransitionNetwork, header: Header, name: str = "starter") -> None:
+    def __init__(self, network: TransitionNetwork, header: Header, name: str = STARTER) -> None:
         self.network, self.header, self.name = network, header, name
         self.config = network.config
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
         """A model file or a run folder; the starter if none is given."""
-        file = locate(path, "transitions")
-        header = read_header(file, "transitions")
-        with blame(file):
-            network = _build(header.config)
-            load_weights(file, network)
-        return cls(network, header, "starter" if path is None else str(path))
+        return cls(*load_model(path, "transitions", _build))
 
     def fill(
         self,
@@ -77,9 +72,7 @@ class Inbetweener:
         return last(ddim(denoise, noisy, schedule, steps, start), steps, "Joining")
 
 
-def _build(config: dict[str, Any]) -> TransitionNetwork:
-    return (
-        SignD2C(SignD2CConfig(**config))
-        if config.get("architecture") == "sign-d2c"
-        else ArmNetwork(ArmConfig(**config))
-    )
+def _build(header: Header) -> TransitionNetwork:
+    if header.config.get("architecture") == "sign-d2c":
+        return SignD2C(SignD2CConfig(**header.config))
+    return ArmNetwork(ArmConfig(**header.config))

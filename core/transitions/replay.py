@@ -8,9 +8,9 @@ import numpy as np
 
 from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip
+from signstudio.core.lessons.takes import loss_weights, swing_between
 from signstudio.core.models.features import detach_hands
 from signstudio.core.timing import sample
-from signstudio.core.training.takes import loss_weights, swing_between
 
 CHAIN = 6  # signs
 
@@ -19,9 +19,7 @@ CHAIN = 6  # signs
 class Replay:
     poses: np.ndarray  # (frames, 50, 3) with detached hands
     weights: np.ndarray  # (frames, 50) in the loss
-    stretches: (
-        np.ndarray
-    )  # (count, 4): where windows are centred, from and to, and the recording's first and last frame
+    stretches: np.ndarray  # (count, 4): the range that windows are centred in, then the whole recording's
 
     @classmethod
     def of(cls, clips: Sequence[Clip]) -> Self:

@@ -13,9 +13,9 @@ from signstudio.core.clip import Clip
 from signstudio.core.config import Config
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.editing import retimed
+from signstudio.core.lessons.takes import typical_source
 from signstudio.core.metrics.gaps import Trial, gap_errors, random_blocks
 from signstudio.core.models.header import Header
-from signstudio.core.training.takes import typical_source
 from signstudio.core.training.task import Preset, Step, Task
 from signstudio.core.transitions.gap import TransitionConfig, TransitionNetwork
 from signstudio.core.transitions.inbetweener import Inbetweener

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from signstudio.core import Generator, Recogniser, Sentence, evaluate, load, render
+from signstudio.core.lessons.batches import Batches
 from signstudio.core.sentences.sentence import Item, Refinement
-from signstudio.core.training.batches import Batches
 from signstudio.core.training.loop import train
 from signstudio.core.training.status import read_status
 from tests.training.conftest import FRAMES, sentence, task

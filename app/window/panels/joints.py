@@ -89,9 +89,7 @@ class JointsPanel(Panel):
     def _fill(self) -> None:
         rendering, limits = self.studio.session.rendering, self.studio.session.sentence.refinement.limits
         reports = (rendering.left.report, rendering.right.report) if rendering else ()
-        counts = np.array([np.count_nonzero(report.violations, axis=0) for report in reports]).reshape(
-            -1, len(TRIPLETS)
-        )
+        counts = np.reshape([np.count_nonzero(report.violations, axis=0) for report in reports], (-1, len(TRIPLETS)))
         worsts = np.max([np.zeros(len(TRIPLETS)), *(report.violations.max(axis=0) for report in reports)], axis=0)
         for triplet, cells in enumerate(self.cells):
             low, high, frames, worst = limits.low[triplet], limits.high[triplet], counts[:, triplet], worsts[triplet]

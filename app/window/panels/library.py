@@ -96,12 +96,8 @@ class LibraryPanel(Panel):
         """While the sentence is just one clip of a file, going through the file's list shows each in its place."""
         item, items = self.item, self.studio.session.sentence.items
         self.catalogue.show(item)
-        if (
-            item
-            and item.kind == "clip"
-            and [each.file for each in items] == [item.file]
-            and items[0].index != item.index
-        ):
+        alone = items[0] if len(items) == 1 else None
+        if item and alone and item.kind == "clip" and alone.file == item.file and alone.index != item.index:
             self._add(replacing=True)
 
     def _to_first(self) -> None:

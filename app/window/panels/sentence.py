@@ -7,7 +7,7 @@ from signstudio.app.window.widgets.controls import column
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.core.body.limits import BUNDLED, Limits, load_limits
-from signstudio.core.sentences.pieces import LONGEST_GAP
+from signstudio.core.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.sentence import Refinement
 
 OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."

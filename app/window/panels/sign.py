@@ -10,7 +10,7 @@ from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.theme import FAINT
 from signstudio.core.clip import MAX_FPS, MAX_FRAMES
 from signstudio.core.formats.hints import CHOICES
-from signstudio.core.sentences.pieces import LONGEST_GAP
+from signstudio.core.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.sentence import Item
 
 _NO_ITEM = Item(kind="pause", label="")

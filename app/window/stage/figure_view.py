@@ -12,7 +12,7 @@ from signstudio.app.window.stage.canvas import Canvas
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.viewpoint import Viewpoint
 from signstudio.app.window.widgets.controls import tip
-from signstudio.app.window.widgets.theme import theme
+from signstudio.app.window.widgets.theme import rgb, theme
 from signstudio.core.body.audit import Audit
 from signstudio.core.body.skeleton import SIDES, Side
 from signstudio.core.clip import Clip
@@ -60,7 +60,7 @@ class FigureView(Canvas):
     def paint_figure(self, painter: QPainter, report: Audit) -> None:
         clip, box, camera = report.clip, self.rect(), self.camera
         solid = figure(clip, self.frame, camera)
-        glassy = [ghost(*self.ghost, camera, QColor(theme().ghost).getRgbF()[:3])] if self.ghost else []  # type: ignore[index]
+        glassy = [ghost(*self.ghost, camera, rgb(theme().ghost))] if self.ghost else []
         self.paint_meshes(painter, box, camera, solid, glassy, self._marks(report, camera, None))
         if self.viewpoint.options["trails"]:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -78,10 +78,9 @@ class FigureView(Canvas):
 
     def _marks(self, report: Audit, camera: Camera, side: Side | None) -> list[Mesh]:
         marks, chosen = [], self.viewpoint.triplet
-        if chosen is not None and len(
-            (arcs := arcs_at(report.clip.joints[self.frame], np.array([chosen]), side)).triplets
-        ):
-            marks.append(arcs.mesh(replace(camera, zoom=camera.zoom / 3), QColor(theme().chosen).getRgbF()[:3]))  # type: ignore[index]
+        pose = report.clip.joints[self.frame]
+        if chosen is not None and len((arcs := arcs_at(pose, np.array([chosen]), side)).triplets):
+            marks.append(arcs.mesh(replace(camera, zoom=camera.zoom / 3), rgb(theme().chosen)))
         if report.violations[self.frame].any() and len((arcs := violation_arcs(report, self.frame, side)).triplets):
             marks.append(arcs.mesh(camera))
         return marks

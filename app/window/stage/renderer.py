@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
+from PySide6.QtGui import QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 from PySide6.QtOpenGL import (
     QOpenGLBuffer,
     QOpenGLFramebufferObject,
@@ -19,6 +19,7 @@ from PySide6.QtOpenGL import (
 )
 from shiboken6 import VoidPtr
 
+from signstudio.app.window.widgets.theme import rgb
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.mesh import Mesh
 
@@ -80,7 +81,7 @@ class Renderer:
         gl, target = self._gl, self._target(size.width() - 2 * margin, size.height(), SAMPLES * smooth)
         target.bind()
         gl.glViewport(-margin, 0, size.width(), size.height())
-        gl.glClearColor(*QColor(background).getRgbF())  # type: ignore[misc]
+        gl.glClearColor(*rgb(background), 1)
         gl.glClear(_COLOUR | _DEPTH)
         self._program.bind()
         self._program.setUniformValue(self._program.uniformLocation("matrix"), QMatrix4x4(*matrix.flat))
@@ -113,9 +114,8 @@ class Renderer:
             (self._gl.glEnable if feature in wanted else self._gl.glDisable)(feature)
 
     def _draw(self, mesh: Mesh) -> None:
-        for location, (buffer, values) in enumerate(
-            zip(self._buffers, (mesh.vertices, mesh.colours, mesh.faces), strict=True)
-        ):
+        arrays = mesh.vertices, mesh.colours, mesh.faces
+        for location, (buffer, values) in enumerate(zip(self._buffers, arrays, strict=True)):
             buffer.bind()
             buffer.allocate(values.tobytes(), values.nbytes)
             if values is not mesh.faces:

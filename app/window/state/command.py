@@ -9,9 +9,9 @@ from pathlib import Path
 
 from signstudio.app.commands.edits import edits_between
 from signstudio.core.body.limits import BUNDLED, Limits, load_limits, save_limits
+from signstudio.core.disk.paths import file_name
 from signstudio.core.errors import InputError, blame
 from signstudio.core.models.header import locate
-from signstudio.core.paths import file_name
 from signstudio.core.projects.project import Project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Item, Sentence

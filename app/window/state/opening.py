@@ -10,10 +10,10 @@ from signstudio.core.body.limits import Limits, load_limits
 from signstudio.core.clip import Clip
 from signstudio.core.errors import InputError, UnclearError, blame
 from signstudio.core.formats.hints import Hints
+from signstudio.core.lexicons.index import SeveralLanguagesError
+from signstudio.core.lexicons.lexicon import is_lexicon
 from signstudio.core.models.header import Kind, locate, read_header
 from signstudio.core.projects.project import Project
-from signstudio.core.sentences.lexicon import is_lexicon
-from signstudio.core.sentences.lexicon_index import SeveralLanguagesError
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Refinement
 

@@ -50,6 +50,12 @@ class Playhead(QObject):
         self.loop = (start, end) if end > start else None
         self.ranges_changed.emit()
 
+    def loop_from_here(self) -> None:
+        self.set_loop((self.frame, self.loop[1] if self.loop else self.frames))
+
+    def loop_to_here(self) -> None:
+        self.set_loop((self.loop[0] if self.loop else 0, self.frame + 1))
+
     def show(self, start: float, count: float) -> None:
         count = min(max(round(count), FEWEST_SHOWN), self.frames)
         start = min(max(round(start), 0), self.frames - count)

@@ -23,8 +23,8 @@ class Viewpoint(QObject):
         self.camera = replace(camera, mirrored=self.camera.mirrored)
         self.changed.emit()
 
-    def mirror(self, mirrored: bool) -> None:
-        self.camera = replace(self.camera, mirrored=mirrored)
+    def flip(self) -> None:
+        self.camera = replace(self.camera, mirrored=not self.camera.mirrored)
         self.changed.emit()
 
     def switch(self, option: str, on: bool) -> None:

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QApplication
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.track import Track
 from signstudio.app.window.widgets.theme import ORIGINS, faded, theme
+from signstudio.core.joining.pieces import LONGEST_GAP
 from signstudio.core.projects.rendering import Rendering
-from signstudio.core.sentences.pieces import LONGEST_GAP
 
 EDGE = 5  # pixels
 Part = Literal["head", "tail", "body", "gap"]
+_MAKERS = {"generated": "made by the generator", "joined": "made by the transitions model", "recorded": "recorded"}
 _HELP: dict[Part, str] = dict.fromkeys(("head", "tail"), "Drag to trim, or with Shift to retime.")
 _HELP |= {"body": "Drag to reorder. Right-click to re-roll.", "gap": "Drag to lengthen. Right-click to re-roll."}
 
@@ -46,9 +47,8 @@ class SignTrack(Track):
                 painter.fillRect(box, faded(ORIGINS.get(origin, theme().faint), 0.3))
                 painter.fillRect(box, QBrush(QColor(ORIGINS.get(origin, theme().faint)), Qt.BrushStyle.BDiagPattern))
         signs = [(span.label, span.origin, span.start, span.end) for span in clip.spans_within(first, last)]
-        for label, origin, start, end in (
-            signs if clip.spans else [(" ".join(clip.glosses) or clip.name, "recorded", 0, len(clip))]
-        ):
+        whole = " ".join(clip.glosses) or clip.name, "recorded", 0, len(clip)
+        for label, origin, start, end in signs if clip.spans else [whole]:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(ORIGINS.get(origin, ORIGINS["clip"])))
             painter.drawRoundedRect(box := self._box(start, end), 4, 4)
@@ -80,10 +80,8 @@ class SignTrack(Track):
         if grip.part != "gap":
             return f"{label}: frames {start} to {end - 1}\n{_HELP[grip.part]}"
         origin = rendering.performance.gap_origins[rendering.performance.owners.index(grip.place) - 1]
-        maker = {"generated": "made by the generator", "joined": "made by the transitions model"}.get(
-            origin, "recorded"
-        )
-        return f"Transition to {label}, {maker}\n{_HELP['gap']}"
+
+        return f"Transition to {label}, {_MAKERS[origin]}\n{_HELP['gap']}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip, self._dragged = self._grip_at(event.position().x()), 0.0

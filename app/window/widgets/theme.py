@@ -68,6 +68,11 @@ def theme() -> Theme:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+def rgb(colour: str) -> tuple[float, float, float]:
+    parsed = QColor(colour)
+    return parsed.redF(), parsed.greenF(), parsed.blueF()
+
+
 def faded(colour: str, alpha: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(alpha)

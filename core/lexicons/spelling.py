@@ -9,8 +9,8 @@ from signstudio.core.body.skeleton import FINGERTIPS, ROOTS
 from signstudio.core.cleanup.rest import wrist_heights
 from signstudio.core.clip import Clip, Span
 from signstudio.core.editing import sign_frames
-from signstudio.core.sentences.lexicon import Lexicon
-from signstudio.core.sentences.pieces import Piece
+from signstudio.core.joining.pieces import Piece
+from signstudio.core.lexicons.lexicon import Lexicon
 
 HOLD = 0.24  # seconds
 STILL_LETTERS = set(ascii_uppercase) - set("JZ")  # any other may have a movement, so it is kept whole

@@ -11,8 +11,8 @@ from scipy.sparse.linalg import lsqr
 from signstudio.core.cleanup.rest import signing_range
 from signstudio.core.clip import Clip
 from signstudio.core.corpus.store import Item
-from signstudio.core.training.composer import Pace
-from signstudio.core.training.examples import Recordings
+from signstudio.core.lessons.composer import Pace
+from signstudio.core.lessons.examples import Recordings
 
 UNTIMED_GAP = 0.08  # seconds put between signs that have no timings
 PRIOR = 1.0  # each sign counts as having been seen this many times at the average length

@@ -11,10 +11,10 @@ from signstudio.core.body.skeleton import ELBOWS, REST_POSE, WRISTS
 from signstudio.core.cleanup.rest import RAISED, SETTLED, moving_range, wrist_heights
 from signstudio.core.corpus.store import Item
 from signstudio.core.generator.score import FALL, RISE, TRANSITION, Score
+from signstudio.core.lessons.examples import CACHED, Example, Recordings
+from signstudio.core.lessons.takes import loss_weights, swing_between
 from signstudio.core.models.features import attach_hands, detach_hands
 from signstudio.core.timing import resample
-from signstudio.core.training.examples import CACHED, Example, Recordings
-from signstudio.core.training.takes import loss_weights, swing_between
 
 TEMPO = 0.12  # deviation of the log of a sign's length
 PLACE = 0.02  # metres: deviation of where a sign is made

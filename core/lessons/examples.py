@@ -12,7 +12,7 @@ from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.editing import on_body, retimed, right_handed
 from signstudio.core.generator.score import FALL, FIRST_GLOSS, RISE, TRANSITION, Score
 from signstudio.core.glosses import Vocabulary
-from signstudio.core.training.takes import loss_weights
+from signstudio.core.lessons.takes import loss_weights
 
 CACHED = 1024  # recordings
 
@@ -37,13 +37,8 @@ class Recordings:
     def __init__(
         self, corpus: Corpus, vocabulary: Vocabulary, fps: float, right_handed: bool, body: np.ndarray | None
     ) -> None:
-        self.corpus, self.vocabulary, self.fps, self.right_handed, self.body = (
-            corpus,
-            vocabulary,
-            fps,
-            right_handed,
-            body,
-        )
+        self.corpus, self.vocabulary = corpus, vocabulary
+        self.fps, self.right_handed, self.body = fps, right_handed, body
         self.clip = lru_cache(CACHED)(self._read)
 
     def tokens(self, glosses: Sequence[str]) -> list[int]:

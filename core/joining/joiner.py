@@ -14,8 +14,8 @@ from signstudio.core.body.skeleton import SIDES
 from signstudio.core.clip import Clip
 from signstudio.core.editing import mirrored
 from signstudio.core.errors import InputError
-from signstudio.core.sentences.pieces import Piece, check_timing, make_ready
-from signstudio.core.sentences.seams import blend_seams
+from signstudio.core.joining.pieces import Piece, check_timing, make_ready
+from signstudio.core.joining.seams import blend_seams
 from signstudio.core.timing import sample
 from signstudio.core.transitions.gap import Gap
 from signstudio.core.transitions.inbetweener import Inbetweener

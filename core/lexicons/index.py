@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from signstudio.core.disk.paths import relative
+from signstudio.core.disk.tables import number, read_rows, seconds
 from signstudio.core.errors import InputError
 from signstudio.core.formats.registry import CLIP_EXTENSIONS
 from signstudio.core.glosses import gloss_from_name
-from signstudio.core.paths import relative
-from signstudio.core.tables import number, read_rows, seconds
 
 _COLUMNS = {"gloss": "glosses", "word": "words", "file": "path"}
 

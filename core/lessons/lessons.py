@@ -1,16 +1,17 @@
 """A corpus as batches of sentences: those that were recorded, and new ones composed from its isolated signs."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.errors import InputError
 from signstudio.core.glosses import Vocabulary, gloss_key
-from signstudio.core.training.batches import Batches
-from signstudio.core.training.composer import Composer, Pace
-from signstudio.core.training.durations import log_frames, typical_pace
-from signstudio.core.training.examples import Example, Recordings
+from signstudio.core.lessons.batches import Batches
+from signstudio.core.lessons.composer import Composer, Pace
+from signstudio.core.lessons.durations import log_frames, typical_pace
+from signstudio.core.lessons.examples import Example, Recordings
 from signstudio.core.training.task import Step, spread
 
 SHORTEST_WINDOW = 40  # frames
@@ -29,46 +30,43 @@ def is_isolated(corpus: Corpus, item: Item) -> bool:
     return len(item.glosses) == 1 and len(corpus.timing(item)[1]) == 1
 
 
-class Lessons:
-    def __init__(
-        self,
-        recordings: Recordings,
-        items: list[Item],
-        pace: Pace,
-        compose: bool,
-        window: int,
-        size: tuple[int, int | None],
-        seed: int,
-        whole: bool = False,
-    ) -> None:
-        """`size` is a batch's frames, and its sentences if those are set. Recorded sentences override the `pace`.
+class Syllabus(NamedTuple):
+    """What is in a batch."""
 
-        Sentences are cut to `window` frames, unless they are wanted `whole`.
-        """
-        self.whole = whole
-        self.recordings, self.window, (self.frames, self.rows) = recordings, window, size
-        signs = dict.fromkeys(item for item in items if compose and is_isolated(recordings.corpus, item))
+    frames: int  # about this many in all
+    rows: int | None  # or else this many sentences
+    window: int  # frames that a sentence is cut to, or composed up to
+    pace: Pace  # for composed sentences, unless recorded ones show another
+    compose: bool = True  # make sentences out of isolated signs
+    whole: bool = False  # cut no sentence to the window
+
+
+class Lessons:
+    def __init__(self, recordings: Recordings, items: list[Item], syllabus: Syllabus, seed: int) -> None:
+        self.recordings, self.syllabus = recordings, syllabus
+        signs = dict.fromkeys(item for item in items if syllabus.compose and is_isolated(recordings.corpus, item))
         self.sentences = [item for item in items if item not in signs]
         self.composed = sum(item.frames for item in signs) / sum(item.frames for item in items)
-        self.pace = (
-            pace if self.composed > 0.5 else typical_pace([*map(recordings.clip, spread(self.sentences, SAMPLE))])
-        )
+        self.pace = syllabus.pace
+        if self.composed <= 0.5:
+            self.pace = typical_pace([recordings.clip(item) for item in spread(self.sentences, SAMPLE)])
         self.composer = Composer(recordings, list(signs), self.pace)
 
         self.log_frames = log_frames(recordings, items, self.pace)
         self.durations = np.ones(max(self.log_frames) + 1)
         self.durations[list(self.log_frames)] = np.exp([mean for mean, _ in self.log_frames.values()])
         lengths = [item.frames * recordings.fps / recordings.corpus.timing(item)[0] for item in self.sentences]
-        self.batches = Batches(np.clip(lengths, 1, np.inf if whole else window).tolist(), seed, *size)
+        lengths = np.clip(lengths, 1, np.inf if syllabus.whole else syllabus.window).tolist()
+        self.batches = Batches(lengths, seed, syllabus.frames, syllabus.rows)
 
     def batch(self, step: Step) -> list[Example]:
-        rng = step.rng
+        rng, syllabus = step.rng, self.syllabus
         if rng.random() < self.composed:
-            frames = int(rng.integers(min(SHORTEST_WINDOW, self.window), self.window + 1))
-            compose = self.composer.sentence if self.whole else self.composer.window
-            return [compose(frames, rng) for _ in range(self.rows or max(1, self.frames // frames))]
+            frames = int(rng.integers(min(SHORTEST_WINDOW, syllabus.window), syllabus.window + 1))
+            compose = self.composer.sentence if syllabus.whole else self.composer.window
+            return [compose(frames, rng) for _ in range(syllabus.rows or max(1, syllabus.frames // frames))]
         examples = [self.example(self.sentences[place]) for place in self.batches[step.number]]
-        return examples if self.whole else [example.window(self.window, rng) for example in examples]
+        return examples if syllabus.whole else [example.window(syllabus.window, rng) for example in examples]
 
     def example(self, item: Item) -> Example:
         return self.recordings.example(item, self.durations, self.pace.gap)

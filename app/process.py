@@ -1,0 +1,26 @@
+"""Settings for a process that is ours alone. A program that imports signstudio gets none of them."""
+
+import _thread
+import atexit
+import gc
+import signal
+import sys
+from threading import Timer
+
+RETRY = 0.01  # seconds
+
+
+def set_up_process() -> None:
+    # Seeking garbage among torch's modules, as they load and again at exit, would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # like Ctrl+C, it then removes scratch files
+    sys.unraisablehook = _interrupt_again
+
+
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an interrupt that lands in a finaliser, and h5py runs many of those."""
+    if lost.exc_type is KeyboardInterrupt:
+        Timer(RETRY, _thread.interrupt_main, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(lost)

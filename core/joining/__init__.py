@@ -1,0 +1,1 @@
+"""From isolated clips to one sentence."""

@@ -1,0 +1,1 @@
+"""A corpus as training examples for the generator and the recogniser."""
