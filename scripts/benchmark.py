@@ -4,9 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import clips, commands, generation, scoring, training, window
+from benchmarks import clips, commands, files, generation, growth, scoring, training, window
 
-PARTS = ("generation", "clips", "commands", "scoring", "training", "memory", "window")
+PARTS = {
+    part.__name__.removeprefix("benchmarks."): part
+    for part in (generation, clips, files, commands, scoring, training, growth, window)
+}
 
 
 def main() -> None:
@@ -14,22 +17,15 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
     parser.add_argument("--takes", type=Path, nargs="*", default=[], help="folders to time `prepare` on")
     parser.add_argument("--paper", type=Path, nargs=2, metavar=("RUN", "CORPUS"), help="a paper model, and its data")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
+    parser.add_argument("--video", type=Path, help="a film of a sign, to time tracking on")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
         parser.error(f"there is no part called {', '.join(unknown)}")
-    for part in arguments.parts or PARTS:
-        print(f"\n| {part.capitalize()} | Result | Target |\n|---|---|---|")
-        with tempfile.TemporaryDirectory() as name:
-            work = {
-                "generation": lambda _: generation.run(arguments.paper),
-                "clips": clips.run,
-                "commands": lambda folder: commands.run(folder, arguments.takes),
-                "scoring": lambda _: scoring.run(),
-                "training": training.speed,
-                "memory": training.memory,
-                "window": lambda _: window.run(),
-            }
-            work[part](Path(name))
+    for name in given.parts or PARTS:
+        columns = ("Usual", "Ten times that") if name == "growth" else ("Result", "Target")
+        print(f"\n| {name.capitalize()} | {' | '.join(columns)} |\n|---|---|---|", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name].run(Path(folder), given)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,9 +47,17 @@ def scaling(name: str, work: Callable[[int], object], small: int, repeats: int =
     row(name.format(f"{small:,} / {10 * small:,}"), " / ".join(map(spelled, times)))
 
 
-def command(*arguments: object) -> float:
-    """Run signstudio in a process of its own. Returns its peak memory in MB, where Linux reports it."""
-    printed = subprocess.run(
-        [sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True
-    ).stdout
-    return int(peak[1]) / 1024 if (peak := re.search(rb"VmHWM:\s*(\d+)", printed)) else np.nan
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # at the peak, where Linux reports it. Worker processes are not counted
+
+    def __str__(self) -> str:
+        return f"{spelled(self.seconds)}, {self.megabytes:.0f} MB"
+
+
+def command(*arguments: object) -> Cost:
+    """Run signstudio in a process of its own."""
+    began = time.perf_counter()
+    ended = subprocess.run([sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True)
+    peak = re.search(rb"VmHWM:\s*(\d+)", ended.stdout)
+    return Cost(time.perf_counter() - began, int(peak[1]) / 1024 if peak else np.nan)

@@ -1,12 +1,13 @@
 """Generating, beside the paper's recipe as written."""
 
+from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 import torch
 from benchmarks.clock import row, scaling, timed
 
-from signstudio.core import Generator, Recogniser
+from signstudio.core import Generator
 from signstudio.core.corpus.store import SPLITS, Corpus
 from signstudio.core.diffusion.sampler import ddim, guide
 from signstudio.core.generator.network import GlossNetwork
@@ -32,8 +33,9 @@ def as_written(network: GlossNetwork) -> None:
     list(ddim(denoise, torch.randn(1, FRAMES, 150), network.config.schedule, 50))
 
 
-def run(paper: list[Path] | None) -> None:
+def run(folder: Path, given: Namespace) -> None:
     """Without a fitted model the baseline has random weights, which cost the same."""
+    paper = given.paper
     fitted = Generator.load(paper[0], tuned=False) if paper else None
     network = fitted.network if fitted else GlossNetwork(read_preset("generator", "paper").model, 3)
     baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(network), 2)
@@ -47,12 +49,10 @@ def run(paper: list[Path] | None) -> None:
     rng = np.random.default_rng(0)
     lines = [rng.choice(starter.vocabulary, rng.integers(1, 6)).tolist() for _ in range(200)]
     singly = timed("200 sentences of one to five signs, a call each", lambda: [*map(starter.generate, lines)])
-    timed("the same in batches", lambda: list(starter.sample(lines, refiner="exact")), 1, "2×", singly)
+    timed("the same in batches", lambda: list(starter.sample(lines, refiner="exact")), 1, "", singly)
     scaling(
         "a sentence of {} glosses", lambda size: starter.generate(rng.choice(starter.vocabulary, size).tolist()), 10
     )
-    clip, recogniser = starter.generate(SENTENCE, frames=FRAMES), Recogniser.load()
-    timed("read 120 frames back", lambda: recogniser.read(clip), 21)
 
 
 def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> None:
@@ -85,10 +85,4 @@ def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> 
             break
     name = f"`paper`, {steps} steps, the fewest that keep DTW and speeds within 5%"
     timed(name, lambda: sign(fitted, steps), 5, "20×", baseline)
-    timed(
-        "the same with the second run that gives the unrefined joints",
-        lambda: sign(fitted, steps, True),
-        5,
-        "",
-        baseline,
-    )
+    timed("the same, and a second run for the unrefined joints", lambda: sign(fitted, steps, True), 5, "", baseline)

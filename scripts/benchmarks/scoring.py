@@ -1,6 +1,8 @@
 """Evaluation, at the size of PHOENIX14T's test split."""
 
+from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from benchmarks.clock import timed
@@ -10,11 +12,12 @@ from signstudio.core import Generator
 from signstudio.core.editing import retimed
 from signstudio.core.evaluation.compare import compare
 from signstudio.core.metrics.dtw import exact_dtw
+from signstudio.core.metrics.fast_dtw import fast_dtw
 
 PAIRS = 642
 
 
-def run() -> None:
+def run(folder: Path, given: Namespace) -> None:
     generator, rng = Generator.load(), np.random.default_rng(0)
     lines = rng.choice(generator.vocabulary, (40, 3)).tolist()
     takes = [list(generator.sample(lines, seed=seed, frames=120, refiner="exact")) for seed in (0, 1)]
@@ -28,4 +31,5 @@ def run() -> None:
         "a plain loop over `fastdtw`, 642 pairs of about 120 frames", lambda: [fastdtw(*p, dist=2) for p in flat]
     )
     timed("exact DTW of the same", lambda: exact_dtw(pairs), 3, "20×", loop)
+    timed("our FastDTW of the same", lambda: fast_dtw(pairs), 3, "", loop)
     timed("their whole pose report, with its baselines and intervals", lambda: compare(made, real), 1, "10 s")

@@ -1,0 +1,83 @@
+"""Works the real window as a user would, and times how it answers."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
+
+from signstudio.app.process import set_up_process
+from signstudio.app.window.launch import open_window, start_qt
+
+
+class Driver:
+    """Opens the window as the command does, and watches its event loop with a timer that is due every 2 ms."""
+
+    def __init__(self, home: Path) -> None:
+
+        set_up_process()
+        self.home, self.application = home, start_qt()
+        self.window = open_window([], home)
+        self.drawn, self.studio, self.session = time.time(), self.window.studio, self.window.studio.session
+        self.stall, self._beaten, self.painted = 0.0, time.perf_counter(), list[tuple[object, int]]()
+        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(self._beat)
+        self._heart.start()
+        view, painted = self.window.stage.right.view, self.painted
+
+        class Watcher(QObject):
+            def eventFilter(self, _: QObject, event: QEvent) -> bool:
+                if event.type() == QEvent.Type.Paint:
+                    painted.append((id(view.report), view.frame))
+                return False
+
+        view.installEventFilter(Watcher(view))
+
+    def _beat(self) -> None:
+        now = time.perf_counter()
+        self.stall, self._beaten = max(self.stall, now - self._beaten), now
+
+    def until(self, done: Callable[[], object]) -> None:
+
+        while not done():
+            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            self.application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def rest(self, seconds: float = 0.0, until_idle: bool = True) -> None:
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end and not (until_idle and self.studio.busy))
+
+    def shown(self, change: Callable[[], object]) -> float:
+        """Seconds until the result of a change is on the screen."""
+        began = time.perf_counter()
+        change()
+        self.painted.clear()
+        self.until(
+            lambda: (now := self.session.current) and self.painted and self.painted[-1][0] == id(now.right.report)
+        )
+        return time.perf_counter() - began
+
+    def move(self, name: str, value: float) -> float:
+
+        (slider,) = (s for s in self.window.settings.findChildren(QSlider) if s.accessibleName() == name)
+        return self.shown(lambda: slider.setValue(round(100 * value)))
+
+    def scrub(self, moves: int = 200) -> list[float]:
+        """Seconds for each move of the mouse along the ruler, until both panes are drawn."""
+
+        ruler, seconds = self.window.transport.ruler, []
+        QTest.mousePress(ruler, Qt.MouseButton.LeftButton, pos=QPoint(ruler.gutter, 5))
+        for move in range(moves):
+            began = time.perf_counter()
+            self.painted.clear()
+            QTest.mouseMove(ruler, QPoint(ruler.gutter + (move + 1) * 13 % ruler.length, 5))
+            self.until(lambda: self.painted)
+            seconds.append(time.perf_counter() - began)
+        QTest.mouseRelease(ruler, Qt.MouseButton.LeftButton)
+        return seconds
+
+    def close(self) -> None:
+        self.session.history.setClean()
+        self.window.close()

@@ -1,0 +1,45 @@
+"""Reading and writing through Python, beside other ways to get the same joints."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+from unittest.mock import patch
+
+import bvhio
+import numpy as np
+from benchmarks import made_up
+from benchmarks.clock import row, scaling, seconds, spelled, timed
+
+from signstudio.core import load, refine, save
+
+
+def run(folder: Path, given: Namespace) -> None:
+    clips = {minutes: refine(made_up.signing(minutes * made_up.MINUTE)) for minutes in (1, 10)}
+    for extension in ("h5", "skels", "pose", "bvh", "glb"):
+        paths = {minutes: folder / f"{minutes}.{extension}" for minutes in clips}
+
+        def write(minutes: int, paths: dict[int, Path] = paths) -> None:
+            save(paths[minutes], clips[minutes], overwrite=True)
+
+        scaling(f"write {{}} minutes of .{extension}", write, 1)
+        scaling("read them", lambda minutes, paths=paths: load(paths[minutes]), 1)
+    for name, other, path in (("`bvhio`", _with_bvhio, "1.bvh"), ("`split` and `float`", _with_split, "1.skels")):
+        baseline = seconds(lambda other=other, path=path: other(folder / path), 3)
+        timed(f"read a minute of {Path(path).suffix}, over {name}", lambda p=path: load(folder / p), 3, "2×", baseline)
+    short = refine(made_up.signing(120))
+    timed("write 120 frames of .mp4", lambda: save(folder / "a.mp4", short))
+    if given.video:
+        with patch.dict(os.environ, XDG_CACHE_HOME=str(folder)):
+            first, again = (seconds(lambda: load(given.video)) for _ in range(2))
+            frames = len(load(given.video)[0])
+        row(f"track {frames} frames of video; the same from the cache", f"{spelled(first)}; {spelled(again)}")
+
+
+def _with_bvhio(path: Path) -> list[object]:
+    root = bvhio.readAsHierarchy(str(path))
+    joints = [joint for joint, _, _ in root.layout()]
+    return [root.loadPose(frame) and [joint.PositionWorld for joint in joints] for frame in range(made_up.MINUTE)]
+
+
+def _with_split(path: Path) -> np.ndarray:
+    return np.array([float(number) for number in path.read_text("utf-8").split()]).reshape(-1, 151)
