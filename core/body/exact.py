@@ -114,6 +114,8 @@ def _bend_wrists(hands: Array, fore: Array, limit: Limiter) -> Array:
     """Turn each whole hand about its wrist until the wrist's angle is in range."""
     pointing = unit(hands[:, [2 + finger for finger in _MIDDLES]], fore)
     turn = limit.correction(pointing, -fore, _WRIST)
-    if not (turn != 0).any():
+    if not (frames := (turn != 0).any(0)).any():
         return hands
-    return rotate(hands, turning_axis(-fore, pointing)[:, _HAND_OF_PART], turn[_HAND_OF_PART])
+    axes, turned = turning_axis(-fore[..., frames], pointing[..., frames]), hands * 1
+    turned[..., frames] = rotate(hands[..., frames], axes[:, _HAND_OF_PART], turn[:, frames][_HAND_OF_PART])
+    return turned

@@ -12,6 +12,7 @@ from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.body.vectors import TINY, Array, angle_between, constant, cross, dot, rotate, turning_axis, unit
 
 MARGIN = 0.01  # degrees kept inside each limit, so that rounding to float32 cannot cross it
+SURELY = 0.2  # degrees inside a limit at which even a cosine in float32 shows that it holds
 BACKWARD_MARGIN = 10 * MARGIN  # that angle is less well conditioned
 _END_BONES = [t.vertex if t.kind == "wrist" else t.end for t in TRIPLETS]  # a wrist's far side is no single bone
 _BASE_BONES = [t.vertex if PARENTS[t.vertex] == t.base else t.base for t in TRIPLETS]
@@ -25,20 +26,27 @@ class Limiter:
         low, high = limits.degrees[..., None]
         self.low = constant(np.radians(np.where(low > 0, low + MARGIN, 0)), lengths)
         self.high = constant(np.radians(np.where(high < 180, high - MARGIN, 181)), lengths)
+        safe = np.cos(np.radians([low + SURELY, high - SURELY]))
+        self.safe_cosines = constant(np.where([low > 0, high < 180], safe, [[[2]], [[-2]]]), lengths)
         self.most_backward = constant(np.radians(np.maximum(high - 180, 0) - BACKWARD_MARGIN), lengths)
         self.gate = gate * constant((lengths[_END_BONES] > TINY) & (lengths[_BASE_BONES] > TINY), lengths)
         self.signed, self.xp = limits.signed, array_namespace(lengths)
 
-    def correction(self, bone: Array, base: Array, triplets: list[int]) -> Array:
-        angle = angle_between(base, bone)
-        return self.gate[triplets] * (angle.clip(self.low[triplets], self.high[triplets]) - angle)
+    def correction(self, bone: Array, base: Array, triplets: list[int], cells: Array = ...) -> Array:
+        """Radians to turn by, for each of the (triplets, frames), or for the `cells` of those that were given."""
+        angle, gate = angle_between(base, bone), self.gate[triplets]
+        low, high = (self.xp.broadcast_to(end[triplets], gate.shape)[cells] for end in (self.low, self.high))
+        return gate[cells] * (angle.clip(low, high) - angle)
 
     def swing(self, bone: Array, base: Array, triplets: list[int]) -> Array:
-        """Turn `bone` straight towards or away from `base`."""
-        turn = self.correction(bone, base, triplets)
-        if not (turn != 0).any():
+        """Turn `bone` straight towards or away from `base`. Most bones are plainly in range, and need no work."""
+        cosine, (most, least) = dot(base, bone), self.safe_cosines[:, triplets]
+        if not (doubtful := (cosine > most) | (cosine < least)).any():
             return bone
-        return bone * self.xp.cos(turn) + cross(turning_axis(base, bone), bone) * self.xp.sin(turn)
+        few, bases, swung = bone[:, doubtful], base[:, doubtful], bone * 1
+        turn = self.correction(few, bases, triplets, doubtful)
+        swung[:, doubtful] = few * self.xp.cos(turn) + cross(turning_axis(bases, few), few) * self.xp.sin(turn)
+        return swung
 
     def curl(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
         """Limit a finger joint both ways. Opening a bone that was folded flat may leave it pointing backwards."""

@@ -1,5 +1,7 @@
 """Tells whether numbers, taken as our 50 joints, have the proportions of a person."""
 
+from statistics import median
+
 import numpy as np
 
 from signstudio.core.body.skeleton import NOSE, ROOTS, SHOULDERS, SIDES, WRISTS
@@ -19,10 +21,7 @@ def is_a_body(points: np.ndarray) -> bool:
         measures += [(_median(arm), 0.45, 6)]
         root, hand = points[:, side.root], points[:, side.hand]
         size = np.linalg.norm(hand - root[:, None], axis=-1).max(axis=1)
-        measures += [
-            (_median(size), 0, 2),
-            (_apart(hand[:, 6:9], hand[:, 5:8]), 0, 0.35),
-        ]
+        measures += [(_median(size), 0, 2), (_apart(hand[:, 6:9], hand[:, 5:8]), 0, 0.35)]
     to_wrists = np.linalg.norm(points[:, ROOTS, None] - points[:, None, WRISTS], axis=-1).reshape(-1, 4)
     measures += [(_median(np.fmin.reduce(to_wrists, axis=1)), 0, 1)]  # some hand is on some arm
     return all(length is None or low <= length / width <= high for length, low, high in measures)
@@ -33,4 +32,5 @@ def _apart(a: np.ndarray, b: np.ndarray) -> float | None:
 
 
 def _median(values: np.ndarray) -> float | None:
-    return float(np.median(values[seen])) if (seen := np.isfinite(values)).any() else None
+    seen = values[np.isfinite(values)].tolist()
+    return median(seen) if seen else None  # on so few values, numpy's takes ten times as long

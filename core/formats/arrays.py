@@ -40,7 +40,7 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
 
 def _mapped(path: Path) -> np.ndarray:
     try:
-        return np.load(path, mmap_mode="r", allow_pickle=False)
+        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
     except Exception as error:
         raise _unreadable(error) from error
 
