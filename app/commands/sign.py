@@ -1,6 +1,7 @@
 """Commands that make signing: generate, join, and the vocabulary to make it from."""
 
 from functools import reduce
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +12,12 @@ from signstudio.app.commands.console import progress_bar, remark
 from signstudio.core.errors import InputError, blame
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from signstudio.core.clip import Clip
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.parser import Parser
-    from signstudio.core.sentences.sentence import Item, Sentence
+    from signstudio.core.sentences.sentence import Sentence
 
 MAX_LIST_BYTES = 1 << 26
 
@@ -63,8 +64,11 @@ def generate(
     settings = settings.changed(
         transitions=transitions, frames=frames, refinement=Refinement.of(refiner, *gates, limits)
     )
-    lines = _read_sentences(from_file, parser) if from_file else [parser.items(" ".join(glosses or ()))]
-    sentences = [reduce(apply_edit, edits or (), settings.changed(items=items)) for items in lines]
+
+    def sentence_of(text: str) -> Sentence:
+        return reduce(apply_edit, edits or (), settings.changed(items=parser.items(text)))
+
+    sentences = _listed(from_file, parser, sentence_of) if from_file else [sentence_of(" ".join(glosses or ()))]
     Destination(output, overwrite, compare, view).write(_rendered(sentences, library))
 
 
@@ -131,25 +135,28 @@ def vocabulary(
     print("\n".join(Library().parser(model, lexicons or (), language).known()))
 
 
-def _read_sentences(path: Path, parser: "Parser") -> "list[tuple[Item, ...]]":
-    sentences: list[tuple[Item, ...]] = []
+def _listed(path: Path, parser: "Parser", sentence_of: "Callable[[str], Sentence]") -> "Iterator[Sentence]":
+    """Every line is checked before any is signed. Only the text is kept meanwhile, which is far smaller."""
+    lines = []
     with blame(path):
         if path.stat().st_size > MAX_LIST_BYTES:
             raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
         for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
             try:
-                sentences += filter(None, [parser.items(line)])
+                if parser.words(line) and sentence_of(line):
+                    lines.append(line)
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from error
-        if not sentences:
+        if not lines:
             raise InputError("it holds no sentences")
-    return sentences
+    return map(sentence_of, lines)
 
 
-def _rendered(sentences: "list[Sentence]", library: "Library") -> "Iterator[Clip]":
+def _rendered(sentences: "Iterable[Sentence]", library: "Library") -> "Iterator[Clip]":
     from signstudio.core.sentences.render import perform
 
-    for sentence, performance in zip(sentences, perform(sentences, library), strict=True):
+    sentences, ahead = tee(sentences)
+    for sentence, performance in zip(sentences, perform(ahead, library), strict=True):
         for place in performance.other_handed:
             label = sentence.items[place].label
             remark(

@@ -71,6 +71,11 @@ class Corpus:
                 self._timings[item.id] = float(group.attrs["fps"]), hdf5.read_spans(group)
         return self._timings[item.id]
 
+    def text(self, item: Item) -> str:
+        """A recording's translation, without reading its joints."""
+        with blame(self.path, *DAMAGE):
+            return str(hdf5.read_about(member(self._clips, item.id)).get("text", ""))
+
     def clips(self, *splits: str) -> Iterator[Clip]:
         return map(self.clip, self.select(*splits))
 

@@ -95,7 +95,7 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
 
     if not fps and "fps" not in group.attrs:
         raise InputError(f"{group.name} has no fps")
-    about = json.loads(group.attrs.get("about", "{}"))
+    about = read_about(group)
     source, limits = _tuples(about.get("source", {})), _tuples(about.get("limits", {}))
     return Clip(
         array(group, "joints"),
@@ -111,6 +111,10 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
         source=Source(**source),
         settings=json.loads(group.attrs.get("settings", "{}")),
     )
+
+
+def read_about(group: h5py.Group) -> dict[str, Any]:
+    return json.loads(group.attrs.get("about", "{}"))
 
 
 def read_spans(group: h5py.Group) -> tuple[Span, ...]:

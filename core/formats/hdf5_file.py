@@ -25,9 +25,7 @@ def opened(path: Path) -> Iterator[h5py.File]:
         if "format_version" not in file.attrs:
             raise InputError("an HDF5 file, but not one of signstudio's: it has no format_version")
         check_version(file.attrs["format_version"], FORMAT_VERSION)
-        cache = file.id.get_mdc_config()  # left alone, it grows by 4 kB for each clip that is read
-        cache.set_initial_size, cache.initial_size, cache.min_size, cache.max_size = True, *[CACHE_BYTES] * 3
-        file.id.set_mdc_config(cache)
+        _cap_cache(file)
         yield file
 
 
@@ -36,8 +34,16 @@ def writing(path: Path, fresh: bool) -> Iterator[tuple[h5py.File, Callable[[], N
     """Yields the file, and a check to call now and then that raises if the disk has refused a write."""
     with _Stoic(path, "r+") as disk:
         with h5py.File(disk, "w" if fresh else "r+") as file:
+            _cap_cache(file)
             yield file, disk.check
         disk.check()
+
+
+def _cap_cache(file: h5py.File) -> None:
+    """Left alone, it grows by 4 kB or more for each clip."""
+    cache = file.id.get_mdc_config()
+    cache.set_initial_size, cache.initial_size, cache.min_size, cache.max_size = True, *[CACHE_BYTES] * 3
+    file.id.set_mdc_config(cache)
 
 
 class _Stoic(io.FileIO):

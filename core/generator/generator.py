@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import islice, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,9 +28,10 @@ from signstudio.core.models.weights import load_model
 
 MAX_GLOSSES = 2000
 MAX_OMEGA = 20
-SENTENCES_AT_ONCE = 64
+GLOSSES_AT_ONCE = 200  # in one batch of sentences, which bounds its memory
 
 Glosses = str | Sequence[str | Cue]
+Request = tuple[list[Cue], int | None]  # a sentence and its frames
 
 
 class Generator:
@@ -92,7 +93,7 @@ class Generator:
         settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "refiner": "off"}
         each_step = self._step_refiner(refiner, gates, table)
         remaining = zip(map(_cues, sentences), frames if isinstance(frames, Iterable) else repeat(frames), strict=False)
-        while batch := list(islice(remaining, SENTENCES_AT_ONCE)):
+        for batch in _batches(remaining):
             timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
             made = self._denoise(timelines, omega, steps, each_step)
             raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
@@ -145,6 +146,17 @@ class Generator:
 
 def _build(header: Header) -> GlossNetwork:
     return GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
+
+
+def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    batch, glosses = [], 0
+    for request in requests:
+        batch.append(request)
+        if (glosses := glosses + len(request[0])) >= GLOSSES_AT_ONCE:
+            yield batch
+            batch, glosses = [], 0
+    if batch:
+        yield batch
 
 
 def _cues(glosses: Glosses) -> list[Cue]:

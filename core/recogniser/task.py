@@ -52,7 +52,7 @@ class RecogniserTask(Task):
         syllabus = Syllabus(self.objective.batch_frames, None, round(LONGEST_COMPOSED * fps), pace, whole=True)
         recordings = Recordings(corpus, vocabulary, fps, right_handed=True, body=None)
         self.lessons = Lessons(recordings, self.items, syllabus, preset.training.seed)
-        words = sorted({word for item in self.lessons.sentences for word in words_of(corpus.clip(item).text)})
+        words = sorted({word for item in self.lessons.sentences for word in words_of(corpus.text(item))})
         config, self.words = preset.model.changed(words=words), {word: 1 + place for place, word in enumerate(words)}
         if config.sign_cost is None:
             frames = float(np.exp(np.median([mean for mean, _ in self.lessons.log_frames.values()])))
