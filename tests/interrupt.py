@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import torch
+from PIL import Image
 
 from signstudio.app.cli import main
 from signstudio.core import load
@@ -19,6 +20,7 @@ COMMANDS = [
     ["prepare", "takes", "-o", "out/corpus.h5", "--overwrite"],
     ["evaluate", "one.h5", "--predictions", "one.h5", "--recogniser", "none", "-o", "out/report.json", "--overwrite"],
     *(["convert", "one.h5", "-o", f"out/one.{kind}", "--overwrite"] for kind in ("h5", "skels", "glb", "bvh")),
+    *(["convert", "one.h5", "-o", f"out/one.{kind}", "--overwrite"] for kind in ("csv", "png")),
 ]
 NOBODY = 65534
 
@@ -41,7 +43,15 @@ def forked(work):
 
 
 def check_whole(path):
-    assert json.loads(path.read_text("utf-8"))["rows"] if path.suffix == ".json" else all(map(len, load(path)))
+    match path.suffix:
+        case ".json":
+            assert json.loads(path.read_text("utf-8"))["rows"]
+        case ".csv":
+            assert len(path.read_text("utf-8").splitlines()) == 1 + len(load("one.h5")[0])
+        case ".png":
+            Image.open(path).load()
+        case _:
+            assert all(map(len, load(path)))
 
 
 def refused(arguments):

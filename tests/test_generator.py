@@ -12,6 +12,7 @@ from signstudio.core.generator.cue import Cue
 from signstudio.core.metrics.language import back_translation_error
 from signstudio.core.metrics.motion import change, hand_speeds
 from signstudio.core.metrics.reader import Reader
+from signstudio.core.models.weights import write_tensors
 from signstudio.core.timing import resample
 from tests.bodies import needs_data
 
@@ -110,7 +111,7 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
         metadata, tensors = file.metadata(), load_file(STARTER)
     (tmp_path / "cut").write_bytes(STARTER.read_bytes()[:-1000])
     save_file(tensors, tmp_path / "newer", metadata | {"format_version": "99"})
-    save_file(tensors | {"write_pose.bias": tensors["write_pose.bias"] * np.nan}, tmp_path / "nan", metadata)
+    write_tensors(tmp_path / "nan", tensors | {"write_pose.bias": tensors["write_pose.bias"] * np.nan}, metadata)
     causes = {tmp_path / "cut": "damaged", tmp_path / "newer": "upgrade", tmp_path / "nan": "not finite"}
     for path, cause in (causes | {resources.MODELS / "transitions.safetensors": "generator model is needed"}).items():
         with pytest.raises(InputError, match=f"{path.name}: .*{cause}"):

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from signstudio.core import load, save
+from signstudio import resources
+from signstudio.core import Generator, InputError, Joiner, Recogniser, load, save
 from tests.bodies import sign, write_takes
 
 
@@ -34,7 +35,7 @@ def test_killed_writers_leave_whole_files_and_a_read_only_folder_is_named(open_f
     assert result.returncode == 0, result.stderr
     assert list((tmp_path / "out").glob(".signstudio-*")), "no kill came in the middle of a write"
     messages = [line for line in result.stderr.splitlines() if "frame rate" not in line]
-    assert len(messages) == 8
+    assert len(messages) == 10
     assert all(line.startswith("Error: out/") and line.endswith("Permission denied") for line in messages), messages
 
 
@@ -74,6 +75,16 @@ def test_output_that_cannot_be_written_gives_a_message():
         command = [sys.executable, "-u", "-m", "signstudio.app", "vocabulary"]
         result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (result.returncode, result.stderr) == (1, "Error: the output: No space left on device\n")
+
+
+@pytest.mark.parametrize("model", [Generator, Joiner, Recogniser])
+def test_a_model_with_one_wrong_bit_is_refused(tmp_path, model):
+    kind = "transitions" if model is Joiner else model.__name__.lower()
+    content = bytearray((resources.MODELS / f"{kind}.safetensors").read_bytes())
+    content[len(content) // 2] ^= 1
+    (tmp_path / "copy.safetensors").write_bytes(content)
+    with pytest.raises(InputError, match=r"copy\.safetensors: it is damaged"):
+        model.load(tmp_path / "copy.safetensors")
 
 
 def test_paths_may_have_spaces_and_any_script(cli, tmp_path):

@@ -8,14 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file
+from safetensors import SafetensorError
 from torch import nn
 
 from signstudio.core.disk.atomic import SCRATCH, write_text
 from signstudio.core.errors import InputError, blame, check_version
 from signstudio.core.formats.files import save
-from signstudio.core.models.weights import save_model, write_tensors
+from signstudio.core.models.weights import read_tensors, save_model, write_tensors
 from signstudio.core.training import status
 from signstudio.core.training.state import Checkpoint
 from signstudio.core.training.status import FORMAT_VERSION, Progress
@@ -93,14 +92,13 @@ class Run:
         """A run may go on for more steps, but not with other data or settings."""
         preset, config = self.task.preset, status.read_config(self.folder)
         with blame(self.checkpoint, SafetensorError, KeyError, TypeError):
-            with safe_open(self.checkpoint, "pt") as file:
-                facts = file.metadata()
+            tensors, facts = read_tensors(self.checkpoint)
             check_version(int(facts["format_version"]), FORMAT_VERSION)
             if facts.get("recordings", self.recordings) != self.recordings:  # version 1 did not note them
                 raise InputError("it was trained on other recordings, so it cannot be resumed")
             if not config or _fixed(type(preset)(**config["preset"])) != _fixed(preset):
                 raise InputError("it was trained with other settings, so it cannot be resumed")
-            return Checkpoint(load_file(self.checkpoint), facts)
+            return Checkpoint(tensors, facts)
 
 
 def _fixed(preset: Preset) -> dict[str, object]:
