@@ -49,7 +49,8 @@ def _write_movie(path: Path, pictures: Iterator[Image.Image], fps: float) -> Non
     first = next(pictures)
     with av.open(str(path), "w", options={"movflags": "faststart"}) as movie:
         video = movie.add_stream("h264", Fraction(fps).limit_denominator(1001), {"crf": "18", "preset": "veryfast"})
-        video.width, video.height, video.pix_fmt = *first.size, "yuv420p"
+        codec = video.codec_context
+        codec.width, codec.height, codec.pix_fmt = *first.size, "yuv420p"
         for picture in chain([first], pictures):
             movie.mux(video.encode(av.VideoFrame.from_image(picture)))
         movie.mux(video.encode())

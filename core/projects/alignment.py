@@ -21,7 +21,7 @@ def by_movement(clip: Clip, lead: Clip) -> np.ndarray:
     if len(clip) * len(lead) > MAX_PAIRS:
         raise InputError(f"clips of {len(clip):,} and {len(lead):,} frames are too long to align")
     planes = ((each.joints - each.joints[:, [NECK]])[..., :2].reshape(len(each), -1) for each in (lead, clip))
-    costs = distances(*planes)
+    costs = distances(*(plane.astype(float) for plane in planes))
     path = map(tuple, best_warps([costs])[0].path.tolist())
     nearest = dict(sorted(path, key=costs.__getitem__, reverse=True))  # of the frames that the path pairs with each
     return np.array([nearest[row] for row in range(len(lead))])

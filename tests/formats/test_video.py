@@ -19,7 +19,7 @@ BLANK = np.zeros((48, 64, 3), np.uint8)
 def film(path, frames, milliseconds, rotation=0):
     with av.open(path, "w") as movie:
         stream = movie.add_stream("libvpx-vp9" if path.suffix == ".webm" else "h264", 30)
-        stream.height, stream.width = frames[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         if rotation:
             stream.set_display_rotation(rotation)
