@@ -16,6 +16,7 @@ from signstudio.core import Clip, Joiner, audit, load
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.metrics.motion import change
 
+COLUMNS = "Time, ms", "Peak wrist acceleration, cm/frame²", "Mean wrist jerk, cm/frame³", "Frames breaking a limit, %"
 LETTERS = Path(spoken_to_signed.__path__[0]) / "assets" / "fingerspelling_lexicon" / "ase"
 
 
@@ -34,13 +35,10 @@ def roughness(clip: Clip) -> list[float]:
     return [change(wrists, 2).max(), change(wrists, 3).max(axis=1).mean(), 100 * report.broken_frames / len(clip)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=LETTERS, help="Holistic .pose files with faces")
-    parser.add_argument("--sentences", type=int, default=40)
-    arguments = parser.parse_args()
-    files, joiner, rng = sorted(arguments.folder.glob("*.pose")), Joiner.load(), np.random.default_rng(0)
-    sentences = [rng.choice(files, 5, replace=False) for _ in range(arguments.sentences)]
+def compared(folder: Path = LETTERS, count: int = 40) -> dict[str, np.ndarray]:
+    """For each way of joining, the median milliseconds and `roughness`."""
+    files, joiner, rng = sorted(folder.glob("*.pose")), Joiner.load(), np.random.default_rng(0)
+    sentences = [rng.choice(files, 5, replace=False) for _ in range(count)]
     rows: dict[str, list[list[float]]] = {"spoken-to-signed": [], "signstudio": [], "signstudio, refiner off": []}
     for chosen in sentences:
         poses, clips = [Pose.read(file.read_bytes()) for file in chosen], [load(file)[0] for file in chosen]
@@ -50,12 +48,17 @@ def main() -> None:
                 joined = joiner.join(clips, refiner=refiner) if refiner else concatenate_poses(poses)
             milliseconds = 1000 * (time.perf_counter() - began)
             rows[name].append([milliseconds, *roughness(joined if refiner else reloaded(joined))])
-    print(
-        "| | Time, ms | Peak wrist acceleration, cm/frame² | Mean wrist jerk, cm/frame³ | Frames breaking a limit, % |"
-    )
-    print("|---" * 5 + "|")
-    for name, measured in rows.items():
-        print(f"| {name} |", " | ".join(f"{value:.2f}" for value in np.median(measured, axis=0)), "|")
+    return {name: np.median(measured, axis=0) for name, measured in rows.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", default=LETTERS, help="Holistic .pose files with faces")
+    parser.add_argument("--sentences", type=int, default=40)
+    arguments = parser.parse_args()
+    print("| |", " | ".join(COLUMNS), "|\n" + "|---" * 5 + "|")
+    for name, medians in compared(arguments.folder, arguments.sentences).items():
+        print(f"| {name} |", " | ".join(f"{value:.2f}" for value in medians), "|")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from signstudio.core.generator.objective import losses
 from signstudio.core.generator.parts import AlignmentHead, LearnedRefiner, bone_numbers, soft_clip, with_lengths
 from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS, Score, ScoreBatch
 from signstudio.core.lessons.examples import Example
+from signstudio.core.models.attention import Attention
 from signstudio.core.models.header import Header
 from signstudio.core.models.layers import AdaLNZero
 from signstudio.core.training.optimiser import learning_rate, make_optimiser
@@ -227,3 +228,14 @@ def test_the_paper_preset_has_the_papers_sizes_and_optimiser():
     moments = [(99, 0), (5000, 8), (5000, 9), (5000, 17), (5000, 900)]  # the step, and scorings with no gain after one
     rates = [learning_rate(step, 45000, (1.0,) * scorings, PAPER.training) for step, scorings in moments]
     assert rates == pytest.approx([1e-5, 1e-4, 7e-5, 4.9e-5, 2e-7])
+
+
+@pytest.mark.parametrize("length", [3, 9])  # short enough to be folded into the layers, and not
+def test_attention_to_a_memory_is_torchs_own(length):
+    torch.manual_seed(0)
+    ours, theirs = Attention(16, 2), torch.nn.MultiheadAttention(16, 2, batch_first=True)
+    theirs.in_proj_weight.data = torch.cat([ours.query.weight, ours.key_value.weight])
+    theirs.in_proj_bias.data, theirs.out_proj = torch.cat([ours.query.bias, ours.key_value.bias]), ours.out
+    x, source = torch.randn(2, 5, 16), torch.randn(2, length, 16)
+    valid = torch.arange(length) < torch.tensor([[2], [length]])
+    torch.testing.assert_close(ours.remember(source, valid)(x), theirs(x, source, source, ~valid)[0])

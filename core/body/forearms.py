@@ -1,13 +1,6 @@
 """Hands seen from their forearms. A hand changes less that way, so it is the better frame to interpolate in."""
 
-from signstudio.core.body.vectors import (
-    Array,
-    angle_between,
-    constant,
-    rotate,
-    turning_axis,
-    unit,
-)
+from signstudio.core.body.vectors import Array, angle_between, constant, rotate, turning_axis, unit
 
 
 def to_forearm(hand: Array, forearm: Array, back: bool = False) -> Array:

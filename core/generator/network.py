@@ -10,8 +10,9 @@ from signstudio.core.body.vectors import Array
 from signstudio.core.generator.config import GeneratorConfig
 from signstudio.core.generator.parts import AlignmentHead, LearnedRefiner, bone_numbers, soft_clip, with_lengths
 from signstudio.core.generator.score import FIRST_GLOSS, NO_GLOSS, ScoreBatch
+from signstudio.core.models.attention import Memory
 from signstudio.core.models.features import FEATURES, Standardiser, attach_hands, detach_hands
-from signstudio.core.models.layers import Decoder, EncoderBlock, Memory, with_positions, zeroed
+from signstudio.core.models.layers import Decoder, EncoderBlock, with_positions, zeroed
 
 KEYFRAME_GAIN = 8.0  # lets the keyframes, which few samples touch, learn faster than the shared weights
 

@@ -1,6 +1,6 @@
 """Transformer parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Literal, Self, cast
 
@@ -11,8 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from signstudio.core.config import Config
-
-Memory = Callable[[Tensor], Tensor]  # attends from (batch, tokens, width) to a source that stays the same
+from signstudio.core.models.attention import Attention, Memory
 
 
 class TransformerConfig(Config):
@@ -48,46 +47,6 @@ def zeroed(layer: nn.Linear) -> nn.Linear:
 
 def feed_forward(width: int, hidden: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, width))
-
-
-class Attention(nn.Module):
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.query, self.key_value, self.out = (nn.Linear(width, size) for size in (width, 2 * width, width))
-
-    def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
-        """Attend to `x` itself, where (batch, length) `valid` is true."""
-        return self._attend(x, *self._keys_and_values(x), valid)
-
-    def remember(self, source: Tensor, valid: Tensor) -> Memory:
-        """Attention to a fixed `source`, with all the work done that does not depend on who attends."""
-        keys, values = self._keys_and_values(source)
-        if self.heads * source.shape[1] >= source.shape[2]:
-            return lambda x: self._attend(x, keys, values, valid)
-        # A source as short as a row of glosses takes the query and output layers into its keys and values:
-        # (x Wq + b) k = x (Wq k) + b k, and (p v) Wo = p (v Wo). Then no frame has to pass through those layers.
-        keys, heads = keys * keys.shape[-1] ** -0.5, (self.heads, -1)
-        bias = torch.einsum("bhlc,hc->bhl", keys, self.query.bias.unflatten(0, heads))
-        bias = bias.masked_fill(~valid[:, None], -torch.inf).flatten(1)[..., None]
-        keys = torch.einsum("bhlc,hcw->bhlw", keys, self.query.weight.unflatten(0, heads)).flatten(1, 2)
-        values = torch.einsum("bhlc,whc->bhlw", values, self.out.weight.unflatten(1, heads)).flatten(1, 2)
-
-        def attend(x: Tensor) -> Tensor:
-            shares = torch.baddbmm(bias, keys, x.mT).unflatten(1, heads).softmax(dim=2)
-            return torch.baddbmm(self.out.bias, shares.flatten(1, 2).mT, values)
-
-        return attend
-
-    def _keys_and_values(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """Each is (batch, heads, length, width / heads)."""
-        keys, values = self.key_value(x).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        return keys, values
-
-    def _attend(self, x: Tensor, keys: Tensor, values: Tensor, valid: Tensor | None) -> Tensor:
-        queries = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
-        mask = None if valid is None else valid[:, None, None]
-        return self.out(F.scaled_dot_product_attention(queries, keys, values, mask).transpose(1, 2).flatten(2))
 
 
 class Block(nn.Module):

@@ -8,16 +8,9 @@ import numpy as np
 from pydantic import Field
 from torch import Tensor, nn
 
+from signstudio.core.models.attention import Memory
 from signstudio.core.models.features import FEATURES, Standardiser, attach_hands, detach_hands
-from signstudio.core.models.layers import (
-    Decoder,
-    EncoderBlock,
-    Memory,
-    TransformerConfig,
-    padded,
-    with_positions,
-    zeroed,
-)
+from signstudio.core.models.layers import Decoder, EncoderBlock, TransformerConfig, padded, with_positions, zeroed
 from signstudio.core.transitions.gap import Gap, Sample, TransitionConfig, TransitionNetwork
 from signstudio.core.transitions.padding import Padding, pad_hidden
 

@@ -9,13 +9,12 @@ from argparse import Namespace
 from pathlib import Path
 from statistics import median
 
-import numpy as np
-from benchmarks.clock import row
+from benchmarks.clock import row, spelled
 from benchmarks.driver import Driver
 from PySide6.QtTest import QTest
 
 import signstudio.app.cli  # noqa: F401 (the command pays for this too)
-from signstudio.core import Clip, save
+from signstudio.core import save
 
 SIZES = ((1366, 768), (1920, 1080))
 LAUNCHES, MOVES, REGENERATIONS = 5, 30, 1000
@@ -68,16 +67,16 @@ def feel(driver: Driver) -> None:
 
 
 def stalls(driver: Driver) -> None:
+    from benchmarks import made_up  # brings torch, which a launch must not find loaded
+
     window, studio, found = driver.window, driver.studio, {}
+    took = {}
     window.resize(*SIZES[0])
     driver.rest(0.5)
     short = driver.scrub()
-    save(long := driver.home / "long.h5", Clip(np.resize(driver.session.current.raw.clip.joints, (15_000, 50, 3))))
+    save(long := driver.home / "long.h5", made_up.signing(10 * made_up.MINUTE))
 
-    (lexicon := driver.home / "lexicon").mkdir()
-    save(driver.home / "a.pose", driver.session.current.raw.clip)
-    for number in range(3000):
-        (lexicon / f"SIGN{number}.pose").hardlink_to(driver.home / "a.pose")
+    lexicon = made_up.lexicon(driver.home / "lexicon", 3000)
 
     def type_slowly() -> None:
         window.type_glosses()
@@ -103,12 +102,17 @@ def stalls(driver: Driver) -> None:
     studio.playhead.play()
     for name, act in work.items():
         driver.rest(0.05)
-        driver.stall = 0.0
+        driver.stall, began = 0.0, time.perf_counter()
         act()
+        driver.until(lambda: not (studio.documents.worker.busy or studio.session.worker.busy))
+        took[name] = time.perf_counter() - began
         driver.rest(0.3)
         found[name] = driver.stall
     worst = max(found, key=found.__getitem__)
     row(f"longest stall over {len(work)} kinds of work", f"{1000 * found[worst]:.0f} ms, {worst}", "100 ms")
+    for name in work:
+        if name.endswith(("signs", "movie", "minutes")):
+            row(name, spelled(took[name]))
     row("scrub a 5-second clip", spread(short))
     row("scrub a ten-minute clip", spread(driver.scrub()), "the same")
 
