@@ -17,6 +17,10 @@ DAMAGE = (LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError,
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names it and says why."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """From a worker process, any kind arrives as its message."""
+        return InputError, (str(self),)
+
 
 class UnclearError(InputError):
     """A file can be read once a hint settles what it leaves unclear or states absurdly."""

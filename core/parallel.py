@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
@@ -38,7 +39,7 @@ def _shared_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[
     from loky import cpu_count, get_reusable_executor  # unlike Python's own pool, it never runs the caller's script
 
     count = min(cpu_count(), MOST_WORKERS)
-    workers = get_reusable_executor(count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    workers = get_reusable_executor(count, initializer=_serve, initargs=(os.getpid(), Path.cwd()), env=_ONE_THREAD)
     submitted = (workers.submit(work, job) for job in jobs)
     pending = deque(islice(submitted, AHEAD * count))
     while pending:
@@ -46,14 +47,15 @@ def _shared_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[
         yield pending.popleft().result()
 
 
-def _serve(parent: int) -> None:
-    """A worker leaves Ctrl+C to its parent, and ends if that is killed."""
+def _serve(parent: int, folder: Path) -> None:
+    """A worker is in its parent's folder, leaves Ctrl+C to that parent, and ends if it is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    os.chdir(folder)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # elsewhere an orphan keeps its parent's number
         Thread(target=watch, daemon=True).start()

@@ -114,3 +114,16 @@ def test_commands_run_without_the_libraries_they_do_not_need(tmp_path, arguments
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & set(unused)
+
+
+def test_a_long_list_is_shared_among_processes_with_the_same_result(cli, tmp_path, monkeypatch):
+    save("take.pose", sign())
+    (tmp_path / "lines.txt").write_text("HELLO BOOK\nDOG, [take.pose]\n\nCAR\nI\n")
+    cli("generate", "--from", "lines.txt", "-o", "alone.h5", "--edit", "1:speed=2")
+    monkeypatch.setattr("signstudio.app.commands.signer.CHUNK", 2)
+    monkeypatch.setattr("signstudio.app.commands.signer.FEWEST_SHARED", 2)
+    cli("generate", "--from", "lines.txt", "-o", "shared.h5", "--edit", "1:speed=2")
+    for alone, shared in zip(load("alone.h5"), load("shared.h5"), strict=True):
+        assert alone.spans == shared.spans and np.allclose(alone.joints, shared.joints, atol=1e-3)
+    (tmp_path / "lines.txt").write_text("HELLO BOOK\n[gone.pose]\n")
+    assert "Error: gone.pose: No such file" in cli("generate", "--from", "lines.txt", "-o", "bad.h5", fails=True)

@@ -23,7 +23,8 @@ class Destination:
     frame: int | None = None
     height: int = 600
 
-    def write(self, clips: Iterable[Clip]) -> None:
+    def write(self, clips: Iterable[Clip], only: str = "") -> None:
+        """`only` names the one task whose progress is shown."""
         with blame(self.path):
             kind = format_of(self.path, WRITABLE)
         if self.view not in VIEWS:
@@ -42,7 +43,7 @@ class Destination:
                 rates.append(clip.fps)
                 yield clip
 
-        with progress_bar():
+        with progress_bar(only):
             for path, part in self._apart(counted()) if each_apart else [(self.path, counted())]:
                 save(path, part, overwrite=self.overwrite, shot=shot)
         print(f"{'Added' if adding else 'Wrote'} {len(rates)} clip{'s' * (len(rates) != 1)} to {self.path}")

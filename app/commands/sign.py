@@ -1,25 +1,14 @@
 """Commands that make signing: generate, join, and the vocabulary to make it from."""
 
 from functools import reduce
-from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from signstudio.app.commands import options
-from signstudio.app.commands.console import progress_bar, remark
-from signstudio.core.errors import InputError, blame
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from signstudio.core.clip import Clip
-    from signstudio.core.sentences.library import Library
-    from signstudio.core.sentences.parser import Parser
-    from signstudio.core.sentences.sentence import Sentence
-
-MAX_LIST_BYTES = 1 << 26
+from signstudio.app.commands.console import progress_bar
+from signstudio.core.errors import InputError
 
 
 def generate(
@@ -48,15 +37,14 @@ def generate(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Sign a sentence of glosses."""
-    from signstudio.app.commands.edits import apply_edit
     from signstudio.app.commands.output import Destination
+    from signstudio.app.commands.signer import Signer
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Refinement, Sentence
 
     if bool(glosses) == bool(from_file):
         raise InputError("give either glosses or --from FILE")
     library = Library()
-    parser = library.parser(model, lexicons or (), language)
     settings = Sentence().changed(
         model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
     )
@@ -64,12 +52,9 @@ def generate(
     settings = settings.changed(
         transitions=transitions, frames=frames, refinement=Refinement.of(refiner, *gates, limits)
     )
-
-    def sentence_of(text: str) -> Sentence:
-        return reduce(apply_edit, edits or (), settings.changed(items=parser.items(text)))
-
-    sentences = _listed(from_file, parser, sentence_of) if from_file else [sentence_of(" ".join(glosses or ()))]
-    Destination(output, overwrite, compare, view).write(_rendered(sentences, library))
+    signer = Signer(settings, tuple(lexicons or ()), tuple(edits or ()), library)
+    clips = signer.sign_list(from_file) if from_file else signer.sign([" ".join(glosses or ())])
+    Destination(output, overwrite, compare, view).write(clips, only="Generating" if from_file else "")
 
 
 def join(
@@ -100,6 +85,7 @@ def join(
     """Join isolated signs into one sentence."""
     from signstudio.app.commands.edits import apply_edit
     from signstudio.app.commands.output import Destination
+    from signstudio.app.commands.signer import rendered
     from signstudio.core.formats.hints import Hints
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Item, Refinement, Sentence
@@ -123,7 +109,7 @@ def join(
                 faults.append(str(error))
     if faults:  # leaving a sign out would change what the sentence says
         raise InputError("\n".join(faults))
-    Destination(output, overwrite, compare, view).write(_rendered([sentence.changed(items=tuple(items))], library))
+    Destination(output, overwrite, compare, view).write(rendered([sentence.changed(items=tuple(items))], library))
 
 
 def vocabulary(
@@ -133,33 +119,3 @@ def vocabulary(
     from signstudio.core.sentences.library import Library
 
     print("\n".join(Library().parser(model, lexicons or (), language).known()))
-
-
-def _listed(path: Path, parser: "Parser", sentence_of: "Callable[[str], Sentence]") -> "Iterator[Sentence]":
-    """Every line is checked before any is signed. Only the text is kept meanwhile, which is far smaller."""
-    lines = []
-    with blame(path):
-        if path.stat().st_size > MAX_LIST_BYTES:
-            raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
-            try:
-                if parser.words(line) and sentence_of(line):
-                    lines.append(line)
-            except InputError as error:
-                raise InputError(f"line {number}: {error}") from error
-        if not lines:
-            raise InputError("it holds no sentences")
-    return map(sentence_of, lines)
-
-
-def _rendered(sentences: "Iterable[Sentence]", library: "Library") -> "Iterator[Clip]":
-    from signstudio.core.sentences.render import perform
-
-    sentences, ahead = tee(sentences)
-    for sentence, performance in zip(sentences, perform(ahead, library), strict=True):
-        for place in performance.other_handed:
-            label = sentence.items[place].label
-            remark(
-                f"{label} is signed with the other hand than the first sign. To mirror it, use --edit NUMBER:mirror."
-            )
-        yield performance.refined(sentence.refinement)

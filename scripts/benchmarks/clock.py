@@ -10,9 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 _MEASURED = """
-import atexit, pathlib
+import atexit, os, pathlib
 from signstudio.app.cli import main
 atexit.register(lambda: print(*(file.read_text() for file in pathlib.Path("/proc/self").glob("status"))))
+if os.name == "posix":
+    import resource
+    atexit.register(lambda: print("VmHWM:", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
 main()
 """
 
@@ -49,7 +52,7 @@ def scaling(name: str, work: Callable[[int], object], small: int, repeats: int =
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float  # at the peak, where Linux reports it. Worker processes are not counted
+    megabytes: float  # at the peak of its largest process, where Linux reports it
 
     def __str__(self) -> str:
         return f"{spelled(self.seconds)}, {self.megabytes:.0f} MB"
@@ -59,5 +62,5 @@ def command(*arguments: object) -> Cost:
     """Run signstudio in a process of its own."""
     began = time.perf_counter()
     ended = subprocess.run([sys.executable, "-c", _MEASURED, *map(str, arguments)], capture_output=True, check=True)
-    peak = re.search(rb"VmHWM:\s*(\d+)", ended.stdout)
-    return Cost(time.perf_counter() - began, int(peak[1]) / 1024 if peak else np.nan)
+    peaks = [int(kilobytes) / 1024 for kilobytes in re.findall(rb"VmHWM:\s*(\d+)", ended.stdout)]
+    return Cost(time.perf_counter() - began, max(peaks) if sys.platform == "linux" else np.nan)

@@ -1,0 +1,88 @@
+"""Signs text with one command's settings: a sentence, or a list of any length."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, reduce
+from itertools import chain
+from pathlib import Path
+
+from signstudio.app.commands.console import remark
+from signstudio.app.commands.edits import apply_edit
+from signstudio.core.clip import Clip
+from signstudio.core.errors import InputError, blame
+from signstudio.core.models.header import locate
+from signstudio.core.parallel import in_processes
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.parser import Parser
+from signstudio.core.sentences.render import perform
+from signstudio.core.sentences.sentence import Sentence
+
+MAX_LIST_BYTES = 1 << 26
+CHUNK = 150  # signs that one process makes at a time
+FEWEST_SHARED = 8  # chunks that repay each worker's import of torch
+LARGEST_SHARED = 20 << 20  # bytes. A larger model keeps every core busy by itself, or goes to a GPU
+
+
+@dataclass(frozen=True)
+class Signer:
+    settings: Sentence
+    lexicons: tuple[str, ...]
+    edits: tuple[str, ...]
+    library: Library = field(default_factory=Library, compare=False)
+
+    def sign(self, lines: Iterable[str]) -> Iterator[Clip]:
+        parser = self._parser()
+        return rendered([self._sentence(line, parser) for line in lines], self.library)
+
+    def sign_list(self, path: Path) -> Iterator[Clip]:
+        """Every line is checked before any is signed."""
+        chunks = self._chunks(path)
+        small = locate(self.settings.model, "generator").stat().st_size <= LARGEST_SHARED
+        shared = small and len(chunks) >= FEWEST_SHARED
+        return chain.from_iterable(in_processes(self._sign_chunk, chunks, "Generating", shared))
+
+    def _chunks(self, path: Path) -> list[list[str]]:
+        chunks, signs, parser = list[list[str]](), CHUNK, self._parser()
+        with blame(path):
+            if path.stat().st_size > MAX_LIST_BYTES:
+                raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
+            for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+                try:
+                    items = self._sentence(line, parser).items if parser.words(line) else ()
+                except InputError as error:
+                    raise InputError(f"line {number}: {error}") from error
+                if items:
+                    if signs >= CHUNK:
+                        chunks.append([])
+                        signs = 0
+                    chunks[-1].append(line)
+                    signs += len(items)
+            if not chunks:
+                raise InputError("it holds no sentences")
+        return chunks
+
+    def _sign_chunk(self, lines: list[str]) -> list[Clip]:
+        return list(self.sign(lines))
+
+    def _parser(self) -> Parser:
+        return self.library.parser(self.settings.model, self.lexicons, self.settings.language)
+
+    def _sentence(self, text: str, parser: Parser) -> Sentence:
+        return reduce(apply_edit, self.edits, self.settings.changed(items=parser.items(text)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker opens the models and lexicons itself, once."""
+        return _worker_signer, (self.settings, self.lexicons, self.edits)
+
+
+@cache
+def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...]) -> Signer:
+    return Signer(settings, lexicons, edits)
+
+
+def rendered(sentences: list[Sentence], library: Library) -> Iterator[Clip]:
+    for sentence, performance in zip(sentences, perform(sentences, library), strict=True):
+        for place in performance.other_handed:
+            label, remedy = sentence.items[place].label, "To mirror it, use --edit NUMBER:mirror."
+            remark(f"{label} is signed with the other hand than the first sign. {remedy}")
+        yield performance.refined(sentence.refinement)
