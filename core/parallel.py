@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
+from signstudio.core.errors import InputError
 from signstudio.core.progress import report
 
 Job = TypeVar("Job")
@@ -36,15 +37,21 @@ def in_processes(work: Callable[[Job], Result], jobs: Sequence[Job], task: str, 
 
 
 def _shared_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    from loky import cpu_count, get_reusable_executor  # unlike Python's own pool, it never runs the caller's script
+    from loky import BrokenProcessPool, cpu_count, get_reusable_executor  # it never runs the caller's script again
 
     count = min(cpu_count(), MOST_WORKERS)
     workers = get_reusable_executor(count, initializer=_serve, initargs=(os.getpid(), Path.cwd()), env=_ONE_THREAD)
     submitted = (workers.submit(work, job) for job in jobs)
     pending = deque(islice(submitted, AHEAD * count))
-    while pending:
-        pending.extend(islice(submitted, 1))
-        yield pending.popleft().result()
+    try:
+        while pending:
+            pending.extend(islice(submitted, 1))
+            yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise InputError("a worker process was ended, perhaps for lack of memory") from error
+    finally:
+        if pending:  # nobody is waiting for these any more
+            workers.shutdown(kill_workers=True)
 
 
 def _serve(parent: int, folder: Path) -> None:

@@ -173,9 +173,8 @@ class Menus(dict[str, QAction]):
 
     def _follow(self) -> None:
         studio, session = self.studio, self.studio.session
-        signing_anew = (
-            session.worker.busy and not session.unknown and self["export"].isEnabled()
-        )  # so it does not blink
+        # Export stays on while the sentence is signed anew, or it would blink at every edit.
+        signing_anew = session.worker.busy and not session.unknown and self["export"].isEnabled()
         enabled = dict.fromkeys(("export", "command"), session.current is not None or signing_anew)
         enabled |= dict.fromkeys(("earlier", "later", "remove"), bool(session.item) and not session.unknown)
         enabled |= {"reroll": studio.editor.can_reroll(), "reroll gap": studio.editor.can_reroll(transition=True)}
