@@ -1,7 +1,7 @@
 """Signs text with one command's settings: a sentence, or a list of any length."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import chain
 from pathlib import Path
@@ -15,7 +15,7 @@ from signstudio.core.parallel import in_processes
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.render import perform
-from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.sentence import Item, Sentence
 
 MAX_LIST_BYTES = 1 << 26
 CHUNK = 150  # signs that one process makes at a time
@@ -28,11 +28,11 @@ class Signer:
     settings: Sentence
     lexicons: tuple[str, ...]
     edits: tuple[str, ...]
-    library: Library = field(default_factory=Library, compare=False)
+    library: Library
 
     def sign(self, lines: Iterable[str]) -> Iterator[Clip]:
         parser = self._parser()
-        return rendered([self._sentence(line, parser) for line in lines], self.library)
+        return rendered([self._sentence(parser.items(line)) for line in lines], self.library)
 
     def sign_list(self, path: Path) -> Iterator[Clip]:
         """Every line is checked before any is signed."""
@@ -48,7 +48,8 @@ class Signer:
                 raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
             for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
                 try:
-                    items = self._sentence(line, parser).items if parser.words(line) else ()
+                    if items := parser.items(line):
+                        self._sentence(items)  # an edit may not fit it
                 except InputError as error:
                     raise InputError(f"line {number}: {error}") from error
                 if items:
@@ -67,8 +68,8 @@ class Signer:
     def _parser(self) -> Parser:
         return self.library.parser(self.settings.model, self.lexicons, self.settings.language)
 
-    def _sentence(self, text: str, parser: Parser) -> Sentence:
-        return reduce(apply_edit, self.edits, self.settings.changed(items=parser.items(text)))
+    def _sentence(self, items: tuple[Item, ...]) -> Sentence:
+        return reduce(apply_edit, self.edits, self.settings.changed(items=items))
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker opens the models and lexicons itself, once."""
@@ -77,7 +78,7 @@ class Signer:
 
 @cache
 def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...]) -> Signer:
-    return Signer(settings, lexicons, edits)
+    return Signer(settings, lexicons, edits, Library())
 
 
 def rendered(sentences: list[Sentence], library: Library) -> Iterator[Clip]:

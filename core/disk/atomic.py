@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from signstudio.core.errors import blame
 from signstudio.core.progress import report
 
@@ -45,6 +43,8 @@ def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
 @contextmanager
 def turn_at(path: Path) -> Iterator[None]:
     """Wait until no other writer has its turn at `path`. Without turns, two that add to one file would lose a part."""
+    from filelock import FileLock, Timeout  # slow to import, and only writing clips needs it
+
     target = path.resolve()
     marker = target.with_name(f"{SCRATCH}{sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]}.lock")
     lock = FileLock(marker, PATIENCE)

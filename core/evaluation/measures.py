@@ -15,7 +15,7 @@ from signstudio.core.editing import retimed
 from signstudio.core.evaluation.bootstrap import Metric, Tallies
 from signstudio.core.evaluation.report import REAL, Heading
 from signstudio.core.metrics import language
-from signstudio.core.metrics.dtw import pose_dtw
+from signstudio.core.metrics.dtw import ROOT_JOINTS, pose_dtw
 from signstudio.core.metrics.fast_dtw import fast_dtw
 from signstudio.core.metrics.motion import change, raised_hand_motion
 from signstudio.core.metrics.poses import angle_errors, joint_errors
@@ -92,7 +92,7 @@ def _warped(clips: Sequence[Clip], references: Sequence[Clip], same: bool) -> Ta
     exact = fast = np.zeros(len(pairs))
     if not same:
         exact = pose_dtw(pairs)
-        fast = np.array([warp.cost for warp in fast_dtw(pairs)]) / list(map(len, references)) / np.sqrt(50)
+        fast = np.array([warp.cost for warp in fast_dtw(pairs)]) / list(map(len, references)) / ROOT_JOINTS
     found = {"dtw": exact, "fastdtw": fast}
     return {name: np.column_stack([MILLIMETRES * metres, np.ones(len(pairs))]) for name, metres in found.items()}
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 CELLS_AT_ONCE = 1 << 19  # they stay in the processor's cache
+ROOT_JOINTS = np.sqrt(50)  # a distance between flat frames, over this, is a root-mean-square joint distance
 Pair = tuple[np.ndarray, np.ndarray]  # (frames, 50, 3) joints, and the reference's
 Costs = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _STEPS_BACK = np.array([(1, 0), (0, 1), (1, 1)])  # of equal ones, the first is taken
@@ -64,7 +65,7 @@ def exact_dtw(pairs: Sequence[Pair], costs: Costs = distances) -> np.ndarray:
 
 def pose_dtw(pairs: Sequence[Pair]) -> np.ndarray:
     """`exact_dtw` as a root-mean-square joint distance, in metres."""
-    return exact_dtw(pairs) / np.sqrt(50)
+    return exact_dtw(pairs) / ROOT_JOINTS
 
 
 def flat_batches(pairs: Sequence[Pair]) -> Iterator[tuple[list[int], list[Pair]]]:

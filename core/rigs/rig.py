@@ -48,7 +48,7 @@ def compose(translation: np.ndarray, rotation: np.ndarray) -> np.ndarray:
 
 
 def product(outer: Rotation, inner: Rotation) -> Rotation:
-    """`outer * inner`, in a tenth of the time that scipy takes for many frames."""
+    """`outer * inner`, in about a quarter of the time that scipy takes for many frames."""
     (x, y, z, w), (a, b, c, d) = outer.as_quat().T, inner.as_quat().T
     parts = w * a + x * d + y * c - z * b, w * b + y * d + z * a - x * c, w * c + z * d + x * b - y * a
     return Rotation.from_quat(np.column_stack([*parts, w * d - x * a - y * b - z * c]))

@@ -1,9 +1,9 @@
 """Renders a sentence to a clip. The window, the command line and Python all come through here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, cast
 
 from signstudio.core.body.refine import refine
@@ -21,8 +21,6 @@ from signstudio.core.timing import resample
 
 if TYPE_CHECKING:
     from signstudio.core.transitions.padding import Padding
-
-BATCH = 256  # sentences whose glosses are generated together
 
 
 @dataclass(frozen=True)
@@ -52,14 +50,14 @@ def render(sentence: Sentence, library: Library | None = None) -> Clip:
     return next(perform([sentence], library or Library())).refined(sentence.refinement)
 
 
-def perform(sentences: Iterable[Sentence], library: Library) -> Iterator[Performance]:
-    """Neighbouring sentences with the same settings are generated in one batch."""
+def perform(sentences: Sequence[Sentence], library: Library) -> Iterator[Performance]:
+    """Neighbouring sentences with the same settings are generated together."""
     for (model, *sampling), alike in groupby(sentences, lambda s: (s.model, s.omega, s.steps, s.seed, s.frames)):
-        while batch := [(sentence, _phrases(sentence)) for sentence in islice(alike, BATCH)]:
-            cues = [request for sentence, phrases in batch for request in _requests(sentence, phrases)]
-            generated = library.generator(model).sample(cues, *cast(Any, sampling)) if cues else iter(())
-            for sentence, phrases in batch:
-                yield _perform(sentence, phrases, generated, library)
+        batch = [(sentence, _phrases(sentence)) for sentence in alike]
+        cues = [request for sentence, phrases in batch for request in _requests(sentence, phrases)]
+        generated = library.generator(model).sample(cues, *cast(Any, sampling)) if cues else iter(())
+        for sentence, phrases in batch:
+            yield _perform(sentence, phrases, generated, library)
 
 
 def _phrases(sentence: Sentence) -> list[list[int]]:
