@@ -9,7 +9,7 @@ import typer
 
 from signstudio.app.commands import data, evaluate, sign, training, window
 from signstudio.app.process import set_up_process
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -4,43 +4,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from signstudio.core.body.audit import audit as audit
+    from signstudio.core.body.face import FACE_NAMES as FACE_NAMES
     from signstudio.core.body.limits import load_limits as load_limits
-    from signstudio.core.body.refine import refine as refine
-    from signstudio.core.clip import Clip as Clip
-    from signstudio.core.clip import Span as Span
-    from signstudio.core.errors import InputError as InputError
+    from signstudio.core.clip.clip import Clip as Clip
+    from signstudio.core.clip.clip import Span as Span
     from signstudio.core.evaluation.evaluate import evaluate as evaluate
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
-    from signstudio.core.generator.generator import Generator as Generator
-    from signstudio.core.joining.joiner import Joiner as Joiner
-    from signstudio.core.joining.pieces import Piece as Piece
-    from signstudio.core.lexicons.lexicon import Lexicon as Lexicon
-    from signstudio.core.recogniser.recogniser import Recogniser as Recogniser
+    from signstudio.core.languages.lexicons.lexicon import Lexicon as Lexicon
+    from signstudio.core.models.generator.generator import Generator as Generator
+    from signstudio.core.models.recogniser.recogniser import Recogniser as Recogniser
+    from signstudio.core.refiner.audit import audit as audit
+    from signstudio.core.refiner.refine import refine as refine
+    from signstudio.core.sentences.joining.joiner import Joiner as Joiner
+    from signstudio.core.sentences.joining.pieces import Piece as Piece
     from signstudio.core.sentences.library import Library as Library
     from signstudio.core.sentences.parser import Parser as Parser
     from signstudio.core.sentences.render import render as render
     from signstudio.core.sentences.sentence import Sentence as Sentence
+    from signstudio.core.support.errors import InputError as InputError
 
 _HOMES = {
-    "Clip": "clip",
-    "Generator": "generator.generator",
-    "InputError": "errors",
-    "Joiner": "joining.joiner",
-    "Lexicon": "lexicons.lexicon",
+    "Clip": "clip.clip",
+    "FACE_NAMES": "body.face",
+    "Generator": "models.generator.generator",
+    "InputError": "support.errors",
+    "Joiner": "sentences.joining.joiner",
+    "Lexicon": "languages.lexicons.lexicon",
     "Library": "sentences.library",
     "Parser": "sentences.parser",
-    "Piece": "joining.pieces",
-    "Recogniser": "recogniser.recogniser",
+    "Piece": "sentences.joining.pieces",
+    "Recogniser": "models.recogniser.recogniser",
     "Sentence": "sentences.sentence",
-    "Span": "clip",
-    "audit": "body.audit",
+    "Span": "clip.clip",
+    "audit": "refiner.audit",
     "evaluate": "evaluation.evaluate",
     "load": "formats.files",
     "load_limits": "body.limits",
-    "refine": "body.refine",
+    "refine": "refiner.refine",
     "render": "sentences.render",
     "save": "formats.files",
     "stream": "formats.files",

@@ -6,10 +6,10 @@ from pathlib import Path
 from signstudio.core.evaluation.gaps import compare_gaps
 from signstudio.core.evaluation.references import read_references
 from signstudio.core.evaluation.report import SYSTEM
+from signstudio.core.models.transitions.inbetweener import Inbetweener
+from signstudio.core.models.transitions.padding import PADDINGS
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task, read_preset
-from signstudio.core.transitions.inbetweener import Inbetweener
-from signstudio.core.transitions.padding import PADDINGS
 
 RATIOS, CHOSEN_RATIO = (0.1, 0.3, 0.5), 0.3
 

@@ -20,4 +20,4 @@ for package in ("app", "core", "resources"):
 config = str(ROOT / "pyproject.toml")
 run("-m", "mypy", "--config-file", config, "signstudio", cwd=tree)
 run("-c", "from importlinter.cli import lint_imports_command as main; main()", config, cwd=tree)
-run("-m", "pytest", *sys.argv[1:])
+run("-m", "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])

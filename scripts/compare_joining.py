@@ -14,7 +14,7 @@ from spoken_to_signed.gloss_to_pose import concatenate_poses
 
 from signstudio.core import Clip, Joiner, audit, load
 from signstudio.core.body.skeleton import WRISTS
-from signstudio.core.metrics.motion import change
+from signstudio.core.evaluation.metrics.motion import change
 
 COLUMNS = "Time, ms", "Peak wrist acceleration, cm/frame²", "Mean wrist jerk, cm/frame³", "Frames breaking a limit, %"
 LETTERS = Path(spoken_to_signed.__path__[0]) / "assets" / "fingerspelling_lexicon" / "ase"

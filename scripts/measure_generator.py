@@ -9,13 +9,13 @@ import numpy as np
 
 from signstudio.core import Clip, Generator, Recogniser, audit, refine
 from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, WRISTS
-from signstudio.core.cleanup.rest import RAISED, signing_range, wrist_heights
+from signstudio.core.clip.editing import cut
+from signstudio.core.clip.rest import RAISED, signing_range, wrist_heights
 from signstudio.core.corpus.store import Corpus
-from signstudio.core.editing import cut
-from signstudio.core.metrics.language import back_translation_error
-from signstudio.core.metrics.motion import change, hand_speeds
-from signstudio.core.metrics.reader import Reader
-from signstudio.core.timing import resample
+from signstudio.core.evaluation.metrics.language import back_translation_error
+from signstudio.core.evaluation.metrics.motion import change, hand_speeds
+from signstudio.core.evaluation.metrics.reader import Reader
+from signstudio.core.support.timing import resample
 
 SENTENCES = 200
 

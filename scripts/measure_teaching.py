@@ -8,7 +8,7 @@ import numpy as np
 
 from signstudio.core import Generator
 from signstudio.core.corpus.store import SPLITS, Corpus, write_corpus
-from signstudio.core.metrics.reader import Reader
+from signstudio.core.evaluation.metrics.reader import Reader
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task
 

@@ -9,8 +9,8 @@ import numpy as np
 from signstudio.core import Clip, Joiner, load
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.corpus.store import Corpus
-from signstudio.core.metrics.gaps import gap_errors, linear, random_blocks, spline
-from signstudio.core.metrics.motion import seam_peaks
+from signstudio.core.evaluation.metrics.gaps import gap_errors, linear, random_blocks, spline
+from signstudio.core.evaluation.metrics.motion import seam_peaks
 
 
 def report_gaps(joiner: Joiner, title: str, clips: list[Clip]) -> None:

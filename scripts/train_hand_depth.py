@@ -10,8 +10,8 @@ from torch import nn
 
 from signstudio import resources
 from signstudio.core.body.skeleton import SIDES
-from signstudio.core.cleanup.depth import HAND_UNIT, hand_features
 from signstudio.core.corpus.store import Corpus
+from signstudio.core.formats.tracking.depth import HAND_UNIT, hand_features
 
 STEPS, BATCH, WIDTH = 6000, 256, 192
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from signstudio.core.progress import watching
+from signstudio.core.support.progress import watching
 
 PATIENCE = 0.5  # seconds before a bar appears
 

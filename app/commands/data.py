@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from signstudio.app.commands import options
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from signstudio.core.clip import Clip
+    from signstudio.core.clip.clip import Clip
 
 Files = Annotated[list[Path], Argument(help="Files in any readable format.")]
 
@@ -43,8 +43,8 @@ def convert(
 
     from signstudio.app.commands.output import Destination
     from signstudio.core import load_limits, refine
-    from signstudio.core.clip import check_fps
-    from signstudio.core.editing import mirrored, retimed
+    from signstudio.core.clip.clip import check_fps
+    from signstudio.core.clip.editing import retimed
 
     table = load_limits(limits) if limits else None
     if to_fps is not None:
@@ -52,7 +52,7 @@ def convert(
 
     def converted(clip: "Clip") -> "Clip":
         clip = clip if refiner == "off" else clip.unrefined()  # a refiner starts from the raw joints, as in the window
-        clip = retimed(mirrored(clip) if mirror else clip, to_fps or clip.fps)
+        clip = retimed(clip.mirrored() if mirror else clip, to_fps or clip.fps)
         clip = replace(clip, limits=table or clip.limits)
         return refine(clip, refiner, gate_length, gate_angle, clip.limits or "paper")
 

@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from signstudio.app.commands.options import ratio
-from signstudio.core.errors import InputError
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.support.errors import InputError
 
 _HINTS = {"fps": float, "aspect": ratio, "layout": str, "sides": str, "hands": str}
 _SETTINGS = ("speed", "gap", "seed", "gap_seed", "mirror", "trim", "file")

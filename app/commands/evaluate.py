@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from signstudio.app.commands import options
 from signstudio.app.commands.console import progress_bar
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
     from signstudio.core.evaluation.report import Report

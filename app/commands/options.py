@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 Output = Annotated[
     Path,

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from signstudio.app.commands.console import progress_bar, remark
-from signstudio.core.clip import Clip
-from signstudio.core.disk.paths import file_name
-from signstudio.core.errors import InputError, blame
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.files import in_the_way, save
 from signstudio.core.formats.hints import USUAL_FPS
 from signstudio.core.formats.registry import HDF5, PICTURES, SKELS, WRITABLE, format_of
 from signstudio.core.scene.camera import VIEWS
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.paths import file_name
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from signstudio.app.commands import options
 from signstudio.app.commands.console import progress_bar
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 
 def generate(
@@ -40,7 +40,7 @@ def generate(
     from signstudio.app.commands.output import Destination
     from signstudio.app.commands.signer import Signer
     from signstudio.core.sentences.library import Library
-    from signstudio.core.sentences.sentence import Refinement, Sentence
+    from signstudio.core.sentences.sentence import Sentence
 
     if bool(glosses) == bool(from_file):
         raise InputError("give either glosses or --from FILE")
@@ -48,10 +48,10 @@ def generate(
     settings = Sentence().changed(
         model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
     )
-    gates = library.header(model).gates_for(refiner, gate_length, gate_angle)
-    settings = settings.changed(
-        transitions=transitions, frames=frames, refinement=Refinement.of(refiner, *gates, limits)
+    refinement = library.header(model).refinement(
+        refiner, gate_length=gate_length, gate_angle=gate_angle, limits=limits
     )
+    settings = settings.changed(transitions=transitions, frames=frames, refinement=refinement)
     signer = Signer(settings, tuple(lexicons or ()), tuple(edits or ()), library)
     clips = signer.sign_list(from_file) if from_file else signer.sign([" ".join(glosses or ())])
     Destination(output, overwrite, compare, view).write(clips, only="Generating" if from_file else "")
@@ -87,14 +87,15 @@ def join(
     from signstudio.app.commands.output import Destination
     from signstudio.app.commands.signer import rendered
     from signstudio.core.formats.hints import Hints
+    from signstudio.core.refiner.refinement import Refinement
     from signstudio.core.sentences.library import Library
-    from signstudio.core.sentences.sentence import Item, Refinement, Sentence
+    from signstudio.core.sentences.sentence import Item, Sentence
 
     library, hints = Library(), Hints(**options.hints(fps, aspect, layout, sides, hands))
     sentence = Sentence().changed(transitions=model, gap=gap, trim=trim, mirror=mirror, padding=padding, seed=seed)
     sentence = sentence.changed(
         items=tuple(Item(kind="clip", label=file.stem, file=str(file), hints=hints) for file in files),
-        refinement=Refinement.of(refiner, gate_length, gate_angle, limits),
+        refinement=Refinement.of(refiner, gate_length=gate_length, gate_angle=gate_angle, limits=limits),
     )
     sentence = reduce(apply_edit, edits or (), sentence)
     items, faults = list[Item](), []

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from signstudio.app.commands.console import remark
 from signstudio.app.commands.edits import apply_edit
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError, blame
+from signstudio.core.clip.clip import Clip
 from signstudio.core.models.header import locate
-from signstudio.core.parallel import in_processes
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.parallel import in_processes
 
 MAX_LIST_BYTES = 1 << 26
 CHUNK = 150  # signs that one process makes at a time

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from signstudio.core.body.audit import Audit
 from signstudio.core.body.triplets import TRIPLET_NAMES
+from signstudio.core.refiner.audit import Audit
 
 WORST_SHOWN = 8
 _LIMITS = "{violation_count} violations of the {limits} table, in {frames_with_violations} frames"

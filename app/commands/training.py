@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from signstudio.app.commands import options
 from signstudio.app.commands.console import progress_bar, remark
-from signstudio.core.progress import report
+from signstudio.core.support.progress import report
 
 
 def prepare(
@@ -63,15 +63,15 @@ def train(
 ) -> None:
     """Train a model. Under torchrun, several GPUs or machines share the work."""
     from signstudio.core.corpus.store import SPLITS
-    from signstudio.core.training import loop, team
+    from signstudio.core.training import distributed, loop
     from signstudio.core.training.start import make_task
 
     splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
     overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
     task = make_task(kind, corpus, preset, output if resume else None, **overrides)
     reached = total = task.preset.training.steps
-    say = partial(print, flush=True) if team.leads() else len
-    with progress_bar("Training") if team.leads() else nullcontext():
+    say = partial(print, flush=True) if distributed.leads() else len
+    with progress_bar("Training") if distributed.leads() else nullcontext():
         for progress in loop.train(task, output, resume):
             report("Training", (reached := progress.step) / total)
             if progress.step % max(total // loop.CHECKPOINTS, 1) == 0 or progress.dev_error is not None:

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from signstudio.app.commands import options
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 
 def window(

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
-from signstudio.core.disk.paths import file_name
 from signstudio.core.formats.files import in_the_way
 from signstudio.core.formats.registry import HDF5, PICTURES, READABLE, WRITABLE, Format, format_of
 from signstudio.core.projects.project import SUFFIX
+from signstudio.core.support.paths import file_name
 
 SIDE_BY_SIDE = "side by side"
 PROJECTS, TABLES = f"Projects (*{SUFFIX})", "Limit tables (*.toml)"

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from signstudio.app.window import dialogs
 from signstudio.app.window.state.command import command_for
 from signstudio.app.window.state.studio import Studio
-from signstudio.core.errors import InputError
 from signstudio.core.projects.project import SUFFIX
+from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 from signstudio.app.window.main_window import MainWindow
 from signstudio.app.window.state.interpreter import share_python
 from signstudio.app.window.state.studio import Studio
-from signstudio.core.body.audit import Audit
-from signstudio.core.disk.atomic import write_bytes
-from signstudio.core.errors import InputError
+from signstudio.core.refiner.audit import Audit
+from signstudio.core.support.atomic import write_bytes
+from signstudio.core.support.errors import InputError
 
 
 def start_qt() -> QApplication:

@@ -10,9 +10,9 @@ import numpy as np
 
 from signstudio import resources
 from signstudio.core.body.triplets import HINGED, TRIPLET_NAMES, TRIPLETS
-from signstudio.core.disk.atomic import write_text
-from signstudio.core.disk.settings import FORMAT_VERSION, locate, read_toml
-from signstudio.core.errors import InputError, blame
+from signstudio.core.support.atomic import write_text
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.settings import FORMAT_VERSION, locate, read_toml
 
 BUNDLED = ("paper", "anatomical")
 EDITED = " (edited)"

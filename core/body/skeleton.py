@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 SHOULDER_WIDTH = 0.35  # given to sources that have no scale
+JOINTS = 50
+COORDINATES = 3 * JOINTS
 NOSE, NECK = 0, 1
 FINGERS = ("thumb", "index", "middle", "ring", "little")
 
@@ -53,7 +55,7 @@ JOINT_NAMES = (
 PARENTS = [NECK, NECK, NECK, 2, 3, NECK, 5, 6]
 for _side in (LEFT, RIGHT):
     PARENTS += [_side.wrist, *(_side.root + parent for parent in HAND_PARENTS[1:])]
-MIRRORED = [0, 1, 5, 6, 7, 2, 3, 4, *range(29, 50), *range(8, 29)]
+MIRRORED = [0, 1, 5, 6, 7, 2, 3, 4, *range(29, JOINTS), *range(8, 29)]
 
 
 def _relaxed_hand() -> np.ndarray:
@@ -75,7 +77,7 @@ RELAXED_HAND = _relaxed_hand()
 
 
 def _rest_pose() -> np.ndarray:
-    pose = np.zeros((50, 3), np.float32)
+    pose = np.zeros((JOINTS, 3), np.float32)
     pose[NOSE] = 0.0, 0.2, 0.1
     hanging = RELAXED_HAND[:, [0, 2, 1]] * [1, -1, 1]
     for side in SIDES:

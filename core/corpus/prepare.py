@@ -6,18 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from signstudio.core.clip import Clip, Span
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import cut_seconds, sign_frames
+from signstudio.core.clip.glosses import gloss_from_name
 from signstudio.core.corpus.store import Item, Recording, write_corpus
 from signstudio.core.corpus.table import Label
 from signstudio.core.corpus.takes import Take, find_takes
-from signstudio.core.editing import cut_seconds, sign_frames
-from signstudio.core.errors import InputError, blame
 from signstudio.core.formats.elan import read_spans
 from signstudio.core.formats.files import stream
 from signstudio.core.formats.hints import Hints
-from signstudio.core.glosses import gloss_from_name
-from signstudio.core.parallel import in_processes
-from signstudio.core.progress import report
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.parallel import in_processes
+from signstudio.core.support.progress import report
 
 CHUNK = 20  # files that one process reads at a time
 SMALL_BYTES = 1 << 22

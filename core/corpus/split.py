@@ -4,7 +4,7 @@ import random
 import re
 from collections import defaultdict
 
-from signstudio.core.glosses import gloss_key
+from signstudio.core.clip.glosses import gloss_key
 
 _NAMES = {"train": "train", "test": "test"} | dict.fromkeys(("dev", "val", "valid", "validation"), "dev")
 SITTING_GAP = 15  # video numbers this close together were filmed in one go

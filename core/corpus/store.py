@@ -8,13 +8,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from signstudio.core.clip import Clip, Span
+from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.corpus.split import split_by_group
-from signstudio.core.disk.atomic import replacing
-from signstudio.core.errors import DAMAGE, InputError, blame, check_version
 from signstudio.core.formats import hdf5
 from signstudio.core.formats.hdf5_file import array, member, opened, writing
 from signstudio.core.formats.registry import HDF5
+from signstudio.core.support.atomic import replacing
+from signstudio.core.support.errors import DAMAGE, InputError, blame, check_version
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")

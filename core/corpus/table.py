@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from signstudio.core.corpus.split import split_named
-from signstudio.core.disk.tables import MAX_BYTES, read_rows, seconds
-from signstudio.core.errors import InputError, blame
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.tables import MAX_BYTES, read_rows, seconds
 
 TABLES = (".csv", ".tsv")
 _SYNONYMS = {

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from signstudio.core.clip.glosses import gloss_from_name, gloss_key
 from signstudio.core.corpus.split import sittings, split_named
 from signstudio.core.corpus.table import TABLES, Label, read_table
-from signstudio.core.disk.paths import inside
-from signstudio.core.disk.tables import NoHeaderError
-from signstudio.core.errors import InputError, blame
 from signstudio.core.formats.registry import is_recording
-from signstudio.core.glosses import gloss_from_name, gloss_key
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.paths import inside
+from signstudio.core.support.tables import NoHeaderError
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,18 @@ import numpy as np
 from signstudio.core.body.limits import Limits, load_limits
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.body.triplets import TRIPLET_NAMES
-from signstudio.core.clip import Clip
-from signstudio.core.editing import retimed
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import retimed
 from signstudio.core.evaluation.bootstrap import Bootstrap, Tallies, estimate
 from signstudio.core.evaluation.measures import METRICS, pose_tallies, reading_tallies, variety_tally
+from signstudio.core.evaluation.metrics.language import gloss_words
+from signstudio.core.evaluation.metrics.poses import frechet_distance, moments
 from signstudio.core.evaluation.references import overlap_warnings
 from signstudio.core.evaluation.report import FROZEN, REAL, SHUFFLED, SYSTEM, Estimate, Report
-from signstudio.core.metrics.language import gloss_words
-from signstudio.core.metrics.poses import frechet_distance, moments
-from signstudio.core.parallel import in_processes
+from signstudio.core.support.parallel import in_processes
 
 if TYPE_CHECKING:
-    from signstudio.core.recogniser.recogniser import Recogniser
+    from signstudio.core.models.recogniser.recogniser import Recogniser
 
 CHUNK = 24  # sentences that one process scores at a time
 PARALLEL_FRAMES = 10_000

@@ -5,24 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from signstudio.core.clip import Clip
-from signstudio.core.config import Config
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.corpus.store import is_corpus
-from signstudio.core.errors import InputError
 from signstudio.core.evaluation.compare import compare
 from signstudio.core.evaluation.gaps import compare_gaps
 from signstudio.core.evaluation.references import overlap_warnings, read_predictions, read_references, seen_in_training
 from signstudio.core.evaluation.report import Report
 from signstudio.core.formats.files import save
-from signstudio.core.generator.cue import Cue
-from signstudio.core.glosses import Vocabulary
+from signstudio.core.models.generator.cue import Cue
 from signstudio.core.models.header import locate, names_starter, read_header
-from signstudio.core.progress import report as show_progress
+from signstudio.core.support.config import Config
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report as show_progress
 
 if TYPE_CHECKING:
-    from signstudio.core.generator.generator import Generator
-    from signstudio.core.recogniser.recogniser import Recogniser
-    from signstudio.core.transitions.inbetweener import Inbetweener
+    from signstudio.core.models.generator.generator import Generator
+    from signstudio.core.models.recogniser.recogniser import Recogniser
+    from signstudio.core.models.transitions.inbetweener import Inbetweener
 
 KNOWN_ENOUGH = 0.9  # of the references' glosses, for the starter recogniser to be used unasked
 
@@ -67,7 +67,7 @@ def evaluate(
         report = compare_gaps(filler, real, steps=settings.steps, seed=settings.seed)
         about = {"model": filler.name, "seen in training": len(seen_in_training(real, filler.header))}
     else:
-        from signstudio.core.generator.generator import Generator  # brings torch
+        from signstudio.core.models.generator.generator import Generator  # brings torch
 
         generator, reader = Generator.load(model), _recogniser(recogniser, real)
         made, again = (_generate(generator, real, settings, limits, extra) for extra in (0, 1))
@@ -85,7 +85,7 @@ def _transitions(model: str | Path | None) -> "Inbetweener | None":
     starter = names_starter(model or "", "transitions")
     if not starter and read_header(locate(model, "generator")).kind != "transitions":
         return None
-    from signstudio.core.transitions.inbetweener import Inbetweener  # brings torch
+    from signstudio.core.models.transitions.inbetweener import Inbetweener  # brings torch
 
     return Inbetweener.load(None if starter else model)
 
@@ -111,9 +111,9 @@ def _generate(generator: "Generator", real: Sequence[Clip], settings: Sampling, 
         settings.seed + extra,
         frames if settings.true_lengths else None,
         settings.refiner or generator.own_refiner,
-        settings.gate_length,
-        settings.gate_angle,
-        limits,
+        gate_length=settings.gate_length,
+        gate_angle=settings.gate_angle,
+        limits=limits,
         keep_raw=False,
         allow_unknown=True,
     )
@@ -135,6 +135,6 @@ def _recogniser(name: str | Path | None, real: Sequence[Clip]) -> "Recogniser | 
         known = Vocabulary(read_header(locate(None, "recogniser"), "recogniser").vocabulary)
         if not all(clip.glosses for clip in real) or sum(g in known for g in glosses) < KNOWN_ENOUGH * len(glosses):
             return None
-    from signstudio.core.recogniser.recogniser import Recogniser
+    from signstudio.core.models.recogniser.recogniser import Recogniser
 
     return Recogniser.load(name)

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from signstudio.core.clip import Clip
-from signstudio.core.editing import retimed
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import retimed
 from signstudio.core.evaluation.bootstrap import Bootstrap, Metric
 from signstudio.core.evaluation.measures import MILLIMETRES
+from signstudio.core.evaluation.metrics.dtw import pose_dtw
+from signstudio.core.evaluation.metrics.gaps import hidden_errors, linear, periodic_blocks, spline
 from signstudio.core.evaluation.references import overlap_warnings
 from signstudio.core.evaluation.report import FROZEN, REAL, SYSTEM, Heading, Report
-from signstudio.core.metrics.dtw import pose_dtw
-from signstudio.core.metrics.gaps import hidden_errors, linear, periodic_blocks, spline
-from signstudio.core.progress import report
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
 
 if TYPE_CHECKING:
-    from signstudio.core.transitions.inbetweener import Inbetweener
-    from signstudio.core.transitions.padding import Padding
+    from signstudio.core.models.transitions.inbetweener import Inbetweener
+    from signstudio.core.models.transitions.padding import Padding
 
 PROTOCOLS = (20, 10), (10, 20)  # frames shown, then frames hidden
 _LABELS = {"dtw": "exact DTW", "wrists": "wrist error", "fingers": "finger error"}

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.audit import audit
 from signstudio.core.body.limits import Limits
-from signstudio.core.cleanup.orient import to_source
-from signstudio.core.clip import Clip
-from signstudio.core.editing import retimed
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import retimed
 from signstudio.core.evaluation.bootstrap import Metric, Tallies
+from signstudio.core.evaluation.metrics import language
+from signstudio.core.evaluation.metrics.dtw import ROOT_JOINTS, pose_dtw
+from signstudio.core.evaluation.metrics.fast_dtw import fast_dtw
+from signstudio.core.evaluation.metrics.motion import change, raised_hand_motion
+from signstudio.core.evaluation.metrics.poses import angle_errors, joint_errors
 from signstudio.core.evaluation.report import REAL, Heading
-from signstudio.core.metrics import language
-from signstudio.core.metrics.dtw import ROOT_JOINTS, pose_dtw
-from signstudio.core.metrics.fast_dtw import fast_dtw
-from signstudio.core.metrics.motion import change, raised_hand_motion
-from signstudio.core.metrics.poses import angle_errors, joint_errors
+from signstudio.core.formats.tracking.orient import to_source
+from signstudio.core.refiner.audit import audit
 
 if TYPE_CHECKING:
-    from signstudio.core.recogniser.recogniser import Reading
+    from signstudio.core.models.recogniser.recogniser import Reading
 
 MILLIMETRES = 1000
 
@@ -128,7 +128,7 @@ def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own, others: bool) 
         "duration": (own.seconds, truth.seconds),
     }
     if others:
-        from signstudio.core.metrics.others import FORMULAS
+        from signstudio.core.evaluation.metrics.published import FORMULAS
 
         pair = to_source(clip.joints, reference.source), to_source(reference.joints, reference.source)
         found |= {formula.__name__: (formula(*pair), 1) for formula in FORMULAS}

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
 from signstudio.core.corpus.store import SPLITS, Corpus, is_corpus
-from signstudio.core.errors import InputError
 from signstudio.core.formats.files import load
 from signstudio.core.formats.hdf5 import key_for
 from signstudio.core.models.header import Header
+from signstudio.core.support.errors import InputError
 
 MAX_FRAMES = 4000  # of one clip; DTW's table grows with the square
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from signstudio import resources
-from signstudio.core.disk.atomic import write_text
-from signstudio.core.errors import InputError
+from signstudio.core.support.atomic import write_text
+from signstudio.core.support.errors import InputError
 
 FORMAT_VERSION = 1
 SYSTEM, REAL, FROZEN, SHUFFLED = "system", "real data", "frozen mean pose", "shuffled glosses"

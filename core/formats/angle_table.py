@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.audit import audit
 from signstudio.core.body.triplets import TRIPLET_NAMES
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
+from signstudio.core.refiner.audit import audit
 
 
 def write(path: Path, clips: Iterable[Clip]) -> None:

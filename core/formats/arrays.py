@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.cleanup.landmarks import NO_BODY
-from signstudio.core.cleanup.plausible import is_a_body
-from signstudio.core.clip import Clip, check_frames
-from signstudio.core.errors import InputError, UnclearError, blame
+from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.mediapipe import TO_SKELETON, from_fractions
 from signstudio.core.formats.skeleton_points import from_skeleton
+from signstudio.core.formats.tracking.landmarks import NO_BODY
+from signstudio.core.formats.tracking.plausible import is_a_body
+from signstudio.core.support.errors import InputError, UnclearError, blame
 
 MAX_UNPACKED_BYTES = 2 << 30
 SHAPES = "(frames, 50, 75 or 543, 2 or 3), or (frames, 150, 151, 225, 258, 1629 or 1662)"

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signstudio.core.clip import Clip, check_fps, check_frames
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip, check_fps, check_frames
 from signstudio.core.formats.hints import Hints
-from signstudio.core.rigs.rig import Rig, compose, product, twist
-from signstudio.core.rigs.to_clip import rig_to_clip
+from signstudio.core.formats.rigs.rig import Rig, compose, product, twist
+from signstudio.core.formats.rigs.to_clip import rig_to_clip
+from signstudio.core.support.errors import InputError
 
 _AXES = dict(zip("xyz", np.eye(3), strict=True))
 _MOTION = re.compile(r"^\s*MOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE | re.MULTILINE)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.clip import Clip
-from signstudio.core.rigs.from_clip import Bone, clip_to_bones
+from signstudio.core.clip.clip import Clip
+from signstudio.core.formats.rigs.from_clip import Bone, clip_to_bones
 
 END_SITE = 0.002  # metres past a fingertip or the nose, which are joints of their own so that they have names
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, ParseError, SubElement, indent, parse
 
-from signstudio.core.clip import Clip, Span
-from signstudio.core.errors import DAMAGE, InputError, blame
-from signstudio.core.glosses import gloss_from_name, gloss_key
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.glosses import gloss_from_name, gloss_key
+from signstudio.core.support.errors import DAMAGE, InputError, blame
 
 MAX_BYTES = 1 << 26
 _SCHEMA = {

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from signstudio.core.clip import UNNAMED, Clip
-from signstudio.core.disk.atomic import replacing, turn_at
-from signstudio.core.editing import mirrored
-from signstudio.core.errors import DAMAGE, InputError, blame, unblamed
+from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.registry import GB, HDF5, OPENPOSE, PICTURES, READABLE, WRITABLE, Format, format_of
+from signstudio.core.support.atomic import replacing, turn_at
+from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
 if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot
@@ -59,7 +58,7 @@ def _with_sides(clip: Clip, sides: str | None) -> Clip:
     matrix = tuple((-x, *rest) for x, *rest in source.matrix)
     notes = (*source.assumptions, f"Sides were then set to {sides}, which mirrors the clip.")
     return replace(
-        mirrored(clip), source=replace(source, matrix=matrix, sides_swapped=sides == "swapped", assumptions=notes)
+        clip.mirrored(), source=replace(source, matrix=matrix, sides_swapped=sides == "swapped", assumptions=notes)
     )
 
 

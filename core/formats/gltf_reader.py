@@ -12,13 +12,13 @@ from urllib.parse import unquote
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signstudio.core.clip import Clip, check_fps, check_frames
-from signstudio.core.disk.paths import inside
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip, check_fps, check_frames
 from signstudio.core.formats.hints import Hints
-from signstudio.core.rigs.rig import Rig, compose, product
-from signstudio.core.rigs.to_clip import rig_to_clip
-from signstudio.core.timing import sample
+from signstudio.core.formats.rigs.rig import Rig, compose, product
+from signstudio.core.formats.rigs.to_clip import rig_to_clip
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.paths import inside
+from signstudio.core.support.timing import sample
 
 SPARSE_KEYS_FPS = 30.0  # for animations whose keys are too far apart or uneven to be frames
 ON_A_KEY = 0.005  # share of the way to the next key that is put down to the rounding of times

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from signstudio.core.clip import Clip
-from signstudio.core.rigs.from_clip import Bone, clip_to_bones
+from signstudio.core.clip.clip import Clip
+from signstudio.core.formats.rigs.from_clip import Bone, clip_to_bones
 from signstudio.core.scene.mesh import capsules
 
 _COMPONENTS = {"float32": 5126, "uint32": 5125, "uint8": 5121}

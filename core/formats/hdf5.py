@@ -11,15 +11,17 @@ from typing import Any
 import h5py
 import numpy as np
 
-from signstudio.core.body.audit import audit
+from signstudio.core.body.face import FACE_NAMES
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.skeleton import JOINT_NAMES, NECK, PARENTS
 from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
-from signstudio.core.clip import Clip, Source, Span
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip, Source, Span
+from signstudio.core.clip.tracks import TRACKS
 from signstudio.core.formats.hdf5_file import FORMAT_VERSION, array, member, opened, writing
 from signstudio.core.formats.hints import Hints
-from signstudio.core.progress import report
+from signstudio.core.refiner.audit import audit
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
 
 _SPAN = np.dtype([("label", h5py.string_dtype()), ("start", "i4"), ("end", "i4"), ("origin", h5py.string_dtype())])
 
@@ -73,12 +75,15 @@ def write_clip(clips: h5py.Group, clip: Clip) -> str:
     group = clips.create_group(key)
     group.attrs["fps"] = clip.fps
     group.attrs["settings"] = json.dumps(dict(clip.settings), ensure_ascii=False)
-    about = {"name": clip.name, "glosses": clip.glosses, "text": clip.text, "source": asdict(clip.source)}
-    group.attrs["about"] = json.dumps(about | {"limits": asdict(audited.limits)}, ensure_ascii=False)
-    group["joints"] = clip.joints
+    about: dict[str, Any] = {"name": clip.name, "glosses": clip.glosses, "text": clip.text, "language": clip.language}
+    about |= {"source": asdict(clip.source), "limits": asdict(audited.limits)}
+    group.attrs["about"] = json.dumps(about, ensure_ascii=False)
+    for track in clip.tracks:
+        group[track.name], group[track.mask] = getattr(clip, track.name), getattr(clip, track.mask)
+    if clip.face is not None:
+        group["face"].attrs["names"] = FACE_NAMES
     group["spans"] = np.array([(span.label, span.start, span.end, span.origin) for span in clip.spans], _SPAN)
     group["violations"] = audited.violations
-    group["observed"] = clip.observed
     if clip.raw is not None:
         group["unrefined_joints"] = clip.raw
     if clip.lengths is not None:
@@ -102,12 +107,14 @@ def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
         fps or float(group.attrs["fps"]),
         read_spans(group),
         name=str(about.get("name", key)),
-        observed=optional("observed", True),
+        **{track.name: optional(track.name) for track in TRACKS[1:]},
+        **{track.mask: optional(track.mask, True) for track in TRACKS},
         raw=optional("unrefined_joints"),
         lengths=optional("bone_lengths"),
         limits=Limits(**limits) if limits else None,
         glosses=tuple(about.get("glosses", ())),
         text=str(about.get("text", "")),
+        language=str(about["language"]) if about.get("language") else None,
         source=Source(**source),
         settings=json.loads(group.attrs.get("settings", "{}")),
     )

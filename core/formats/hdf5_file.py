@@ -8,8 +8,8 @@ from typing import Any
 
 import h5py
 
-from signstudio.core.clip import MAX_FRAMES
-from signstudio.core.errors import InputError, check_version
+from signstudio.core.clip.clip import MAX_FRAMES
+from signstudio.core.support.errors import InputError, check_version
 
 FORMAT_VERSION = 1
 CACHE_BYTES = 1 << 20

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from signstudio.core.clip import check_fps
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import check_fps
+from signstudio.core.support.errors import InputError
 
 USUAL_FPS = 25.0
 CHOICES = {

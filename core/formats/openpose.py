@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core.body.skeleton import SIDES
-from signstudio.core.cleanup.landmarks import Landmarks, clean
-from signstudio.core.clip import Clip, check_frames
-from signstudio.core.errors import DAMAGE, InputError, blame
+from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.registry import OPENPOSE
+from signstudio.core.formats.tracking.landmarks import Landmarks, clean
+from signstudio.core.support.errors import DAMAGE, InputError, blame
 
 UNSURE_HAND = 0.15  # mean confidence below which OpenPose's hand is a guess
 _FRAME = re.compile(r"(.*?)_?(\d+)_keypoints\.json")

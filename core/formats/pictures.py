@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
-from signstudio.core.progress import report
+from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.shot import Shot
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
 
 GIF_FPS = 25  # its frames last whole hundredths of a second
 MAX_GIF_SECONDS = 120  # it is built in memory

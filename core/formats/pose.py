@@ -11,11 +11,11 @@ from pose_format.pose_header import VERSION, PoseHeader, PoseHeaderComponent, Po
 from pose_format.utils.reader import BufferReader
 
 from signstudio.core.body.skeleton import HAND_PARENTS, LEFT, NOSE, RIGHT, SIDES
-from signstudio.core.cleanup.landmarks import Landmarks, clean
-from signstudio.core.clip import Clip, check_frames
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.openpose import from_openpose
+from signstudio.core.formats.tracking.landmarks import Landmarks, clean
+from signstudio.core.support.errors import InputError
 
 PICTURE = 512  # pixels across and down, in the files that we write
 PIXELS_PER_METRE = 380

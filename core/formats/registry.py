@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 
 GB = 1 << 30
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from signstudio.core.cleanup.landmarks import Landmarks, clean
-from signstudio.core.cleanup.orient import orient
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.tracking.landmarks import Landmarks, clean
+from signstudio.core.formats.tracking.orient import orient
+from signstudio.core.support.errors import InputError
 
 
 def from_skeleton(points: np.ndarray, format: str, hints: Hints, notes: list[str]) -> Clip:

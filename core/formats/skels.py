@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core.body.skeleton import NECK
-from signstudio.core.cleanup.orient import to_source
-from signstudio.core.cleanup.plausible import is_a_body
-from signstudio.core.cleanup.rest import shoulder_width
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError, blame
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.rest import shoulder_width
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.registry import SKELS
 from signstudio.core.formats.skeleton_points import from_skeleton
-from signstudio.core.progress import report
+from signstudio.core.formats.tracking.orient import to_source
+from signstudio.core.formats.tracking.plausible import is_a_body
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.progress import report
 
 MAX_LINE = 1 << 28  # characters: about 200,000 frames
 MAX_SIDE_BYTES = 1 << 28

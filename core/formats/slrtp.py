@@ -10,11 +10,11 @@ import numpy as np
 import torch
 
 from signstudio.core.body.skeleton import NECK, NOSE, SHOULDERS
-from signstudio.core.cleanup.orient import orient
-from signstudio.core.clip import Clip, check_frames
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
-from signstudio.core.progress import report
+from signstudio.core.formats.tracking.orient import orient
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
 
 FPS = 25.0
 _TO_SKELETON = np.r_[0, 0, 0:6, 29:50, 8:29]  # its first hand is the right one

@@ -14,12 +14,12 @@ import av
 import numpy as np
 from platformdirs import user_cache_path
 
-from signstudio.core.clip import Clip
-from signstudio.core.disk.atomic import write_bytes
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.mediapipe import from_fractions
-from signstudio.core.progress import report
+from signstudio.core.support.atomic import write_bytes
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
 
 CACHE_VERSION = 1
 MAX_SECONDS = 3600

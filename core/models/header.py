@@ -1,15 +1,16 @@
 """What a model file says about itself. Reading it needs no torch."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 from pydantic import Field
 from safetensors import SafetensorError, safe_open
 
 from signstudio import resources
-from signstudio.core.clip import Source
-from signstudio.core.config import Config
-from signstudio.core.errors import InputError, blame, check_version
+from signstudio.core.clip.clip import Source
+from signstudio.core.refiner.refinement import Refinement, Refining
+from signstudio.core.support.config import Config
+from signstudio.core.support.errors import InputError, blame, check_version
 
 FORMAT_VERSION = 2
 STARTER = "starter"
@@ -25,10 +26,17 @@ class Header(Config):
     step: int = 0
     gates: dict[str, float] = Field(default_factory=dict)  # of the paper's refiner, if the model learned them
 
-    def gates_for(self, refiner: str, length: float | None = None, angle: float | None = None) -> tuple[float, float]:
-        """The gates given; else those learned for this refiner; else 1."""
-        usual = {"length": 1.0, "angle": 1.0} | (self.gates if refiner == "paper" else {})
-        return usual["length"] if length is None else length, usual["angle"] if angle is None else angle
+    def refinement(self, refiner: str | Refinement = "exact", **keywords: Unpack[Refining]) -> Refinement:
+        """What is not given is this model's own, such as the gates that it learned for the paper's refiner."""
+        if refiner == "paper":
+            learned = {f"gate_{name}": gate for name, gate in self.gates.items()}
+            refiner = Refinement.of("paper").changed(**learned)
+        return Refinement.of(refiner, **keywords)
+
+    def with_refiner(self, refinement: Refinement, refiner: str) -> Refinement:
+        """Settings that were all at this model's own for the old refiner go to those for the new one."""
+        untouched = refinement.changed(limits=(usual := self.refinement(refinement.refiner)).limits) == usual
+        return self.refinement(refiner, limits=refinement.limits) if untouched else refinement.changed(refiner=refiner)
 
     def metadata(self) -> dict[str, str]:
         return {"format_version": str(FORMAT_VERSION), "signstudio": self.model_dump_json()}

@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from signstudio.core.config import Config
 from signstudio.core.models.attention import Attention, Memory
+from signstudio.core.support.config import Config
 
 
 class TransformerConfig(Config):

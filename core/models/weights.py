@@ -10,9 +10,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from signstudio.core.disk.atomic import write_bytes
-from signstudio.core.errors import InputError, blame
 from signstudio.core.models.header import STARTER, Header, Kind, locate, read_header
+from signstudio.core.support.atomic import write_bytes
+from signstudio.core.support.errors import InputError, blame
 
 Network = TypeVar("Network", bound=nn.Module)
 CHECKSUM = "crc32"

@@ -3,9 +3,9 @@
 import numpy as np
 
 from signstudio.core.body.skeleton import NECK
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
-from signstudio.core.metrics.dtw import best_warps, distances
+from signstudio.core.clip.clip import Clip
+from signstudio.core.evaluation.metrics.dtw import best_warps, distances
+from signstudio.core.support.errors import InputError
 
 MAX_PAIRS = 10_000_000  # of frames
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
-from signstudio.core.metrics.motion import change
+from signstudio.core.evaluation.metrics.motion import change
 from signstudio.core.projects.rendering import Version
 
 

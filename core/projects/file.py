@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from signstudio.core.clip import Clip
-from signstudio.core.disk.atomic import replacing, write_bytes
-from signstudio.core.disk.paths import file_name
-from signstudio.core.errors import DAMAGE, InputError, blame, check_version
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hdf5 import read_clip, start_file, write_clip
 from signstudio.core.formats.hdf5_file import array, member, opened, writing
 from signstudio.core.models.header import locate
-from signstudio.core.progress import report
 from signstudio.core.projects.project import SUFFIX, Comparison, Project
 from signstudio.core.projects.rendering import model_name
 from signstudio.core.sentences.library import Library, source_of
 from signstudio.core.sentences.render import render
 from signstudio.core.sentences.sentence import Item
+from signstudio.core.support.atomic import replacing, write_bytes
+from signstudio.core.support.errors import DAMAGE, InputError, blame, check_version
+from signstudio.core.support.paths import file_name
+from signstudio.core.support.progress import report
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 32

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from signstudio.core.config import Config
 from signstudio.core.models.header import Header
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.support.config import Config
 
 SUFFIX = ".signstudio"
 Against = Literal["raw", "refiner", "omega", "seed", "model", "recording"]
@@ -28,7 +28,7 @@ class Comparison(Config):
         match self.against:
             case "refiner":
                 rival = "exact" if refinement.refiner == "paper" else "paper"
-                return sentence.changed(refinement=refinement.with_refiner(rival, model))
+                return sentence.changed(refinement=model.with_refiner(refinement, rival))
             case "omega" | "seed":
                 return sentence.changed(**{self.against: getattr(self, self.against)})
             case "model":

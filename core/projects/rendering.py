@@ -7,15 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from signstudio.core.body.audit import Audit, audit
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
 from signstudio.core.projects.alignment import by_clock, by_movement
 from signstudio.core.projects.project import Against, Project
+from signstudio.core.refiner.audit import Audit, audit
+from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
 from signstudio.core.sentences.render import Performance, perform
-from signstudio.core.sentences.sentence import Refinement, Sentence
+from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.support.errors import InputError
 
 Performances = dict[Sentence, Performance]
 

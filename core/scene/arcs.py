@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.body.angles import limbs
-from signstudio.core.body.audit import Audit
 from signstudio.core.body.skeleton import JOINT_NAMES, Side
 from signstudio.core.body.triplets import TRIPLETS, VERTICES, Triplet
 from signstudio.core.body.vectors import angle_between, cross, to_columns, turning_axis
+from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.mesh import Mesh, grid_faces
 

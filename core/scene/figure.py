@@ -7,7 +7,7 @@ import numpy as np
 
 from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, PARENTS, RIGHT, SIDES, Side
 from signstudio.core.body.vectors import unit
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.mesh import Capsules, Mesh, capsules
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from signstudio.core.body.audit import Audit, audit
-from signstudio.core.body.refine import refine
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
+from signstudio.core.refiner.audit import Audit, audit
+from signstudio.core.refiner.refine import refine
 from signstudio.core.scene.arcs import violation_arcs
 from signstudio.core.scene.camera import NEAR, Camera
 from signstudio.core.scene.figure import BACKGROUND, figure
 from signstudio.core.scene.mesh import Mesh
+from signstudio.core.support.errors import InputError
 
 OVERSAMPLING = 2
 # Pillow's own font has little beyond English, so the first of these that the system has is used.

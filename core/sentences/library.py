@@ -5,20 +5,20 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.formats.files import load
 from signstudio.core.formats.hints import Hints
-from signstudio.core.glosses import Vocabulary
-from signstudio.core.lexicons.lexicon import Lexicon
+from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.models.header import Header, locate, read_header
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.sentence import Item
+from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from signstudio.core.generator.generator import Generator
-    from signstudio.core.joining.joiner import Joiner
-    from signstudio.core.recogniser.recogniser import Recogniser
+    from signstudio.core.models.generator.generator import Generator
+    from signstudio.core.models.recogniser.recogniser import Recogniser
+    from signstudio.core.sentences.joining.joiner import Joiner
 
 Resource = TypeVar("Resource")
 
@@ -43,17 +43,17 @@ class Library:
         return Parser(Vocabulary(self.header(model).vocabulary), [self.lexicon(path, language) for path in lexicons])
 
     def generator(self, model: str | None) -> "Generator":
-        from signstudio.core.generator.generator import Generator  # brings torch
+        from signstudio.core.models.generator.generator import Generator  # brings torch
 
         return self._once(Generator.load, model)
 
     def joiner(self, model: str | None) -> "Joiner":
-        from signstudio.core.joining.joiner import Joiner  # brings torch
+        from signstudio.core.sentences.joining.joiner import Joiner  # brings torch
 
         return self._once(Joiner.load, model)
 
     def recogniser(self, model: str | None) -> "Recogniser":
-        from signstudio.core.recogniser.recogniser import Recogniser  # brings torch
+        from signstudio.core.models.recogniser.recogniser import Recogniser  # brings torch
 
         return self._once(Recogniser.load, model)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from signstudio.core.errors import InputError
-from signstudio.core.glosses import UnknownGlossError, Vocabulary
-from signstudio.core.lexicons.lexicon import Lexicon
+from signstudio.core.clip.glosses import UnknownGlossError, Vocabulary
+from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.sentences.sentence import Item
+from signstudio.core.support.errors import InputError
 
 PAUSES = {",": 0.3, "，": 0.3, "、": 0.3, ".": 0.6, "。": 0.6}  # noqa: RUF001 (seconds; Chinese marks too)
 GENERATED = "*"  # before a gloss, asks for the model's sign even if a lexicon has one

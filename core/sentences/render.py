@@ -6,21 +6,22 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, cast
 
-from signstudio.core.body.refine import refine
-from signstudio.core.clip import Clip, Span
-from signstudio.core.editing import mirrored, sign_frames
-from signstudio.core.errors import InputError
-from signstudio.core.generator.cue import Cue
-from signstudio.core.joining.pieces import Piece, other_handed
-from signstudio.core.lexicons.spelling import spell
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import sign_frames
+from signstudio.core.models.generator.cue import Cue
+from signstudio.core.refiner.refine import refine
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.joining.pieces import Piece, other_handed
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
 from signstudio.core.sentences.retakes import Phrase
-from signstudio.core.sentences.sentence import Refinement, Sentence
-from signstudio.core.timing import resample
+from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.spelling import spell
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.timing import resample
 
 if TYPE_CHECKING:
-    from signstudio.core.transitions.padding import Padding
+    from signstudio.core.models.transitions.padding import Padding
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Performance:
             clip = self.again(refinement)
             raw = resample(self.clip.joints, len(clip))  # automatic gaps can differ between the two runs
             return replace(clip, raw=raw, settings={**self.clip.settings, **clip.settings})
-        return refine(self.clip, refinement.refiner, refinement.gate_length, refinement.gate_angle, refinement.limits)
+        return refine(self.clip, refinement)
 
 
 def render(sentence: Sentence, library: Library | None = None) -> Clip:
@@ -132,9 +133,9 @@ def _perform(sentence: Sentence, phrases: list[list[int]], generated: Iterator[C
 def _sample_refined(sentence: Sentence, phrases: list[list[int]], library: Library, refinement: Refinement) -> Clip:
     """A sentence that is spliced or joined after sampling is refined once more."""
     requests, sampling = _requests(sentence, phrases), (sentence.omega, sentence.steps, sentence.seed, sentence.frames)
-    sampled = list(library.generator(sentence.model).sample(requests, *sampling, **dict(refinement), keep_raw=False))
+    sampled = list(library.generator(sentence.model).sample(requests, *sampling, refinement, keep_raw=False))
     clip = _one_clip(_gather(sentence, phrases, iter(sampled), library)[0], sentence, library)
-    return clip if clip is sampled[0] else refine(clip, **dict(refinement))
+    return clip if clip is sampled[0] else refine(clip, refinement)
 
 
 def _is_whole(pieces: list[Piece]) -> bool:
@@ -145,7 +146,7 @@ def _is_whole(pieces: list[Piece]) -> bool:
 def _one_clip(pieces: list[Piece], sentence: Sentence, library: Library) -> Clip:
     first = pieces[0]
     if _is_whole(pieces):
-        return mirrored(first.clip.unrefined()) if first.mirror != sentence.mirror else first.clip
+        return first.clip.unrefined().mirrored() if first.mirror != sentence.mirror else first.clip
     joiner, padding = library.joiner(sentence.transitions), cast("Padding", sentence.padding)
     return joiner.join(
         pieces, sentence.gap, sentence.trim, sentence.seed, "off", mirror=sentence.mirror, padding=padding

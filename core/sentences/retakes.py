@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from signstudio.core.clip import Clip
-from signstudio.core.generator.cue import Cue
-from signstudio.core.joining.seams import blend_seams
-from signstudio.core.timing import bridge
+from signstudio.core.clip.clip import Clip
+from signstudio.core.models.generator.cue import Cue
+from signstudio.core.sentences.joining.seams import blend_seams
+from signstudio.core.support.timing import bridge
 
 SHORTEST_FADE = 4  # frames; a shorter transition cannot hide a change of take, so its seams are blended
 
@@ -74,11 +74,11 @@ class Phrase:
 
 
 def _segments(clip: Clip) -> list[np.ndarray]:
-    return np.split(clip.joints, [edge for span in clip.spans for edge in (span.start, span.end)])
+    return np.split(clip.motion(), [edge for span in clip.spans for edge in (span.start, span.end)])
 
 
 def _phases(frames: int) -> np.ndarray:
-    return (np.arange(1, frames + 1, dtype=np.float32) / (frames + 1))[:, None, None]
+    return (np.arange(1, frames + 1, dtype=np.float32) / (frames + 1))[:, None]
 
 
 def _faded(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -88,7 +88,6 @@ def _faded(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def _joined(clip: Clip, parts: list[np.ndarray], mixed: set[int]) -> Clip:
     edges = np.cumsum([0, *map(len, parts)]).tolist()
     spans = tuple(replace(span, start=edges[2 * n + 1], end=edges[2 * n + 2]) for n, span in enumerate(clip.spans))
-    joints = np.concatenate(parts)
-    if seams := [edges[way + side] for way in mixed if len(parts[way]) < SHORTEST_FADE for side in (0, 1)]:
-        joints = blend_seams(joints, seams, clip.fps)
-    return replace(clip, joints=joints, spans=spans, observed=np.array(True), raw=None)
+    joined = clip.with_motion(np.concatenate(parts), spans)
+    seams = [edges[way + side] for way in mixed if len(parts[way]) < SHORTEST_FADE for side in (0, 1)]
+    return blend_seams(joined, seams) if seams else joined

@@ -4,13 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator
 
-from signstudio.core.body.limits import Limits, load_limits
-from signstudio.core.clip import Clip
-from signstudio.core.config import Config
-from signstudio.core.errors import InputError
 from signstudio.core.formats.hints import Hints
-from signstudio.core.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
-from signstudio.core.models.header import Header
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
+from signstudio.core.support.config import Config
+from signstudio.core.support.errors import InputError
 
 Kind = Literal["gloss", "lexicon", "spelled", "clip", "pause"]
 
@@ -37,33 +35,6 @@ class Item(Config):
         if isinstance(trim, tuple) and not 0 <= trim[0] < trim[1]:
             raise InputError(f"cannot keep frames {trim[0]} to {trim[1]}")
         return trim
-
-
-class Refinement(Config):
-    refiner: str = "exact"
-    gate_length: float = Field(1.0, ge=0, le=1)
-    gate_angle: float = Field(1.0, ge=0, le=1)
-    limits: Limits = Field(default_factory=load_limits)
-
-    @classmethod
-    def of(cls, refiner: str, gate_length: float, gate_angle: float, limits: str | None) -> Self:
-        """Reads the table now, so that a fault in it shows before any slow work."""
-        table = load_limits(limits or "paper")
-        return cls(refiner=refiner, limits=table).changed(gate_length=gate_length, gate_angle=gate_angle)
-
-    def with_refiner(self, refiner: str, model: Header) -> Self:
-        """Gates that were at the model's defaults for the old refiner go to those for the new one."""
-        gates = self.gate_length, self.gate_angle
-        length, angle = model.gates_for(refiner) if gates == model.gates_for(self.refiner) else gates
-        return self.changed(refiner=refiner, gate_length=length, gate_angle=angle)
-
-    @classmethod
-    def used_for(cls, clip: Clip) -> Self:
-        """The settings that a stored clip was refined with."""
-        stored = {
-            name: clip.settings[name] for name in ("refiner", "gate_length", "gate_angle") if name in clip.settings
-        }
-        return cls(limits=load_limits(clip.limits or "paper")).changed(**stored if clip.raw is not None else {})
 
 
 class Sentence(Config):

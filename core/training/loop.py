@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from signstudio.core.errors import InputError, blame
 from signstudio.core.models.devices import SMALL, best_device, bfloat16_is_faster, size_of, use_bfloat16
-from signstudio.core.training import team
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.training import distributed
 from signstudio.core.training.optimiser import learning_rate
 from signstudio.core.training.run import Run
 from signstudio.core.training.state import State
@@ -29,10 +29,10 @@ LONGEST_GRADIENT = 1.0
 def train(task: Task, folder: Path, resume: bool = False) -> Iterator[Progress]:
     """Train into a run folder, yielding after every step."""
     device, run = best_device() if task.accelerated else torch.device("cpu"), Run(folder, task)
-    with team.joined(device), ExitStack() as stack:
-        team.by_leader(lambda: stack.enter_context(run.held(resume)))
+    with distributed.joined(device), ExitStack() as stack:
+        distributed.by_leader(lambda: stack.enter_context(run.held(resume)))
         trainer = Trainer(task, run, device)
-        if checkpoint := team.by_leader(run.begin):
+        if checkpoint := distributed.by_leader(run.begin):
             with blame(run.checkpoint, KeyError, RuntimeError):
                 trainer.state.restore(checkpoint)
         del checkpoint
@@ -40,7 +40,7 @@ def train(task: Task, folder: Path, resume: bool = False) -> Iterator[Progress]:
         while state.step < task.preset.training.steps and not stopped:
             with _repeatable(device):
                 progress = trainer.step()
-                progress, state.dev_errors, stopped = team.by_leader(lambda done=progress: trainer.record(done))  # type: ignore[misc]
+                progress, state.dev_errors, stopped = distributed.by_leader(lambda done=progress: trainer.record(done))  # type: ignore[misc]
             yield progress
 
 
@@ -66,7 +66,7 @@ class Trainer:
         state.optimiser.zero_grad()
         terms.sum().backward()
         size = nn.utils.clip_grad_norm_(state.network.parameters(), LONGEST_GRADIENT)
-        *values, gradient = team.average(torch.cat([terms, size[None]])).tolist()
+        *values, gradient = distributed.average(torch.cat([terms, size[None]])).tolist()
         if not np.isfinite([*values, gradient]).all():
             raise InputError(
                 f"{self.run.folder}: the loss stopped being finite at step {state.step + 1}. "
@@ -106,7 +106,7 @@ class Trainer:
         self.stage = stage
         self.task.begin(stage)
         self.objective: nn.Module = _Objective(self.task)
-        if team.size() > 1:
+        if distributed.size() > 1:
             self.objective = DistributedDataParallel(self.objective, find_unused_parameters=True)
 
 

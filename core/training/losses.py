@@ -4,12 +4,12 @@ import torch
 from torch import Tensor
 
 from signstudio.core.body.skeleton import ELBOWS, WRISTS
-from signstudio.core.training import team
+from signstudio.core.training import distributed
 
 
 def weighted_mean(errors: Tensor, weights: Tensor) -> Tensor:
     """In several processes, this one's part: their average is the mean over the whole batch."""
-    return (errors * weights).sum() / (team.average(weights.sum(dtype=errors.dtype)) + 1e-8)
+    return (errors * weights).sum() / (distributed.average(weights.sum(dtype=errors.dtype)) + 1e-8)
 
 
 def differences(error: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:

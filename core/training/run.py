@@ -11,10 +11,10 @@ from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 from torch import nn
 
-from signstudio.core.disk.atomic import SCRATCH, write_text
-from signstudio.core.errors import InputError, blame, check_version
 from signstudio.core.formats.files import save
 from signstudio.core.models.weights import read_tensors, save_model, write_tensors
+from signstudio.core.support.atomic import SCRATCH, write_text
+from signstudio.core.support.errors import InputError, blame, check_version
 from signstudio.core.training import status
 from signstudio.core.training.state import Checkpoint
 from signstudio.core.training.status import FORMAT_VERSION, Progress

@@ -5,17 +5,17 @@ from typing import Any
 
 from signstudio import resources
 from signstudio.core.corpus.store import Corpus
-from signstudio.core.disk.settings import locate, read_toml
-from signstudio.core.errors import InputError, blame
-from signstudio.core.generator.objective import GeneratorPreset
-from signstudio.core.generator.task import GeneratorTask
-from signstudio.core.generator.teaching import preset_for
 from signstudio.core.models.header import STARTER, names_starter
-from signstudio.core.recogniser.task import RecogniserPreset, RecogniserTask
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.settings import locate, read_toml
+from signstudio.core.training.generator.objective import GeneratorPreset
+from signstudio.core.training.generator.task import GeneratorTask
+from signstudio.core.training.generator.teaching import preset_for
+from signstudio.core.training.recogniser.task import RecogniserPreset, RecogniserTask
 from signstudio.core.training.status import read_config
 from signstudio.core.training.task import Preset, Task
-from signstudio.core.transitions.arm_task import ArmPreset, ArmTask
-from signstudio.core.transitions.sign_d2c_task import SignD2CPreset, SignD2CTask
+from signstudio.core.training.transitions.arm_task import ArmPreset, ArmTask
+from signstudio.core.training.transitions.sign_d2c_task import SignD2CPreset, SignD2CTask
 
 TASKS: dict[type[Preset], Any] = {
     RecogniserPreset: RecogniserTask,

@@ -7,7 +7,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from signstudio.core.errors import InputError, blame, check_version
+from signstudio.core.support.errors import InputError, blame, check_version
 
 FORMAT_VERSION = 2
 CONFIG, METRICS, LOCK, STOP, ERROR = "config.json", "metrics.jsonl", ".lock", ".stop", ".error"

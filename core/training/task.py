@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import Field
 from torch import Tensor, nn
 
-from signstudio.core.clip import Clip
-from signstudio.core.config import Config
+from signstudio.core.clip.clip import Clip
 from signstudio.core.corpus.store import Corpus, Item
-from signstudio.core.errors import InputError
 from signstudio.core.models.header import Header
+from signstudio.core.support.config import Config
+from signstudio.core.support.errors import InputError
 
 
 class Plateau(Config):

@@ -9,12 +9,12 @@ from benchmarks.clock import row, scaling, timed
 
 from signstudio.core import Generator
 from signstudio.core.corpus.store import SPLITS, Corpus
-from signstudio.core.diffusion.sampler import ddim, guide
-from signstudio.core.generator.network import GlossNetwork
-from signstudio.core.generator.score import FIRST_GLOSS, Score, ScoreBatch
-from signstudio.core.metrics.dtw import pose_dtw
-from signstudio.core.metrics.motion import hand_speeds
+from signstudio.core.evaluation.metrics.dtw import pose_dtw
+from signstudio.core.evaluation.metrics.motion import hand_speeds
 from signstudio.core.models.devices import bfloat16_is_faster, use_bfloat16
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS, Conditioning, ConditioningBatch
+from signstudio.core.models.generator.network import GlossNetwork
+from signstudio.core.samplers.ddim import ddim, guide
 from signstudio.core.training.start import read_preset
 
 SENTENCE, FRAMES = "HELLO TEACHER THANK-YOU", 120
@@ -24,10 +24,12 @@ KEEPS_SCORES = 1.05  # DTW and hand speeds within this factor of those at 50 ste
 @torch.inference_mode()
 def as_written(network: GlossNetwork) -> None:
     """Float32, 50 steps, two separate passes a step, the encoder run in each, and the refiner after guidance."""
-    score = Score.of(range(FIRST_GLOSS, FIRST_GLOSS + 3), [FRAMES // 3] * 3)
+    score = Conditioning.of(range(FIRST_GLOSS, FIRST_GLOSS + 3), [FRAMES // 3] * 3)
 
     def denoise(x: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
-        passes = [network(x, t, network.condition(ScoreBatch.of([s], 1))) for s in (score, score.without_glosses())]
+        passes = [
+            network(x, t, network.condition(ConditioningBatch.of([s], 1))) for s in (score, score.without_glosses())
+        ]
         return network.to_features(network.refiner(network.to_joints(guide(*passes, 2.0))))
 
     list(ddim(denoise, torch.randn(1, FRAMES, 150), network.config.schedule, 50))

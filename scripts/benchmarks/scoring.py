@@ -9,10 +9,10 @@ from benchmarks.clock import timed
 from fastdtw import fastdtw
 
 from signstudio.core import Generator
-from signstudio.core.editing import retimed
+from signstudio.core.clip.editing import retimed
 from signstudio.core.evaluation.compare import compare
-from signstudio.core.metrics.dtw import exact_dtw
-from signstudio.core.metrics.fast_dtw import fast_dtw
+from signstudio.core.evaluation.metrics.dtw import exact_dtw
+from signstudio.core.evaluation.metrics.fast_dtw import fast_dtw
 
 PAIRS = 642
 

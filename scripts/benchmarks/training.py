@@ -9,7 +9,7 @@ import torch
 from benchmarks.clock import row, seconds
 from benchmarks.made_up import SENTENCES, corpus
 
-from signstudio.core.generator.objective import losses
+from signstudio.core.training.generator.objective import losses
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task
 
@@ -22,7 +22,7 @@ def run(folder: Path, given: Namespace) -> None:
 
     def plain_loop() -> None:
         for places in drawn:
-            examples = [task.lessons.example(task.items[place]) for place in places]
+            examples = [task.batches.example(task.items[place]) for place in places]
             optimiser.zero_grad()
             sum(losses(task.network, examples, task.objective, rng).values()).backward()
             torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)
@@ -31,6 +31,6 @@ def run(folder: Path, given: Namespace) -> None:
     plain = sum(task.items[place].frames for place in drawn.ravel()) / seconds(plain_loop)
     row("`paper`, a plain float32 loop over random batches of 64", f"{plain:.0f} real frames a second")
     steps = train(task, folder / "run")
-    frames = sum(task.items[place].frames for step in range(OUR_STEPS) for place in task.lessons.batches[step])
+    frames = sum(task.items[place].frames for step in range(OUR_STEPS) for place in task.batches.buckets[step])
     ours = frames / seconds(lambda: list(islice(steps, OUR_STEPS)))
     row("`paper`, the training loop", f"{ours:.0f} real frames a second, {ours / plain:.3g}×", "2×")

@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from signstudio.core import Clip, InputError, load, refine, save
-from signstudio.core.rigs.from_clip import clip_to_bones
+from signstudio.core.formats.rigs.from_clip import clip_to_bones
 from tests.bodies import sign
 
 FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")

@@ -9,7 +9,7 @@ import pytest
 from signstudio.core import InputError, load
 from signstudio.core.formats import video
 from signstudio.core.formats.video_tracker import even_frames, frame_times, pictures
-from signstudio.core.progress import watching
+from signstudio.core.support.progress import watching
 from tests.bodies import SAMPLES, needs_data
 
 needs_tracker = pytest.mark.skipif(not find_spec("mediapipe"), reason="the video extra is not installed")

@@ -6,7 +6,7 @@ import pytest
 from signstudio.core import Clip
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.corpus.store import write_corpus
-from signstudio.core.timing import bridge
+from signstudio.core.support.timing import bridge
 from signstudio.core.training.start import make_task
 from tests.bodies import sign, write_takes
 

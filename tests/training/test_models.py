@@ -7,10 +7,10 @@ import torch
 from safetensors.torch import load_file
 
 from signstudio.core import Generator, InputError, Joiner, load
-from signstudio.core.metrics.reader import Reader
+from signstudio.core.evaluation.metrics.reader import Reader
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task
-from signstudio.core.transitions.sign_d2c_task import random_masks
+from signstudio.core.training.transitions.sign_d2c_task import random_masks
 from tests.bodies import sign
 from tests.training.conftest import PRESETS, task
 

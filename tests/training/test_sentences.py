@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from signstudio.core import Generator, Recogniser, Sentence, evaluate, load, render
-from signstudio.core.lessons.batches import Batches
-from signstudio.core.sentences.sentence import Item, Refinement
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.sentence import Item
+from signstudio.core.training.batches.buckets import Buckets
 from signstudio.core.training.loop import train
 from signstudio.core.training.status import read_status
 from tests.training.conftest import FRAMES, sentence, task
@@ -50,7 +51,7 @@ def test_a_model_with_the_papers_structure_signs_alike_through_every_interface(c
 
 def test_batches_show_each_recording_once_an_epoch_with_little_padding():
     lengths = np.random.default_rng(0).integers(20, 300, 1000)
-    epochs = [[Batches(lengths, 0, 0, 64)[step] for step in range(first, first + 16)] for first in (0, 16)]
+    epochs = [[Buckets(lengths, 0, 0, 64)[step] for step in range(first, first + 16)] for first in (0, 16)]
     for epoch in epochs:
         assert sorted(np.concatenate(epoch)) == list(range(1000))
         assert sum(len(batch) * lengths[batch].max() for batch in epoch) < 1.15 * lengths.sum()

@@ -1,7 +1,7 @@
 import numpy as np
 
 from signstudio.core import Generator, load, save
-from signstudio.core.metrics.reader import Reader
+from signstudio.core.evaluation.metrics.reader import Reader
 from signstudio.core.training.status import read_config
 from tests.bodies import sign
 

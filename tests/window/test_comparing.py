@@ -5,7 +5,7 @@ from PIL import Image
 
 from signstudio.core import Generator, audit, refine, save
 from signstudio.core.body.skeleton import WRISTS
-from signstudio.core.editing import retimed
+from signstudio.core.clip.editing import retimed
 from signstudio.core.scene.shot import Shot
 from tests.test_stored import STORED
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from signstudio.core import load, save
-from signstudio.core.editing import mirrored
 from tests.bodies import as_mediapipe, sign
 
 
@@ -14,7 +13,7 @@ def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path
     files = [tmp_path / name for name in ("one [a].pose", "bad.npy", "two.bvh")]
     save(files[0], sign(1))
     files[1].write_text("junk")
-    save(files[2], mirrored(sign(2)))
+    save(files[2], sign(2).mirrored())
     user.drop(*files)
     assert user.window.gloss_box.text() == "[one a] [two]"
     assert np.array_equal(user.clip.joints, joiner.join(load(files[0]) + load(files[2])).joints)

@@ -2,8 +2,8 @@ import torch
 
 from signstudio.core import Recogniser, save
 from signstudio.core.models.header import Header
+from signstudio.core.models.recogniser.network import RecogniserConfig, RecogniserNetwork
 from signstudio.core.models.weights import save_model
-from signstudio.core.recogniser.network import RecogniserConfig, RecogniserNetwork
 from tests.bodies import sign
 
 

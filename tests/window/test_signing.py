@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from signstudio.core import audit, load
-from signstudio.core.generator.generator import Generator
-from signstudio.core.progress import report
+from signstudio.core.models.generator.generator import Generator
+from signstudio.core.support.progress import report
 
 
 def test_from_typing_to_export_and_back(user, generator, tmp_path):

@@ -12,8 +12,8 @@ from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD
 from signstudio.core.body.triplets import TRIPLETS
-from signstudio.core.errors import InputError
 from signstudio.core.scene.arcs import explain
+from signstudio.core.support.errors import InputError
 
 COLUMNS = {
     "Joint": "The angle's name.",

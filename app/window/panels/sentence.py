@@ -7,8 +7,8 @@ from signstudio.app.window.widgets.controls import column
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.core.body.limits import BUNDLED, Limits, load_limits
-from signstudio.core.joining.pieces import LONGEST_GAP
-from signstudio.core.sentences.sentence import Refinement
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 
 OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."
 
@@ -61,7 +61,7 @@ def _refiner_form(session: Session) -> Form:
         why,
         lambda: methods,
         lambda: now().refiner,
-        lambda value: change(**dict(now().with_refiner(value, session.header))),
+        lambda value: change(**dict(session.header.with_refiner(now(), value))),
     )
     why = "How much of each bone's wrong length to correct: 0 is none and 1 is all."
     form.slider("Length gate", why, 0, 1, lambda: now().gate_length, lambda value: change(gate_length=value))

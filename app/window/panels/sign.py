@@ -8,9 +8,9 @@ from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import button, plain_label
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.theme import FAINT
-from signstudio.core.clip import MAX_FPS, MAX_FRAMES
+from signstudio.core.clip.clip import MAX_FPS, MAX_FRAMES
 from signstudio.core.formats.hints import CHOICES
-from signstudio.core.joining.pieces import LONGEST_GAP
+from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.sentence import Item
 
 _NO_ITEM = Item(kind="pause", label="")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.widgets.theme import theme
-from signstudio.core.body.audit import Audit
+from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import figure
 from signstudio.core.scene.mesh import Mesh

@@ -13,9 +13,9 @@ from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.viewpoint import Viewpoint
 from signstudio.app.window.widgets.controls import tip
 from signstudio.app.window.widgets.theme import rgb, theme
-from signstudio.core.body.audit import Audit
 from signstudio.core.body.skeleton import SIDES, Side
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
+from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.arcs import arcs_at, triplets_near, violation_arcs
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import figure, ghost, hand_faces

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from signstudio.app.window.widgets.theme import faded, theme
-from signstudio.core.body.audit import Audit
 from signstudio.core.body.skeleton import SIDES
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
+from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.camera import Camera
 
 TRAIL = 1.0  # seconds

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
-from signstudio.core.body.audit import Audit, audit
-from signstudio.core.clip import Clip
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.projects.rendering import model_name
+from signstudio.core.refiner.audit import Audit, audit
 from signstudio.core.sentences.render import render
 from signstudio.core.sentences.sentence import Item
 

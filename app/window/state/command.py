@@ -9,12 +9,12 @@ from pathlib import Path
 
 from signstudio.app.commands.edits import edits_between
 from signstudio.core.body.limits import BUNDLED, Limits, load_limits, save_limits
-from signstudio.core.disk.paths import file_name
-from signstudio.core.errors import InputError, blame
 from signstudio.core.models.header import locate
 from signstudio.core.projects.project import Project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.paths import file_name
 
 _OPTIONS = ("model", "transitions", "omega", "steps", "seed", "frames", "gap", "language")
 
@@ -33,9 +33,9 @@ def command_for(project: Project, library: Library, tables: Path) -> str:
     typed = Sentence(items=parser.items(text))
 
     options = [(name, getattr(sentence, name), getattr(plain, name)) for name in _OPTIONS]
-    length, angle = library.header(sentence.model).gates_for(refinement.refiner)
+    usual = library.header(sentence.model).refinement(refinement.refiner)
     options += [("refiner", refinement.refiner, plain.refinement.refiner)]
-    options += [("gate_length", refinement.gate_length, length), ("gate_angle", refinement.gate_angle, angle)]
+    options += [(gate, value, getattr(usual, gate)) for gate, value in refinement if gate.startswith("gate_")]
     options += [("limits", _table(refinement.limits, tables), "paper")]
     options += [("lexicon", lexicon, None) for lexicon in project.lexicons]
     options += [("edit", edit, None) for edit in edits_between(typed, sentence)]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from signstudio.app.window.state.session import Session
-from signstudio.core.clip import Clip
-from signstudio.core.editing import sign_frames
-from signstudio.core.joining.pieces import FASTEST, SLOWEST
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import sign_frames
+from signstudio.core.sentences.joining.pieces import FASTEST, SLOWEST
 from signstudio.core.sentences.parser import Word
 from signstudio.core.sentences.sentence import Item
 

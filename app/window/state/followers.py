@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
-from signstudio.core.body.audit import Audit, audit
-from signstudio.core.clip import Clip
-from signstudio.core.editing import cut
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import cut
 from signstudio.core.projects.rendering import Rendering
+from signstudio.core.refiner.audit import Audit, audit
 from signstudio.core.sentences.render import render
 
 CALM = 200  # milliseconds

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Self, get_args
 
 from signstudio.core.body.limits import Limits, load_limits
-from signstudio.core.clip import Clip
-from signstudio.core.errors import InputError, UnclearError, blame
+from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.lexicons.index import SeveralLanguagesError
-from signstudio.core.lexicons.lexicon import is_lexicon
+from signstudio.core.languages.lexicons.index import SeveralLanguagesError
+from signstudio.core.languages.lexicons.lexicon import is_lexicon
 from signstudio.core.models.header import Kind, locate, read_header
 from signstudio.core.projects.project import Project
+from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.library import Library
-from signstudio.core.sentences.sentence import Refinement
+from signstudio.core.support.errors import InputError, UnclearError, blame
 
 
 @dataclass

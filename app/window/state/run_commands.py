@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from signstudio.core.errors import InputError, blame
 from signstudio.core.models.header import STARTER
+from signstudio.core.support.errors import InputError, blame
 from signstudio.core.training.status import Status
 
 TEACH = "teach"  # in place of a preset: go on from the sentence's model

@@ -11,13 +11,13 @@ from PySide6.QtGui import QUndoStack
 
 from signstudio.app.window.state.history import STEPS_KEPT, Edit
 from signstudio.app.window.state.worker import Worker
-from signstudio.core.errors import InputError
 from signstudio.core.models.header import Header
 from signstudio.core.projects.project import Project
 from signstudio.core.projects.rendering import Performances, Rendering, render_project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Word
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.support.errors import InputError
 
 EXAMPLE = ("HELLO", "TEACHER", "GOOD-MORNING")
 PATIENCE = 250  # milliseconds for which a rendering may go on once it is out of date, so that a drag shows as it goes

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from signstudio.app.window.state.run_commands import OUTPUT, Command, Process, Recipe
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
-from signstudio.core.errors import InputError
+from signstudio.core.support.errors import InputError
 from signstudio.core.training.status import Status, ask_to_stop, read_config, read_status
 
 POLL = 700  # milliseconds

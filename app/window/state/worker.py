@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from signstudio.app.window.state.interpreter import preload_torch
-from signstudio.core.errors import InputError
-from signstudio.core.progress import watching
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import watching
 
 
 class _Cancelled(BaseException):

@@ -13,7 +13,7 @@ from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.projects.rendering import Rendering, Version
 from signstudio.core.scene.arcs import explain
-from signstudio.core.timing import runs
+from signstudio.core.support.timing import runs
 
 
 class Plot(Track):

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.track import Track
 from signstudio.app.window.widgets.theme import ORIGINS, faded, theme
-from signstudio.core.joining.pieces import LONGEST_GAP
 from signstudio.core.projects.rendering import Rendering
+from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 
 EDGE = 5  # pixels
 Part = Literal["head", "tail", "body", "gap"]

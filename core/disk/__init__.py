@@ -1,1 +1,0 @@
-"""What every reader and writer shares: safe writes, safe paths, and the text files that people edit."""

@@ -1,0 +1,1 @@
+"""Language packs, lexicons, and the way from text to glosses."""

@@ -1,0 +1,163 @@
+"""Signs sentences of glosses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import repeat
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+import numpy as np
+import torch
+
+from signstudio.core.body.paper import refine_paper
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.models.devices import settle
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS, NO_GLOSS
+from signstudio.core.models.generator.config import GeneratorConfig
+from signstudio.core.models.generator.cue import Cue
+from signstudio.core.models.generator.network import GlossNetwork
+from signstudio.core.models.generator.timeline import Timeline, plan
+from signstudio.core.models.generator.windows import WindowedDenoiser
+from signstudio.core.models.header import STARTER, Header
+from signstudio.core.models.weights import load_model
+from signstudio.core.refiner.refine import mark_refined, refine
+from signstudio.core.refiner.refinement import Refinement, Refining
+from signstudio.core.samplers.ddim import Correct, check_sampling, ddim, last
+from signstudio.core.support.errors import InputError
+
+MAX_GLOSSES = 2000
+MAX_OMEGA = 20
+GLOSSES_AT_ONCE = 200  # in one batch of sentences, which bounds its memory
+
+Glosses = str | Sequence[str | Cue]
+Request = tuple[list[Cue], int | None]  # a sentence and its frames
+
+
+class Generator:
+    def __init__(self, network: GlossNetwork, header: Header, name: str = STARTER) -> None:
+        self.network, self.header, self.name = network, header, name
+        self.config = network.config
+        self.vocabulary = Vocabulary(header.vocabulary)
+        self.own_refiner = "paper" if network.refiner else "exact"  # the one that it was made for
+
+    @classmethod
+    def load(cls, path: str | Path | None = None, *, tuned: bool = True) -> Self:
+        """A model file or a run folder; the starter if none is given. Unless `tuned`, it is float32 on the CPU."""
+        generator = cls(*load_model(path, "generator", _build))
+        if tuned:
+            settle(generator.network)
+        return generator
+
+    def generate(
+        self,
+        glosses: Glosses,
+        omega: float | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+        frames: int | None = None,
+        refiner: str | Refinement = "exact",
+        **refining: Unpack[Refining],
+    ) -> Clip:
+        """Sign one sentence. What is None comes from the model: `frames` is then its predicted length."""
+        return next(self.sample([glosses], omega, steps, seed, frames, refiner, **refining))
+
+    def sample(
+        self,
+        sentences: Iterable[Glosses],
+        omega: float | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+        frames: int | Iterable[int] | None = None,
+        refiner: str | Refinement = "off",
+        *,
+        keep_raw: bool = True,
+        allow_unknown: bool = False,
+        **refining: Unpack[Refining],
+    ) -> Iterator[Clip]:
+        """Sign many sentences in batches, by default as the network's own output. `frames` may give each a length.
+
+        A model that refines at every step gets its unrefined joints from a second run, unless `keep_raw` is off.
+        """
+        omega = self.config.omega if omega is None else omega
+        steps = self.config.steps if steps is None else steps
+        refinement = self.header.refinement(refiner, **refining)
+        check_sampling(steps, seed)
+        if not 0 <= omega <= MAX_OMEGA:
+            raise InputError(f"omega goes from 0 to {MAX_OMEGA}, not {omega:g}")
+        settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "refiner": "off"}
+        each_step = self._step_refiner(refinement)
+        remaining = zip(map(_cues, sentences), frames if isinstance(frames, Iterable) else repeat(frames), strict=False)
+        for batch in _batches(remaining):
+            timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
+            made = self._denoise(timelines, omega, steps, each_step)
+            raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
+            for (cues, count), timeline, joints, raw in zip(batch, timelines, made, raws, strict=False):
+                clip = self._clip(joints, cues, timeline, settings | {"frames": count})
+                if each_step and refinement.refiner == "paper":
+                    yield replace(mark_refined(clip, refinement), raw=raw)
+                else:
+                    clip = refine(clip, refinement)
+                    yield replace(clip, raw=raw) if each_step else clip
+
+    def _step_refiner(self, refinement: Refinement) -> Correct | None:
+        """A network leans on the refiner that it was trained with, so `exact` follows that and does not replace it."""
+        network, learned = self.network, self.network.refiner
+        if not learned or refinement.refiner == "off":
+            return None
+        used = refinement if refinement.refiner == "paper" else self.header.refinement("paper")
+        table, gates = used.limits, (used.gate_length, used.gate_angle)
+        return lambda x: network.to_features(refine_paper(network.to_joints(x), learned.lengths(), table, *gates))
+
+    def _tokens(self, cues: Sequence[Cue], allow_unknown: bool) -> list[int]:
+        glosses = [cue.gloss for cue in cues]
+        known = [gloss for gloss in glosses if gloss in self.vocabulary or not allow_unknown]
+        tokens = dict(zip(known, (FIRST_GLOSS + place for place in self.vocabulary.places(known)), strict=True))
+        return [tokens.get(gloss, NO_GLOSS) for gloss in glosses]
+
+    @torch.inference_mode()
+    def _denoise(
+        self, timelines: list[Timeline], omega: float, steps: int, correct: Correct | None
+    ) -> list[np.ndarray]:
+        network = self.network
+        guided = WindowedDenoiser(network, [timeline.conditioning for timeline in timelines], omega)
+        noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
+        estimates = ddim(guided, noise.to(network.bone_lengths.device), self.config.schedule, steps, correct=correct)
+        joints = network.to_joints(last(estimates, steps, "Signing")[0]).cpu().numpy()
+        return np.split(joints, np.cumsum([len(timeline.conditioning) for timeline in timelines])[:-1])
+
+    def _clip(self, joints: np.ndarray, cues: Sequence[Cue], timeline: Timeline, settings: dict[str, Any]) -> Clip:
+        labels = [self.vocabulary.spelling(c.gloss) if c.gloss in self.vocabulary else c.gloss for c in cues]
+        return Clip(
+            joints,
+            self.config.fps,
+            tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
+            name=" ".join(labels),
+            lengths=self.network.bone_lengths.cpu().numpy().copy(),
+            source=self.header.source,
+            settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
+        )
+
+
+def _build(header: Header) -> GlossNetwork:
+    return GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
+
+
+def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    batch, glosses = [], 0
+    for request in requests:
+        batch.append(request)
+        if (glosses := glosses + len(request[0])) >= GLOSSES_AT_ONCE:
+            yield batch
+            batch, glosses = [], 0
+    if batch:
+        yield batch
+
+
+def _cues(glosses: Glosses) -> list[Cue]:
+    words = glosses.split() if isinstance(glosses, str) else glosses
+    if not words:
+        raise InputError("there are no glosses to sign")
+    if len(words) > MAX_GLOSSES:
+        raise InputError(f"a sentence has {MAX_GLOSSES:,} glosses at most, not {len(words):,}")
+    return [Cue(word) if isinstance(word, str) else word for word in words]

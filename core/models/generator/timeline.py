@@ -1,0 +1,58 @@
+"""Decides how long each part of a sentence lasts, and draws the noise that it starts from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.clip.clip import check_frames
+from signstudio.core.models.features import FEATURES
+from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, NO_GLOSS, RISE, TRANSITION, Conditioning
+from signstudio.core.models.generator.cue import Cue
+from signstudio.core.models.generator.network import GlossNetwork
+from signstudio.core.support.errors import InputError
+
+TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
+
+
+class Timeline(NamedTuple):
+    conditioning: Conditioning
+    noise: np.ndarray  # (frames, 150)
+    signs: list[tuple[int, int]]  # each sign's first frame and the one after its last
+
+
+def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed: int, frames: int | None) -> Timeline:
+    """Segments alternate: the rise, a sign, a transition, a sign, ..., the fall."""
+    config, log_frames = network.config, network.log_frames.cpu().numpy()
+    segments = []
+    for place, (cue, token) in enumerate(zip(cues, tokens, strict=True)):
+        way_in, sign = (np.random.default_rng([seed, place, cue.seed, part]) for part in (2 * cue.gap_seed, 1))
+        gap = config.gap if cue.gap is None else cue.gap
+        mean, deviation = log_frames[FIRST_GLOSS:].mean(axis=0) if token == NO_GLOSS else log_frames[token]
+        length = np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2)) / cue.speed
+        segments += [(TRANSITION, gap, way_in) if place else (RISE, config.rise, way_in)]
+        # Whole tokens, so that a change in one sign's length does not regroup the noise of those after it.
+        segments += [(token, max(round(float(length) / config.stride), 1) * config.stride, sign)]
+    segments.append((FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
+
+    kinds, natural, streams = zip(*segments, strict=True)
+    check_frames(sum(natural) if frames is None else frames)
+    lengths = list(natural) if frames is None else _fit(natural, frames)
+    noise = [
+        stream.standard_normal((count, FEATURES), np.float32) for stream, count in zip(streams, lengths, strict=True)
+    ]
+    edges = np.cumsum(lengths).tolist()
+    return Timeline(
+        Conditioning.of(kinds, lengths), np.concatenate(noise), list(zip(edges[::2], edges[1::2], strict=False))
+    )
+
+
+def _fit(lengths: Sequence[int], frames: int) -> list[int]:
+    """Stretch the segments to `frames` in all. Each keeps a frame; if there are too few for that, each sign does."""
+    least = np.minimum(lengths, 1)
+    if frames < least.sum():
+        least[::2] = 0
+    if frames < least.sum():
+        raise InputError(f"{frames} frames are too few for this sentence; it needs at least {least.sum()}")
+    edges = np.round(np.cumsum([0, *lengths]) * (frames - least.sum()) / sum(lengths)).astype(int)
+    return (np.diff(edges) + least).tolist()

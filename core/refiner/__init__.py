@@ -1,0 +1,1 @@
+"""Makes a clip possible, and finds what is impossible in one."""

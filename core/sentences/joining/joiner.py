@@ -1,0 +1,122 @@
+"""Joins isolated signs into one sentence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Self, Unpack
+
+import numpy as np
+
+from signstudio.core.body.skeleton import SIDES
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import concatenate, transition
+from signstudio.core.models.transitions.gap import Gap
+from signstudio.core.models.transitions.inbetweener import Inbetweener
+from signstudio.core.models.transitions.padding import Padding
+from signstudio.core.refiner.refine import refine
+from signstudio.core.refiner.refinement import Refinement, Refining
+from signstudio.core.sentences.joining.pieces import Piece, check_timing, make_ready
+from signstudio.core.sentences.joining.seams import blend_seams
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.timing import sample
+
+SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
+VARIED_STEPS = 8  # for a transition that is given a seed, since a single step ignores its noise
+
+
+class Joiner:
+    def __init__(self, model: Inbetweener) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Self:
+        """A transitions model file or run folder; the starter if none is given."""
+        return cls(Inbetweener.load(path))
+
+    def join(
+        self,
+        clips: Sequence[Clip | Piece],
+        gap: int | None = None,
+        trim: bool = True,
+        seed: int = 0,
+        refiner: str | Refinement = "exact",
+        *,
+        mirror: bool = False,
+        padding: Padding = "linear",
+        steps: int | None = None,
+        **refining: Unpack[Refining],
+    ) -> Clip:
+        """One clip on the first one's body and at its frame rate. Without `trim`, the clips are taken as they are."""
+        pieces = [clip if isinstance(clip, Piece) else Piece(clip) for clip in clips]
+        if not pieces:
+            raise InputError("there are no clips to join")
+        check_timing(1.0, gap)
+        refinement = Refinement.of(refiner, **refining)
+        lead = pieces[0].clip.mirrored() if pieces[0].mirror else pieces[0].clip
+        fps, body = lead.fps, lead.reference_lengths()
+        parts = [
+            make_ready(piece, trim, fps, body if trim and place else None, place == 0, place == len(pieces) - 1)
+            for place, piece in enumerate(pieces)
+        ]
+        asked = [gap if piece.gap is None else piece.gap for piece in pieces[1:]]
+        gaps = [_travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
+        seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]
+        joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), blend=trim)
+
+        settings = {"transitions": self.model.name, "gaps": gaps, "trim": trim, "seed": seed, "refiner": "off"}
+        settings |= {"padding": padding, "mirror": mirror, "clips": [piece.clip.name for piece in pieces]}
+        joined = replace(joined, lengths=body, settings=settings)
+        return refine(joined.mirrored() if mirror else joined, refinement)
+
+    def _transitions(
+        self, parts: list[Clip], gaps: list[int], seeds: list[list[int]], padding: Padding, steps: int | None
+    ) -> list[np.ndarray]:
+        """The model works at its own frame rate, so context is sampled at that rate and each gap brought back."""
+        step, asked = parts[0].fps / self.model.config.fps, []
+        for (a, b), frames, seed in zip(pairwise(parts), gaps, seeds, strict=True):
+            back, on = (np.arange(min(self.model.config.context, (len(c) - 1) // step + 1)) * step for c in (a, b))
+            length = max(round((frames + 1) / step) - 1, 1)
+            asked.append(Gap(sample(a.joints, len(a) - 1 - back[::-1]), length, sample(b.joints, on), seed))
+        made = list(self.model.complete(asked, padding, steps))
+        if steps is None and self.model.config.steps < VARIED_STEPS:
+            rerolled = [place for place, gap in enumerate(asked) if gap.seed[-1]]
+            varied = self.model.complete([asked[place] for place in rerolled], padding, VARIED_STEPS)
+            for place, joints in zip(rerolled, varied, strict=True):
+                made[place] = joints
+        return [_stretched(joints, gap, frames) for joints, gap, frames in zip(made, asked, gaps, strict=True)]
+
+
+def _travel_frames(before: Clip, after: Clip) -> int:
+    """The frames that the hand with farther to go needs."""
+    way = np.linalg.norm(after.joints[0] - before.joints[-1], axis=-1)
+    distance = max(way[side.hand].mean() for side in SIDES)
+    return max(1, round(float(SHORTEST_GAP + GAP_PER_ROOT_METRE * np.sqrt(distance)) * before.fps))
+
+
+def _stretched(joints: np.ndarray, gap: Gap, frames: int) -> np.ndarray:
+    if len(joints) == frames:
+        return joints
+    from scipy.interpolate import CubicSpline  # slow to import, and only other frame rates need it
+
+    curve = CubicSpline(
+        np.arange(-len(gap.before), len(joints) + len(gap.after)), np.vstack([gap.before, joints, gap.after])
+    )
+    return curve(np.linspace(-1, len(joints), frames + 2)[1:-1])
+
+
+def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool) -> Clip:
+    stretches, seams, length = [parts[0]], [], len(parts[0])
+    for joints, (before, after) in zip(transitions, pairwise(parts), strict=True):
+        stretches += [transition(before, after, joints), after] if len(joints) else [after]
+        seams += [length, length + len(joints)]
+        length += len(joints) + len(after)
+    whole = concatenate(stretches)
+    notes = dict.fromkeys(f"{part.name}: {note}" for part in parts for note in part.source.assumptions)
+    return replace(
+        blend_seams(whole, seams) if blend and seams else whole,
+        name=" ".join(span.label for span in whole.spans),
+        text="",
+        limits=None,
+        source=replace(parts[0].source, assumptions=tuple(notes)),
+    )

@@ -1,0 +1,76 @@
+"""Makes a clip ready to be joined: trimmed, at the sentence's frame rate, on the sentence's body."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import concatenate, cut, on_body, retimed, sign_frames
+from signstudio.core.clip.rest import dominant_side, moving_range
+from signstudio.core.support.errors import InputError
+
+SLOWEST, FASTEST = 0.1, 10.0
+LONGEST_GAP = 500  # frames
+BRAKING = 0.05  # seconds in which the hands lose most of their speed at a pause
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A clip with its own settings. Whatever is None follows the whole sentence."""
+
+    clip: Clip
+    trim: tuple[int, int] | bool | None = None  # the frames to keep, or whether to trim rest
+    gap: int | None = None  # frames before it
+    speed: float = 1.0
+    mirror: bool = False
+    pause: float = 0.0  # seconds held after it
+    seed: int = 0  # of the transition before it
+
+    def __post_init__(self) -> None:
+        check_timing(self.speed, self.gap)
+        if isinstance(self.trim, tuple) and not 0 <= self.trim[0] < self.trim[1] <= len(self.clip):
+            raise InputError(
+                f"{self.clip.name}: cannot keep frames {self.trim[0]} to {self.trim[1]} of {len(self.clip)}"
+            )
+
+
+def check_timing(speed: float, gap: int | None) -> None:
+    if not SLOWEST <= speed <= FASTEST:
+        raise InputError(f"speed goes from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
+    if gap is not None and not 0 <= gap <= LONGEST_GAP:
+        raise InputError(f"a gap goes from 0 to {LONGEST_GAP} frames, not {gap}")
+
+
+def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, first: bool, last: bool) -> Clip:
+    """The first piece keeps its way up from rest and the last its way down, outside their spans."""
+    clip, choice = piece.clip, trim if piece.trim is None else piece.trim
+    start, end = choice if isinstance(choice, tuple) else sign_frames(clip) if choice else (0, len(clip))
+    if not clip.spans_within(start, end):
+        clip = replace(clip, spans=(Span(" ".join(clip.glosses) or clip.name, start, end, "clip"),))
+    if choice is True and (first or last):
+        up, down = moving_range(clip.joints, start, end)
+        start, end = up if first else start, down if last else end
+    clip = retimed(cut(clip, start, end), fps, piece.speed)
+    if piece.mirror:
+        clip = clip.mirrored()
+    if body is not None:
+        clip = on_body(replace(clip, lengths=piece.clip.reference_lengths()), body)
+    return _held(clip, round(piece.pause * fps))
+
+
+def _held(clip: Clip, frames: int) -> Clip:
+    """The clip, then `frames` in which it comes to a stop and stays there."""
+    if not frames:
+        return clip
+    coasting = np.exp(-np.arange(1, frames + 1, dtype=np.float32) / (BRAKING * clip.fps)).cumsum()[:, None, None]
+    hold = clip.joints[-1] + coasting * (clip.joints[-1] - clip.joints[-2:][0])
+    return concatenate([clip, replace(clip.at(np.full(frames, len(clip) - 1)), joints=hold)])
+
+
+def other_handed(pieces: Sequence[Piece]) -> list[int]:
+    """Which pieces lead with another hand than the first one-handed piece. They may want mirroring."""
+    sides = [dominant_side(piece.clip.joints) for piece in pieces]
+    signs = [side.sign * (-1 if piece.mirror else 1) if side else 0 for side, piece in zip(sides, pieces, strict=True)]
+    leading = next((sign for sign in signs if sign), 0)
+    return [place for place, sign in enumerate(signs) if sign * leading < 0]

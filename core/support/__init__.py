@@ -1,0 +1,1 @@
+"""Errors, progress, workers, settings, safe writes and tables. Nothing here knows about signing."""

@@ -1,0 +1,71 @@
+"""Writes that either finish or leave the old file as it was."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+
+from signstudio.core.support.errors import blame
+from signstudio.core.support.progress import report
+
+SCRATCH = ".signstudio-"  # starts the name of a file that is being written
+PATIENCE = 0.2  # seconds of waiting for a turn, between chances to cancel
+
+
+@contextmanager
+def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds.
+
+    Files written beside it with the `companions` extensions are moved into place with it.
+    """
+    target = path.resolve()
+    scratch = target.with_name(f"{SCRATCH}{secrets.token_hex(4)}{path.suffix.lower()}")
+    moves = [(scratch.with_suffix(suffix), path.with_suffix(suffix)) for suffix in companions] + [(scratch, target)]
+    try:
+        scratch.touch(exist_ok=False)
+        yield scratch
+        for new, old in moves:
+            with new.open("rb+") as file:
+                os.fsync(file.fileno())
+            if old.exists():
+                shutil.copymode(old, new)
+        for new, old in moves:
+            new.replace(old)
+    finally:
+        for new, _ in moves:
+            if new.exists():
+                new.unlink()
+
+
+@contextmanager
+def turn_at(path: Path) -> Iterator[None]:
+    """Wait until no other writer has its turn at `path`. Without turns, two that add to one file would lose a part."""
+    from filelock import FileLock, Timeout  # slow to import, and only writing clips needs it
+
+    target = path.resolve()
+    marker = target.with_name(f"{SCRATCH}{sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]}.lock")
+    lock = FileLock(marker, PATIENCE)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            report(f"Waiting for {path.name}", 0)
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # on Windows the lock removes its file itself
+            marker.unlink()
+        lock.release()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with blame(path), replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    with blame(path), replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")

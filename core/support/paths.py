@@ -1,0 +1,27 @@
+"""Paths that come from files or from users' text."""
+
+import re
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from signstudio.core.support.errors import InputError
+
+
+def relative(name: str) -> PurePosixPath:
+    """A path written with either kind of slash, refused if it would leave the folder that it is relative to."""
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts or "://" in name:
+        raise InputError(f"the path {name} leads outside its folder")
+    return PurePosixPath(*path.parts)
+
+
+def inside(folder: Path, name: str) -> Path:
+    """The file at `name` in `folder`. Links may not lead outside it either."""
+    path = folder / relative(name)
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"the path {name} leads outside its folder")
+    return path
+
+
+def file_name(text: str) -> str:
+    """Text made safe as one part of a path on any system."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text)[:60].strip(". ") or "clip"

@@ -1,0 +1,72 @@
+"""A corpus as batches of sentences: those that were recorded, and new ones composed from its isolated signs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.clip.glosses import Vocabulary, gloss_key
+from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.support.errors import InputError
+from signstudio.core.training.batches.buckets import Buckets
+from signstudio.core.training.batches.composer import Composer, Pace
+from signstudio.core.training.batches.durations import log_frames, typical_pace
+from signstudio.core.training.batches.examples import Example, Recordings
+from signstudio.core.training.task import Step, spread
+
+SHORTEST_WINDOW = 40  # frames
+SAMPLE = 600  # recordings from which a corpus's statistics are taken
+
+
+def vocabulary_of(corpus: Corpus, items: Sequence[Item], known: Sequence[str] = ()) -> Vocabulary:
+    """The `known` glosses, then the others in order."""
+    if bare := [item.id for item in items if not item.glosses]:
+        raise InputError(f"{corpus.path}: {bare[0]} has no glosses to learn from")
+    spellings = {gloss_key(gloss): gloss for item in items for gloss in item.glosses}
+    return Vocabulary([*known, *sorted(spellings[key] for key in spellings.keys() - set(map(gloss_key, known)))])
+
+
+def is_isolated(corpus: Corpus, item: Item) -> bool:
+    return len(item.glosses) == 1 and len(corpus.timing(item)[1]) == 1
+
+
+class BatchRecipe(NamedTuple):
+    """What is in a batch."""
+
+    frames: int  # about this many in all
+    rows: int | None  # or else this many sentences
+    window: int  # frames that a sentence is cut to, or composed up to
+    pace: Pace  # for composed sentences, unless recorded ones show another
+    compose: bool = True  # make sentences out of isolated signs
+    whole: bool = False  # cut no sentence to the window
+
+
+class Batches:
+    def __init__(self, recordings: Recordings, items: list[Item], recipe: BatchRecipe, seed: int) -> None:
+        self.recordings, self.recipe = recordings, recipe
+        signs = dict.fromkeys(item for item in items if recipe.compose and is_isolated(recordings.corpus, item))
+        self.sentences = [item for item in items if item not in signs]
+        self.composed = sum(item.frames for item in signs) / sum(item.frames for item in items)
+        self.pace = recipe.pace
+        if self.composed <= 0.5:
+            self.pace = typical_pace([recordings.clip(item) for item in spread(self.sentences, SAMPLE)])
+        self.composer = Composer(recordings, list(signs), self.pace)
+
+        self.log_frames = log_frames(recordings, items, self.pace)
+        self.durations = np.ones(max(self.log_frames) + 1)
+        self.durations[list(self.log_frames)] = np.exp([mean for mean, _ in self.log_frames.values()])
+        lengths = [item.frames * recordings.fps / recordings.corpus.timing(item)[0] for item in self.sentences]
+        lengths = np.clip(lengths, 1, np.inf if recipe.whole else recipe.window).tolist()
+        self.buckets = Buckets(lengths, seed, recipe.frames, recipe.rows)
+
+    def batch(self, step: Step) -> list[Example]:
+        rng, recipe = step.rng, self.recipe
+        if rng.random() < self.composed:
+            frames = int(rng.integers(min(SHORTEST_WINDOW, recipe.window), recipe.window + 1))
+            compose = self.composer.sentence if recipe.whole else self.composer.window
+            return [compose(frames, rng) for _ in range(recipe.rows or max(1, recipe.frames // frames))]
+        examples = [self.example(self.sentences[place]) for place in self.buckets[step.number]]
+        return examples if recipe.whole else [example.window(recipe.window, rng) for example in examples]
+
+    def example(self, item: Item) -> Example:
+        return self.recordings.example(item, self.durations, self.pace.gap)

@@ -1,0 +1,64 @@
+"""Recordings as training examples: read when they are needed, with each frame's gloss known or estimated."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import on_body, retimed, right_handed
+from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.clip.rest import signing_range
+from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, RISE, TRANSITION, Conditioning
+from signstudio.core.training.batches.statistics import loss_weights
+
+CACHED = 1024  # recordings
+
+
+class Example(NamedTuple):
+    conditioning: Conditioning
+    joints: np.ndarray  # (frames, 50, 3)
+    trust: np.ndarray  # (frames, 50, 3) loss weights
+    text: str = ""
+
+    def window(self, frames: int, rng: np.random.Generator) -> "Example":
+        """At most `frames` of it. Its start and its end are drawn more often than any one place between."""
+        spare = max(len(self.conditioning) - frames, 0)
+        start = int(np.clip(rng.integers(-spare // 2, spare + spare // 2 + 1), 0, spare))
+        kept = slice(start, start + frames)
+        return Example(self.conditioning[kept], self.joints[kept], self.trust[kept])
+
+
+class Recordings:
+    """A corpus as a model sees it: at its frame rate and, if asked, right-handed and on one body."""
+
+    def __init__(
+        self, corpus: Corpus, vocabulary: Vocabulary, fps: float, right_handed: bool, body: np.ndarray | None
+    ) -> None:
+        self.corpus, self.vocabulary = corpus, vocabulary
+        self.fps, self.right_handed, self.body = fps, right_handed, body
+        self.clip = lru_cache(CACHED)(self._read)
+
+    def tokens(self, glosses: Sequence[str]) -> list[int]:
+        return [FIRST_GLOSS + place for place in self.vocabulary.places(glosses)]
+
+    def example(self, item: Item, durations: np.ndarray, gap: int) -> Example:
+        """Glosses with no timings share the signing in proportion to their tokens' usual `durations`."""
+        clip = self.clip(item)
+        if clip.spans:
+            tokens = self.tokens([span.label for span in clip.spans])
+            edges = np.maximum.accumulate([edge for span in clip.spans for edge in (span.start, span.end)])
+        else:
+            tokens, (start, end) = self.tokens(item.glosses), signing_range(clip.joints, clip.fps)
+            shares = np.cumsum([0, *(part for token in tokens for part in (durations[token], gap))][:-1])
+            edges = np.round(start + shares / shares[-1] * (end - start)).astype(int)
+        segments = [RISE, *(part for token in tokens for part in (token, TRANSITION))][:-1]
+        conditioning = Conditioning.of([*segments, FALL], np.diff([0, *edges, len(clip)]).tolist())
+        return Example(conditioning, clip.joints, loss_weights(clip), clip.text)
+
+    def _read(self, item: Item) -> Clip:
+        clip = self.corpus.clip(item)
+        clip = retimed(right_handed(clip) if self.right_handed else clip, self.fps)
+        return clip if self.body is None else on_body(clip, self.body)

@@ -1,0 +1,52 @@
+"""What training needs to know of a set of recordings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from signstudio.core.body.skeleton import MIRRORED, PARENTS, SIDES, bone_lengths
+from signstudio.core.clip.clip import Clip, Source
+from signstudio.core.support.timing import bridge, resample
+
+NEARLY_SEEN = 0.4  # weight of a filled joint within two frames of where it was seen
+UNSEEN = 0.02  # of any other; not zero, so that a hand that no take shows still stays a hand
+ESTIMATED_DEPTH = 0.3  # of z in hands that were tracked in 2-D
+
+
+def typical_lengths(clips: Sequence[Clip]) -> np.ndarray:
+    """Median bone lengths over all that was observed, the same on both sides."""
+    lengths = np.concatenate([bone_lengths(clip.joints) for clip in clips])
+    seen = np.concatenate([clip.observed & clip.observed[:, PARENTS] for clip in clips])
+    lengths, seen = (np.concatenate([values, values[:, MIRRORED]]) for values in (lengths, seen))
+    return np.array(
+        [np.median(bone[mask] if mask.any() else bone) for bone, mask in zip(lengths.T, seen.T, strict=True)]
+    )
+
+
+def typical_source(clips: Sequence[Clip]) -> Source:
+    """The median way back to the recordings' coordinates."""
+    matrix = np.median([clip.source.matrix for clip in clips], axis=0)
+    return replace(clips[0].source, matrix=tuple(map(tuple, matrix.tolist())), has_depth=True, assumptions=())
+
+
+def loss_weights(clip: Clip) -> np.ndarray:
+    """(frames, 50, 3): how far each coordinate can be trusted as a target."""
+    near = maximum_filter1d(clip.observed.astype(np.uint8), 5, axis=0) > 0
+    weights = (
+        np.select([clip.observed, near], [1, NEARLY_SEEN], UNSEEN).astype(np.float32)[..., None].repeat(3, axis=-1)
+    )
+    if not clip.source.has_depth:
+        weights[:, 8:, 2] *= ESTIMATED_DEPTH
+    return weights
+
+
+def swing_between(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
+    """A smooth way between two stretches of poses with detached hands. A hand that turns over keeps its size."""
+    poses = bridge(before, after, frames)
+    for side in SIDES:
+        ends = np.linalg.norm([before[-1, side.hand], after[0, side.hand]], axis=-1, keepdims=True)
+        reach = np.linalg.norm(poses[:, side.hand], axis=-1, keepdims=True)
+        poses[:, side.hand] *= np.minimum(resample(ends, frames + 2)[1:-1] / (reach + 1e-6), 2)
+    return poses
