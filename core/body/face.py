@@ -35,3 +35,17 @@ _MIRRORED = [FACE_NAMES.index(_opposite(name)) for name in FACE_NAMES]
 
 def mirror_face(face: np.ndarray) -> np.ndarray:
     return face[..., _MIRRORED]
+
+
+def expression(**weights: float) -> np.ndarray:
+    """A face from weights by name. A name without Left or Right sets both sides: `expression(browDown=0.8)`."""
+    face = NEUTRAL_FACE.copy()
+    for name, weight in weights.items():
+        face[face_columns(name)] = weight
+    return face
+
+
+def face_columns(name: str) -> list[int]:
+    """Where a weight is in `FACE_NAMES`; for a name without Left or Right, the left one and the right one."""
+    names = [name] if name in FACE_NAMES else [name + "Left", name + "Right"]
+    return [FACE_NAMES.index(name) for name in names]
