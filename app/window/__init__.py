@@ -1,1 +1,1 @@
-"""The window. State lives in `session`, `playhead` and `viewpoint`; the widgets listen to them."""
+"""The window. Its state lives in `state/`, which has no widgets; the widgets listen to it."""

@@ -11,7 +11,7 @@ from PySide6.QtCore import QBuffer, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from signstudio.app.window.main_window import MainWindow
-from signstudio.app.window.state.interpreter import share_python
+from signstudio.app.window.state.gil import share_gil
 from signstudio.app.window.state.studio import Studio
 from signstudio.core.refiner.audit import Audit
 from signstudio.core.support.atomic import write_bytes
@@ -22,7 +22,7 @@ def start_qt() -> QApplication:
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) - 1)))  # torch leaves a core for drawing
     for number in (signal.SIGINT, signal.SIGTERM):  # Qt would swallow what a Python handler raises
         signal.signal(number, signal.SIG_DFL)
-    share_python(application := QApplication(["signstudio"]))
+    share_gil(application := QApplication(["signstudio"]))
     return application
 
 

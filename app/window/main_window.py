@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(SIZE))
         self.studio, self.renderer, self.files = studio, Renderer(), Files(self, studio)
         session, documents = studio.session, studio.documents
-        self.menus = menus = Menus(self)
+        self.menus = menus = Menus(self, studio, self.files)
         self.gloss_box, self.notice = GlossBox(session), Notice(studio)
         self.export_button = button(
             "Export…", "Save the right pane's clip in any format (Ctrl+E)", menus["export"].trigger
@@ -64,6 +64,8 @@ class MainWindow(QMainWindow):
             self.statusBar().addPermanentWidget(part)
         self._closing = False
 
+        menus["type"].triggered.connect(self.type_glosses)
+        menus["search"].triggered.connect(self.search_library)
         menus["export"].enabledChanged.connect(self.export_button.setEnabled)
         self.gloss_box.returnPressed.connect(studio.playhead.restart)
         self.gloss_box.finished.connect(self.transport.signs.setFocus)
@@ -107,10 +109,6 @@ class MainWindow(QMainWindow):
         self.docks.bring_up("Library")
         self.library.search.setFocus()
         self.library.search.selectAll()
-
-    def set_theme(self, choice: str) -> None:
-        self.studio.preferences.set("theme", choice)
-        apply_theme(self, choice)
 
     def offer_recovery(self) -> None:
         def decline() -> None:

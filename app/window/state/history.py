@@ -11,8 +11,8 @@ PAUSE = 1.0  # seconds after which more of the same edit is a new step
 STEPS_KEPT = 1000
 
 
-class Edit(QUndoCommand):
-    """One step. A `gradual` edit, such as typing or dragging, grows while more of it keeps coming."""
+class UndoStep(QUndoCommand):
+    """A `gradual` edit, such as typing or dragging, grows while more of it keeps coming."""
 
     def __init__(self, name: str, before: Project, after: Project, apply: Callable[[Project], None], gradual: bool):
         super().__init__(name)
@@ -23,7 +23,7 @@ class Edit(QUndoCommand):
         return 0 if self._gradual else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not (isinstance(other, Edit) and other.text() == self.text() and other._made - self._made < PAUSE):
+        if not (isinstance(other, UndoStep) and other.text() == self.text() and other._made - self._made < PAUSE):
             return False
         self.after, self._made = other.after, other._made
         self.setObsolete(self.after == self.before)

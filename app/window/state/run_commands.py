@@ -54,7 +54,7 @@ class Recipe:
         return ["train", kind, corpus, "-o", str(folder), *options, *steps]
 
 
-class Process(subprocess.Popen[bytes]):
+class RunProcess(subprocess.Popen[bytes]):
     """It has its own session and writes to a file in the run folder, so it can outlive the window."""
 
     def __init__(self, command: Command, folder: Path) -> None:

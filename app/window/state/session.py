@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from signstudio.app.window.state.history import STEPS_KEPT, Edit
+from signstudio.app.window.state.history import STEPS_KEPT, UndoStep
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.models.header import Header
 from signstudio.core.projects.project import Project
@@ -79,7 +79,7 @@ class Session(QObject):
     def edit(self, name: str, gradual: bool = False, **changes: object) -> None:
         """Every change that the user makes comes through here, and so can be undone."""
         if (project := self.project.changed(**changes)) != self.project:
-            self.history.push(Edit(name, self.project, project, self._adopt, gradual))
+            self.history.push(UndoStep(name, self.project, project, self._adopt, gradual))
 
     def set_text(self, text: str) -> None:
         self.edit("typing", True, text=text)

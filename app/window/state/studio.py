@@ -6,11 +6,12 @@ from signstudio.app.window.state.autosave import Autosave
 from signstudio.app.window.state.catalogue import Catalogue
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.editor import Editor
-from signstudio.app.window.state.followers import Readings, Takes
 from signstudio.app.window.state.playhead import Playhead
 from signstudio.app.window.state.preferences import Preferences
+from signstudio.app.window.state.readings import Readings
 from signstudio.app.window.state.session import Session
-from signstudio.app.window.state.training import Training
+from signstudio.app.window.state.takes import Takes
+from signstudio.app.window.state.training import RunMonitor
 from signstudio.app.window.state.viewpoint import OPTIONS, Viewpoint
 
 
@@ -23,7 +24,7 @@ class Studio:
         self.autosave = Autosave(self.documents, home / "autosave")
         self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
-        self.training = Training(session)
+        self.training = RunMonitor(session)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
         self._played = ""
         session.rendered.connect(self._cue)

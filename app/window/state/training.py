@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from signstudio.app.window.state.run_commands import OUTPUT, Command, Process, Recipe
+from signstudio.app.window.state.run_commands import OUTPUT, Command, Recipe, RunProcess
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.support.errors import InputError
@@ -15,7 +15,7 @@ POLL = 700  # milliseconds
 LATEST = "latest.safetensors"
 
 
-class Training(QObject):
+class RunMonitor(QObject):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -25,7 +25,7 @@ class Training(QObject):
         self.status: Status | None = None
         self.fault, self.following, self.new_glosses = "", True, list[str]()
         self.prepared = ""  # what prepare said, which names any files that it left out
-        self._process: Process | None = None
+        self._process: RunProcess | None = None
         self._queued: list[Command] = []
         self._stopping, self._followed = False, 0  # the time of the checkpoint in use
         self._timer = QTimer(self, interval=POLL)
@@ -106,7 +106,7 @@ class Training(QObject):
     def _launch(self, commands: list[Command]) -> None:
         assert self.folder
         try:
-            self._process, self._queued = Process(commands[0], self.folder), commands[1:]
+            self._process, self._queued = RunProcess(commands[0], self.folder), commands[1:]
         except InputError as error:
             self._queued = []
             self._timer.stop()

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from signstudio.app.window.state.interpreter import preload_torch
+from signstudio.app.window.state.gil import preload_torch
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import watching
 

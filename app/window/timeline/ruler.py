@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.timeline.track import Track
+from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.projects.rendering import Rendering
 
@@ -14,7 +14,7 @@ STEPS = (0.02, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 300, 1800, 7200, 86400)  # se
 SPACING = 60  # pixels at least
 
 
-class Ruler(Track):
+class Ruler(Lane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "Timeline", "Drag to scrub, or with Shift to loop a range. Scroll to zoom.")
         self.setFixedHeight(self.line + 5)

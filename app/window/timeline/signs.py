@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QApplication
 
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.timeline.track import Track
+from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import ORIGINS, faded, theme
 from signstudio.core.projects.rendering import Rendering
 from signstudio.core.sentences.joining.pieces import LONGEST_GAP
@@ -26,7 +26,7 @@ class Grip(NamedTuple):
     x: float
 
 
-class SignTrack(Track):
+class SignLane(Lane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "Signs", "The signs and their transitions. Click one to select it, or drag to edit.")
         self.setFixedHeight(2 * self.line + 12)

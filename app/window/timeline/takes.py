@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox, QFrame
 
 from signstudio.app.window.stage.canvas import Canvas
 from signstudio.app.window.stage.renderer import Renderer
-from signstudio.app.window.state.followers import TAKES
 from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.state.takes import TAKES
 from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row, tip
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD, FAINT

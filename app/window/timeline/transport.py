@@ -10,7 +10,7 @@ from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.plots import AnglePlot, DriftPlot
 from signstudio.app.window.timeline.ruler import Ruler
-from signstudio.app.window.timeline.signs import SignTrack
+from signstudio.app.window.timeline.signs import SignLane
 from signstudio.app.window.timeline.takes import TakeStrip
 from signstudio.app.window.timeline.violation_map import ViolationMap
 from signstudio.app.window.widgets.controls import column, explained, holder, row, tool
@@ -31,7 +31,7 @@ class Transport(QWidget):
         self.counter = explained(QLabel(), "Position", "The frame, counted from 0, and its time.")
         self.counter.setForegroundRole(FAINT)
         self.counter.setFixedSize(self.fontMetrics().size(0, "00000 · 000.00 s"))  # so no frame needs a new layout
-        self.ruler, self.signs = Ruler(studio), SignTrack(studio)
+        self.ruler, self.signs = Ruler(studio), SignLane(studio)
         self.map, self.angle, self.drift = ViolationMap(studio), AnglePlot(studio), DriftPlot(studio)
         self.takes = TakeStrip(studio, renderer)
         self.tabs = explained(QTabBar(expanding=False), "Under the timeline", "What is shown under the timeline.")

@@ -17,7 +17,7 @@ CHOICES = ("system", "light", "dark")
 
 class Theme(NamedTuple):
     window: str
-    stage: str  # behind figures and tracks
+    stage: str  # behind figures and lanes
     field: str
     button: str
     line: str

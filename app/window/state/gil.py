@@ -1,4 +1,4 @@
-"""Keeps Python itself from stalling the window. One thread runs Python at a time, and some work never lets go."""
+"""Keeps Python's global interpreter lock from stalling the window, since some work never lets go of it."""
 
 import ctypes
 import gc
@@ -24,13 +24,16 @@ def preload_torch() -> None:
             load(bytes(libraries / "libtorch.so"), os.RTLD_NOW)
 
 
-def share_python(parent: QObject) -> None:
+def share_gil(parent: QObject) -> None:
     """Garbage is collected on the window's thread, where Qt's objects must die, and never sought among modules."""
     modules = 0
 
     def collect() -> None:
         nonlocal modules
-        gc.collect() if modules == len(sys.modules) else gc.freeze()
+        if modules == len(sys.modules):
+            gc.collect()
+        else:
+            gc.freeze()
         modules = len(sys.modules)
 
     sys.setswitchinterval(TURN)

@@ -1,0 +1,45 @@
+"""The View menu: where the camera is, and what is drawn besides the figure."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.widgets.actions import Actions
+from signstudio.core.scene.camera import VIEWS
+
+VIEW_TITLES = {name: name.replace("-", " ").capitalize() for name in VIEWS} | {"signer": "Signer's eye"}
+TURN = 15  # degrees
+
+
+def fill_view_menu(menu: QMenu, actions: Actions, studio: Studio) -> None:
+    viewpoint, add = studio.viewpoint, partial(actions.add, menu)
+
+    def toggle(option: str) -> None:
+        viewpoint.switch(option, not viewpoint.options[option])
+
+    def turn(yaw: float, pitch: float) -> None:
+        viewpoint.look(viewpoint.camera.orbited(yaw, pitch))
+
+    def follow() -> None:
+        for name, checked in (viewpoint.options | {"mirror": viewpoint.camera.mirrored}).items():
+            actions[name].setChecked(checked)
+
+    for number, (name, camera) in enumerate(VIEWS.items(), start=1):
+        add(name, VIEW_TITLES[name], f"Ctrl+{number}", partial(viewpoint.look, camera))
+    menu.addSeparator()
+    for name, title, key, why in (
+        ("close_ups", "&Close-ups", "C", "Follow each hand in a corner of the pane."),
+        ("trails", "&Trails", "T", "Draw the wrists' last second. The left one is dashed."),
+        ("ghost", "&Ghost", "G", "Lay the left clip over the right one, see-through."),
+    ):
+        add(name, title, key, partial(toggle, name), why=why).setCheckable(True)
+    why = "Show the figure as in a mirror, to sign along with. It does not change the clip."
+    add("mirror", "&Mirror", "M", viewpoint.flip, why=why).setCheckable(True)
+    menu.addSeparator()
+    add("zoom in", "Zoom &in", "Ctrl+=", lambda: viewpoint.look(viewpoint.camera.zoomed(1.25)))
+    add("zoom out", "Zoom &out", "Ctrl+-", lambda: viewpoint.look(viewpoint.camera.zoomed(0.8)))
+    for way, angles in {"Left": (TURN, 0), "Right": (-TURN, 0), "Up": (0, -TURN), "Down": (0, TURN)}.items():
+        add(f"turn {way}", f"Turn {way.lower()}", f"Ctrl+{way}", partial(turn, *angles), polite=True)
+    viewpoint.changed.connect(follow)
+    follow()
