@@ -1,0 +1,77 @@
+"""A sign language as a folder of data in `resources/languages`, named for its ISO 639-3 code."""
+
+from functools import cache
+from pathlib import Path
+
+from signstudio import resources
+from signstudio.core.support.config import Config
+from signstudio.core.support.errors import blame
+from signstudio.core.support.settings import read_toml
+
+PACKS = resources.ROOT / "languages"
+DEFAULT_LANGUAGE = "ins"
+WORD_FOR_WORD = "Text is signed word for word, in the order typed. That is not a translation."
+
+
+class Questions(Config):
+    """What the face does in a question, by the names of written face ranges."""
+
+    yes_no: tuple[str, ...] = ()
+    content: tuple[str, ...] = ()
+    glosses: tuple[str, ...] = ()  # WHO, WHERE and the like, which make it a content question
+
+
+class Language(Config):
+    code: str
+    name: str
+    aliases: tuple[str, ...] = ()  # other names that people give for its code
+    credit: str = ""
+    limits: tuple[str, ...] = ()  # sentences to show wherever it is offered
+    example: str = ""
+    spoken: tuple[str, ...] = ()  # the languages that text may be in; glosses are named in the first
+    left_out: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies it); by spoken language
+    uninflected: tuple[str, ...] = ()  # glosses whose word has another sense when inflected, as FALL in "falling"
+    before_names: tuple[str, ...] = ()  # glosses that a person's name follows
+    questions: Questions = Questions()
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    @property
+    def has_pack(self) -> bool:
+        return self.code in _packs()
+
+    @property
+    def has_alphabet(self) -> bool:
+        return self.file("alphabet.toml") is not None
+
+    def file(self, name: str) -> Path | None:
+        """The pack's file of that name, if it has one."""
+        path = PACKS / self.code / name
+        return path if self.has_pack and path.is_file() else None
+
+
+def languages() -> list[Language]:
+    """Those that have a pack, the default first."""
+    return sorted(_packs().values(), key=lambda language: (language.code != DEFAULT_LANGUAGE, language.name))
+
+
+def language_code(name: str) -> str:
+    """A pack's code for its name or an alias. Any other language goes by the code given."""
+    name = name.strip().lower()
+    return next((pack.code for pack in _packs().values() if name in (pack.name.lower(), *pack.aliases)), name)
+
+
+def load_language(code: str | None = None) -> Language:
+    """A language with no pack has only its code, and its signs come from lexicons."""
+    code = language_code(code or DEFAULT_LANGUAGE)
+    return _packs().get(code) or Language(code=code, name=code)
+
+
+@cache
+def _packs() -> dict[str, Language]:
+    packs = {}
+    for path in PACKS.glob("*/language.toml"):
+        with blame(path):
+            packs[path.parent.name] = Language(code=path.parent.name, **read_toml(path))
+    return packs
