@@ -8,6 +8,7 @@ from signstudio.core.formats.tracking.landmarks import NO_BODY, Landmarks, clean
 from signstudio.core.support.errors import InputError
 
 TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
+HEAD_POINTS = slice(11)  # the body's nose, eyes, ears and mouth
 # Each common shape of picture, and how far from it, in log ratio, an estimate may be and still be taken for it.
 COMMON_ASPECTS = {(16, 9): 0.16, (9, 16): 0.16, (4, 3): 0.07, (1, 1): 0.07, (3, 4): 0.04}
 
@@ -20,22 +21,29 @@ _PROPORTIONS = [
 ]
 
 
-def from_fractions(points: np.ndarray, hints: Hints, notes: list[str]) -> Clip:
-    """Clean (frames, 75, 2 or 3) landmarks, NaN where missing."""
+def from_fractions(points: np.ndarray, hints: Hints, notes: list[str], face: np.ndarray | None = None) -> Clip:
+    """Clean (frames, 75, 2 or 3) landmarks, NaN where missing. `face` is the face mesh of the same frames."""
     has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, 33:, 2]).any())
-    points = np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[-1])))
+    if face is None or np.isnan(face[..., :2]).all():
+        face = points[:, HEAD_POINTS]
+    points, face = _with_z(points), _with_z(face)
     seen = np.flatnonzero(~np.isnan(points[:, [11, 12], :2]).any(axis=(1, 2)))
     if not len(seen):
         raise InputError(NO_BODY)
-    points = points[: seen[-1] + 1]  # less any padding at the end
+    points, face = points[: seen[-1] + 1], face[: seen[-1] + 1]  # less any padding at the end
 
     fps = hints.frame_rate(notes)
     aspect = hints.aspect or _estimate_aspect(points[seen], notes)
     units = (aspect, 1.0, aspect)
     # Fractions and pixels are told apart by size. In pixels, z may or may not have been scaled with x.
     fractions = bool(np.nanmedian(np.abs(points[:, [11, 12], :2])) < 2)
-    landmarks = Landmarks(points[:, TO_SKELETON] * units, fps, "mediapipe", has_depth, tuple(notes), units, fractions)
+    joints = points[:, TO_SKELETON] * units
+    landmarks = Landmarks(joints, fps, "mediapipe", has_depth, tuple(notes), units, fractions, face * units)
     return clean(landmarks, hints.relaxed)
+
+
+def _with_z(points: np.ndarray) -> np.ndarray:
+    return np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[-1])))
 
 
 def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:

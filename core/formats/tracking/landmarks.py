@@ -41,6 +41,7 @@ class Landmarks:
     assumptions: tuple[str, ...] = ()
     units: tuple[float, float, float] = (1.0, 1.0, 1.0)  # points = the file's own numbers * units
     depth_scale_known: bool = True
+    face: np.ndarray | None = None  # (frames, points, 3) in the same axes and units; the count names the layout
 
 
 def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
