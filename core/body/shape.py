@@ -1,0 +1,221 @@
+"""The body's flesh: tapered capsules on the skeleton, in the proportions of an average adult.
+
+This one shape is what overlaps are measured on, what contacts are put on, and what the mannequin is drawn from.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.body.skeleton import (
+    FINGERS,
+    JOINTS,
+    LEFT,
+    NECK,
+    NOSE,
+    RIGHT,
+    SHOULDER_WIDTH,
+    SHOULDERS,
+    SIDES,
+    Side,
+)
+from signstudio.core.body.vectors import TINY
+
+PALM_LENGTH = 0.088  # metres from wrist to knuckle, on average, in the hand that the radii below describe
+FINGERTIP = 0.75  # share of the last bone at which its capsule ends, since the tip's joint lies on the skin
+
+Point = tuple[float, float, float]
+
+
+class Part(NamedTuple):
+    """One capsule."""
+
+    name: str
+    region: str  # head, neck, torso, upper arm, forearm, palm, or one of FINGERS
+    radii: tuple[float, float]  # metres at its start and its end, on a body of the usual size
+    side: Side | None = None  # of a part of an arm
+    joint: int = NECK  # the joint in which its bone ends
+
+    @property
+    def label(self) -> str:
+        region = f"{self.region} finger" if self.region in FINGERS[1:] else self.region
+        return f"{self.side.name} {region}" if self.side else region
+
+
+# Start, end and radii, in metres from the tip of the nose of a head that faces +z.
+_HEAD: dict[str, tuple[Point, Point, tuple[float, float]]] = {
+    "skull": ((0, 0.080, -0.095), (0, 0.080, -0.132), (0.078, 0.078)),
+    "face": ((0, 0.065, -0.086), (0, -0.005, -0.073), (0.068, 0.058)),
+    "right_jaw": ((-0.024, 0.025, -0.110), (-0.005, -0.042, -0.051), (0.050, 0.036)),
+    "left_jaw": ((0.024, 0.025, -0.110), (0.005, -0.042, -0.051), (0.050, 0.036)),
+    "nose": ((0, 0.035, -0.024), (0, 0, -0.013), (0.008, 0.013)),
+}
+_TOP_OF_NECK = (0, -0.005, -0.125)
+# The same from the neck's joint, which lies between the shoulders. Three columns make the torso wider than it is deep.
+_TORSO: dict[str, tuple[Point, Point, tuple[float, float]]] = {
+    "right_torso": ((-0.052, -0.08, 0.018), (-0.040, -0.5, 0.018), (0.096, 0.096)),
+    "middle_torso": ((0, -0.08, 0.020), (0, -0.5, 0.020), (0.100, 0.100)),
+    "left_torso": ((0.052, -0.08, 0.018), (0.040, -0.5, 0.018), (0.096, 0.096)),
+}
+_THUMB_RADII = (0.015, 0.011, 0.0095, 0.008)  # from the base to the tip
+_FINGER_RADII = (0.0092, 0.0084, 0.0076, 0.007)
+_LITTLE_RADII = (0.0082, 0.0074, 0.0068, 0.0063)
+
+
+def _arm_parts(side: Side) -> list[Part]:
+    parts = [
+        Part(f"{side.name}_upper_arm", "upper arm", (0.046, 0.038), side, side.elbow),
+        Part(f"{side.name}_forearm", "forearm", (0.038, 0.023), side, side.wrist),
+        *(Part(f"{side.name}_{name}_palm", "palm", (0.015, 0.011), side, side.finger(name)) for name in FINGERS[1:]),
+    ]
+    for name in FINGERS:
+        radii = {"thumb": _THUMB_RADII, "little": _LITTLE_RADII}.get(name, _FINGER_RADII)
+        for bone in (1, 2, 3):
+            ends = radii[bone - 1], radii[bone]
+            parts.append(Part(f"{side.name}_{name}_{bone}", name, ends, side, side.finger(name, bone)))
+    return parts
+
+
+PARTS = (
+    *(Part(name, "head", radii, joint=NOSE) for name, (_, _, radii) in _HEAD.items()),
+    *(Part(name, "torso", radii) for name, (_, _, radii) in _TORSO.items()),
+    Part("neck", "neck", (0.052, 0.048), joint=NOSE),
+    *(Part(f"{side.name}_collar", "torso", (0.055, 0.046), joint=side.shoulder) for side in SIDES),
+    *_arm_parts(RIGHT),
+    *_arm_parts(LEFT),
+)
+PART_NAMES = tuple(part.name for part in PARTS)
+
+
+def parts_in(*regions: str, side: Side | None = None) -> list[int]:
+    """Indices of the parts in these regions, of one `side` or of both."""
+    return [index for index, part in enumerate(PARTS) if part.region in regions and side in (None, part.side)]
+
+
+HEAD, TORSO = parts_in("head"), parts_in("torso")
+TRUNK = parts_in("head", "neck", "torso")
+HANDS = {side: parts_in("palm", *FINGERS, side=side) for side in SIDES}
+FOREARMS = {side: parts_in("forearm", side=side) for side in SIDES}
+
+
+class Surface(NamedTuple):
+    """The skin nearest to each of some points."""
+
+    distance: np.ndarray  # (..., points) metres, negative inside
+    point: np.ndarray  # (..., points, 3) on the skin
+    normal: np.ndarray  # (..., points, 3) outwards
+    part: np.ndarray  # (..., points) indices into PARTS
+
+
+class Shape(NamedTuple):
+    """Every part, in the order of PARTS, for each of some poses."""
+
+    starts: np.ndarray  # (..., parts, 3)
+    ends: np.ndarray  # (..., parts, 3)
+    radii: np.ndarray  # (..., parts, 2) at the start and the end
+
+    def nearest(self, points: np.ndarray, parts: Sequence[int] = TRUNK) -> Surface:
+        """The skin of these `parts` that is nearest to (..., points, 3). Inside, that of the part entered deepest."""
+        starts, ends, radii = (array[..., None, list(parts), :] for array in self)
+        axes, offsets = ends - starts, points[..., None, :] - starts
+        along = (_dot(offsets, axes) / (_dot(axes, axes) + TINY**2)).clip(0, 1)
+        outwards = offsets - along[..., None] * axes
+        from_axis = np.sqrt(_dot(outwards, outwards))
+        distances = from_axis - (radii[..., 0] + along * (radii[..., 1] - radii[..., 0]))
+
+        best = distances.argmin(axis=-1)
+        distance = distances.min(axis=-1)
+        outward = np.take_along_axis(outwards, best[..., None, None], axis=-2)[..., 0, :]
+        outward[..., 2] += TINY**2  # a point on an axis leaves forwards
+        normal = outward / np.sqrt(_dot(outward, outward))[..., None]
+        return Surface(distance, points - distance[..., None] * normal, normal, np.array(parts)[best])
+
+    def front(self, points: np.ndarray, parts: Sequence[int] = TRUNK) -> np.ndarray:
+        """z of the skin that a camera in front sees at (..., points, 2) x and y; NaN outside the outline of `parts`."""
+        starts, ends, radii = (array[..., None, list(parts), :] for array in self)
+        flat_axes = (ends - starts)[..., :2]
+        nearest = _dot(points[..., None, :2] - starts[..., :2], flat_axes) / (_dot(flat_axes, flat_axes) + TINY**2)
+        front = np.full(nearest.shape[:-1], -np.inf)
+        for along in (nearest.clip(0, 1), *np.linspace(0, 1, 7)):  # a capsule is a row of spheres
+            share = np.asarray(along)[..., None]
+            centres = starts + share * (ends - starts)
+            radius = radii[..., :1] + share * (radii[..., 1:] - radii[..., :1])
+            aside = points[..., None, :2] - centres[..., :2]
+            bulge = radius[..., 0] ** 2 - _dot(aside, aside)
+            front = np.maximum(front, np.where(bulge >= 0, centres[..., 2] + np.sqrt(abs(bulge)), -np.inf).max(axis=-1))
+        return np.where(np.isfinite(front), front, np.nan)
+
+
+def body_shape(joints: np.ndarray, head: np.ndarray | None = None) -> Shape:
+    """The shape of (..., 50, 3) joints, with the head turned by (..., 4) quaternions, or else facing +z.
+
+    The trunk and arms grow with the shoulders' width, and each hand with the length of its palm.
+    """
+    leading, poses = joints.shape[:-2], joints.reshape(-1, JOINTS, 3).astype(np.float32, copy=False)
+    bones = poses[:, _SIZING_ENDS] - poses[:, _SIZING_STARTS]
+    sizes = np.sqrt(_dot(bones, bones)) @ _SIZES  # (poses, 3): of the trunk, the right hand and the left
+    size = sizes[:, :1, None]
+
+    ends = _ANCHORS @ poses  # (poses, 2 * parts, 3): each part's start, then its end
+    on_head = _HEAD_POINTS if head is None else _HEAD_POINTS @ _head_axes(head.reshape(-1, 4))
+    ends[:, _ON_HEAD] += size * on_head
+    ends[:, _ON_TORSO] += size * (_TORSO_POINTS @ torso_axes(poses))
+    ends = ends.reshape(*leading, len(PARTS), 2, 3)
+    radii = (sizes @ _RADII_BY_SIZE).reshape(*leading, len(PARTS), 2)
+    return Shape(ends[..., 0, :], ends[..., 1, :], radii)
+
+
+def torso_axes(joints: np.ndarray) -> np.ndarray:
+    """(..., 3, 3) rows: to the left, up and forward. The torso stays upright, and turns with the shoulders."""
+    across = joints[..., LEFT.shoulder, :] - joints[..., RIGHT.shoulder, :]
+    yaw = np.arctan2(across[..., 2], across[..., 0])
+    axes = np.zeros((*yaw.shape, 3, 3), joints.dtype)
+    axes[..., 0, 0] = axes[..., 2, 2] = np.cos(yaw)
+    axes[..., 0, 2], axes[..., 1, 1], axes[..., 2, 0] = np.sin(yaw), 1, -np.sin(yaw)
+    return axes
+
+
+def _head_axes(head: np.ndarray) -> np.ndarray:
+    """(poses, 3, 3) rows: where each quaternion takes x, y and z."""
+    x, y, z, w = head.T
+    rows = [
+        [0.5 - y * y - z * z, x * y + z * w, x * z - y * w],
+        [x * y - z * w, 0.5 - x * x - z * z, y * z + x * w],
+        [x * z + y * w, y * z - x * w, 0.5 - x * x - y * y],
+    ]
+    return 2 * np.array(rows, np.float32).transpose(2, 0, 1)
+
+
+def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.einsum("...c,...c->...", a, b)
+
+
+def _anchors(part: Part) -> tuple[np.ndarray, np.ndarray]:
+    """A part's start and end, each as a weighted sum of the joints."""
+    joint = np.eye(JOINTS)
+    end = joint[part.joint]
+    if part.side is None:
+        return joint[NOSE if part.region == "head" else NECK], end
+    if part.region == "palm":  # the heel of the hand is over half as wide as the knuckles
+        middle = joint[[part.side.finger(name) for name in FINGERS[1:]]].mean(axis=0)
+        return 0.8 * joint[part.side.root] + 0.2 * middle + 0.55 * (end - middle), end
+    start = joint[part.joint - 1]
+    return start, start + FINGERTIP * (end - start) if part.name.endswith("_3") else end
+
+
+def _rows(parts: Sequence[str]) -> list[int]:
+    return [2 * PART_NAMES.index(name) + end for name in parts for end in (0, 1)]
+
+
+_ANCHORS = np.array([anchor for part in PARTS for anchor in _anchors(part)], np.float32)
+_ON_HEAD, _ON_TORSO = [*_rows(list(_HEAD)), _rows(["neck"])[1]], _rows(list(_TORSO))
+_HEAD_POINTS = np.array([*(point for part in _HEAD.values() for point in part[:2]), _TOP_OF_NECK], np.float32)
+_TORSO_POINTS = np.array([point for part in _TORSO.values() for point in part[:2]], np.float32)
+
+# Two collar bones size the trunk, and four bones of the palm size each hand.
+_SIZING_STARTS = [NECK, NECK, *(side.root for side in SIDES for _ in FINGERS[1:])]
+_SIZING_ENDS = [*SHOULDERS, *(side.finger(name) for side in SIDES for name in FINGERS[1:])]
+_SIZES = np.repeat(np.diag([1 / SHOULDER_WIDTH, *[0.25 / PALM_LENGTH] * 2]), [2, 4, 4], axis=0).astype(np.float32)
+_SIZED_BY = [1 if index in HANDS[RIGHT] else 2 if index in HANDS[LEFT] else 0 for index in range(len(PARTS))]
+_RADII_BY_SIZE = (np.eye(3)[:, _SIZED_BY, None] * [part.radii for part in PARTS]).reshape(3, -1).astype(np.float32)
