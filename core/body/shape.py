@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.head import head_matrices
 from signstudio.core.body.skeleton import (
     FINGERS,
     JOINTS,
@@ -158,7 +159,7 @@ def body_shape(joints: np.ndarray, head: np.ndarray | None = None) -> Shape:
     size = sizes[:, :1, None]
 
     ends = _ANCHORS @ poses  # (poses, 2 * parts, 3): each part's start, then its end
-    on_head = _HEAD_POINTS if head is None else _HEAD_POINTS @ _head_axes(head.reshape(-1, 4))
+    on_head = _HEAD_POINTS if head is None else _HEAD_POINTS @ head_matrices(head.reshape(-1, 4)).swapaxes(1, 2)
     ends[:, _ON_HEAD] += size * on_head
     ends[:, _ON_TORSO] += size * (_TORSO_POINTS @ torso_axes(poses))
     ends = ends.reshape(*leading, len(PARTS), 2, 3)
@@ -174,17 +175,6 @@ def torso_axes(joints: np.ndarray) -> np.ndarray:
     axes[..., 0, 0] = axes[..., 2, 2] = np.cos(yaw)
     axes[..., 0, 2], axes[..., 1, 1], axes[..., 2, 0] = np.sin(yaw), 1, -np.sin(yaw)
     return axes
-
-
-def _head_axes(head: np.ndarray) -> np.ndarray:
-    """(poses, 3, 3) rows: where each quaternion takes x, y and z."""
-    x, y, z, w = head.T
-    rows = [
-        [0.5 - y * y - z * z, x * y + z * w, x * z - y * w],
-        [x * y - z * w, 0.5 - x * x - z * z, y * z + x * w],
-        [x * z + y * w, y * z - x * w, 0.5 - x * x - y * y],
-    ]
-    return 2 * np.array(rows, np.float32).transpose(2, 0, 1)
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
