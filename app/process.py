@@ -5,6 +5,7 @@ import atexit
 import gc
 import signal
 import sys
+from io import TextIOWrapper
 from threading import Timer
 
 RETRY = 0.01  # seconds
@@ -16,6 +17,9 @@ def set_up_process() -> None:
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # like Ctrl+C, it then removes scratch files
     sys.unraisablehook = _interrupt_again
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper) and not stream.isatty():  # Windows would use a code page for a file
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWi
 from signstudio.core.formats.files import in_the_way
 from signstudio.core.formats.registry import HDF5, PICTURES, READABLE, WRITABLE, Format, format_of
 from signstudio.core.projects.project import SUFFIX
+from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import file_name
 
 SIDE_BY_SIDE = "side by side"
@@ -39,14 +40,29 @@ def ask_model(parent: QWidget) -> list[Path]:
 def ask_where(parent: QWidget, title: str, suggestion: Path | str, kind: str) -> Path | None:
     """A path to save to, with the extension of the filter `kind`."""
     (suffix,) = re.findall(r"\*(\.\w+)", kind)
-    suggested = str(suggestion) if isinstance(suggestion, Path) else file_name(suggestion) + suffix
+    suggested = str(suggestion) if isinstance(suggestion, Path) else _stem(suggestion) + suffix
     if not (text := QFileDialog.getSaveFileName(parent, title, suggested, kind)[0]):
         return None
-    if text.lower().endswith(suffix):
+    path = _with_extension(text, [suffix], suffix)
+    unasked = path != Path(text) and path.exists()  # the dialog has asked about another name than this
+    if unasked and not ask(parent, f"{path.name} exists already.", {"Replace": Role.DestructiveRole}):
+        return None
+    return path
+
+
+def _stem(text: str) -> str:
+    """A name to suggest, with no full stop that could pass for an extension."""
+    return file_name(" ".join(text.replace(".", " ").split()))
+
+
+def _with_extension(text: str, known: list[str], usual: str) -> Path:
+    """A name with no extension gets the usual one. Any other extension is refused, rather than added to."""
+    suffix = Path(text).suffix
+    if suffix.lower() in known:
         return Path(text)
-    path = Path(text + suffix)  # the dialog has asked about another name than this
-    kept = path.exists() and not ask(parent, f"{path.name} exists already.", {"Replace": Role.DestructiveRole})
-    return None if kept else path
+    if re.fullmatch(r"\.\d?[A-Za-z][A-Za-z\d]*", suffix):
+        raise InputError(f"Nothing was written, since {suffix} is not among the extensions for this: {' '.join(known)}")
+    return Path(text.rstrip(".") + usual)
 
 
 def ask_folder(parent: QWidget, title: str) -> list[Path]:
@@ -64,14 +80,12 @@ def ask_export(parent: QWidget, name: str) -> tuple[Path, bool] | None:
     filters = [_filter(each.name, each) for each in WRITABLE]
     filters += [_filter(f"{each.name}, {SIDE_BY_SIDE}", each) for each in PICTURES]
     unconfirmed = QFileDialog.Option.DontConfirmOverwrite
-    text, chosen = QFileDialog.getSaveFileName(
-        parent, "Export", file_name(name), ";;".join(filters), options=unconfirmed
-    )
+    text, chosen = QFileDialog.getSaveFileName(parent, "Export", _stem(name), ";;".join(filters), options=unconfirmed)
     if not text:
         return None
-    if not any(Path(text).suffix.lower() in each.extensions for each in WRITABLE):
-        text += next(iter(re.findall(r"\*(\.\w+)", chosen)), HDF5.extensions[0])
-    return Path(text), SIDE_BY_SIDE in chosen
+    known = [extension for each in WRITABLE for extension in each.extensions]
+    usual = next(iter(re.findall(r"\*(\.\w+)", chosen)), HDF5.extensions[0])
+    return _with_extension(text, known, usual), SIDE_BY_SIDE in chosen
 
 
 def ask_overwrite(parent: QWidget, path: Path) -> bool | None:
@@ -87,6 +101,13 @@ def ask_to_save(parent: QWidget) -> bool | None:
     """True to save, False to give the work up, None to cancel."""
     answers = {"Save": Role.AcceptRole, "Don't save": Role.DestructiveRole}
     return {"Save": True, "Don't save": False}.get(ask(parent, "This project has changes that are not saved.", answers))
+
+
+def ask_about_change(parent: QWidget, path: Path) -> bool | None:
+    """True to replace the file, False to save under another name, None to cancel."""
+    question = f"{path.name} has changed on disk since this window read it, perhaps in another window."
+    answers = {"Save as…": Role.AcceptRole, "Replace it": Role.DestructiveRole}
+    return {"Replace it": True, "Save as…": False}.get(ask(parent, question, answers))
 
 
 def ask_to_abandon_writing(parent: QWidget) -> bool:

@@ -1,6 +1,7 @@
 """What the File menu does: it asks what must be asked, and then hands over to the documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ class Files:
     def __init__(self, window: QWidget, studio: Studio) -> None:
         self.window, self.studio, self.session, self.documents = window, studio, studio.session, studio.documents
         self.documents.language_needed.connect(self._choose_language)
+        self.documents.changed_on_disk.connect(self._settle_change)
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Go on when there is no unsaved work, or when the user has saved or given it up."""
@@ -47,23 +49,38 @@ class Files:
 
     def save(self, renaming: bool = False, then: Callable[[], object] | None = None) -> None:
         path = self.documents.path
-        if renaming or not path:
-            path = dialogs.ask_where(
-                self.window, "Save project", path or self.session.text or "project", dialogs.PROJECTS
-            )
-        if path:
-            self.documents.save(path, then)
+        with self._reporting():
+            if renaming or not path:
+                suggestion = path or self.session.text or "project"
+                path = dialogs.ask_where(self.window, "Save project", suggestion, dialogs.PROJECTS)
+            if path:
+                self.documents.save(path, then)
 
     def save_limits(self) -> None:
-        if path := dialogs.ask_where(self.window, "Save limit table", "limits", dialogs.TABLES):
-            self.documents.save_limits(path)
+        with self._reporting():
+            if path := dialogs.ask_where(self.window, "Save limit table", "limits", dialogs.TABLES):
+                self.documents.save_limits(path)
 
     def export(self) -> None:
         rendering = self.session.rendering
-        if rendering and (answer := dialogs.ask_export(self.window, rendering.right.clip.name)):
-            path, both = answer
-            if (overwrite := dialogs.ask_overwrite(self.window, path)) is not None:
-                self.documents.export(path, overwrite, self._shot(both))
+        with self._reporting():
+            if rendering and (answer := dialogs.ask_export(self.window, rendering.right.clip.name)):
+                path, both = answer
+                if (overwrite := dialogs.ask_overwrite(self.window, path)) is not None:
+                    self.documents.export(path, overwrite, self._shot(both))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.documents.failed.emit(str(error))
+
+    def _settle_change(self, path: Path, then: Callable[[], object] | None) -> None:
+        if replacing := dialogs.ask_about_change(self.window, path):
+            self.documents.save(path, then, regardless=True)
+        elif replacing is not None:
+            self.save(renaming=True, then=then)
 
     def _shot(self, both: bool) -> "Shot | None":
         """What the panes show now."""

@@ -12,10 +12,12 @@ ABOUT = (
     "No Deaf signer has checked its output, and the figure has no face, which sign languages need for their grammar."
 )
 OTHER_INPUT = {
-    "Play the sentence from its start": "Enter, in the gloss box",
-    "Give the plain keys back to playback": "Esc, in the gloss box",
+    "Play the sentence from its start": "Enter, in the text box",
+    "Start a new line": "Shift+Enter, in the text box",
+    "Give the plain keys back to playback": "Esc, in the text box",
     "Orbit, pan and zoom a figure": "drag, Shift-drag, scroll",
     "Select a joint": "click it, its cell or its row",
+    "Select several signs": "Ctrl-click or Shift-click them",
     "Reorder a sign": "drag it",
     "Trim or retime a sign": "drag or Shift-drag its end",
     "Lengthen a transition": "drag it",

@@ -36,7 +36,7 @@ def open_window(files: list[Path], home: Path, model: str | None = None, languag
         window.files.open(files)
     else:
         session.start(session.project.changed(text=session.example))
-        window.gloss_box.selectAll()
+        window.text_box.selectAll()
     window.offer_recovery()
     studio.playhead.play()
     return window
@@ -76,7 +76,7 @@ def _save_screenshot(window: MainWindow, path: Path) -> None:
         raise InputError("\n".join(faults) or session.problem)
     if rendering := session.rendering:
         studio.playhead.stop_at(_telling_frame(rendering.raw.report))
-    window.gloss_box.deselect()
+    window.text_box.deselect()
     for pane in window.stage.panes:
         pane.view.settle()
     QApplication.processEvents()

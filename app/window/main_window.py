@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSplitter
 
 from signstudio.app.window import dialogs
 from signstudio.app.window.docks import Docks
@@ -24,12 +24,13 @@ from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.transport import Transport
 from signstudio.app.window.widgets.activity import Activity
 from signstudio.app.window.widgets.controls import button, column, holder, row
-from signstudio.app.window.widgets.gloss_box import GlossBox
-from signstudio.app.window.widgets.notice import Notice
+from signstudio.app.window.widgets.length_label import LengthLabel
+from signstudio.app.window.widgets.notices import Notices
+from signstudio.app.window.widgets.text_box import TextBox
 from signstudio.app.window.widgets.theme import FAINT, apply_theme
 
 SIZE = QSize(1500, 940)
-CAVEAT = "No Deaf signer has checked this output, and the figure has no face. "
+CAVEAT = "This is word-for-word signing, not a translation. No Deaf signer has checked it. "
 TOLD = 8000  # milliseconds for which good news is shown
 
 
@@ -42,7 +43,8 @@ class MainWindow(QMainWindow):
         self.studio, self.renderer, self.files = studio, Renderer(), Files(self, studio)
         session, documents = studio.session, studio.documents
         self.menus = menus = Menus(self, studio, self.files)
-        self.gloss_box, self.notice = GlossBox(session), Notice(studio)
+        self.text_box, self.notices = TextBox(session), Notices(studio)
+        self.length = LengthLabel(session)
         self.export_button = button(
             "Export…", "Save the right pane's clip in any format (Ctrl+E)", menus["export"].trigger
         )
@@ -64,13 +66,13 @@ class MainWindow(QMainWindow):
             self.statusBar().addPermanentWidget(part)
         self._closing = False
 
-        menus["type"].triggered.connect(self.type_glosses)
+        menus["type"].triggered.connect(self.type_text)
         menus["search"].triggered.connect(self.search_library)
         menus["export"].enabledChanged.connect(self.export_button.setEnabled)
-        self.gloss_box.returnPressed.connect(studio.playhead.restart)
-        self.gloss_box.finished.connect(self.transport.signs.setFocus)
+        self.text_box.entered.connect(studio.playhead.restart)
+        self.text_box.finished.connect(self.transport.signs.setFocus)
         self.toolbar.against.activated.connect(lambda place: self.docks["Compare"].raise_() if place else None)
-        documents.failed.connect(self.notice.show_fault)
+        documents.failed.connect(self.notices.show_fault)
         documents.told.connect(lambda message: self.statusBar().showMessage(message, TOLD))
         documents.clips_opened.connect(
             lambda file: self.docks["Library"].show() if self.library.show_file(file) else None
@@ -80,19 +82,20 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_desktop)
         self._show_title()
         session.changed.emit()
-        self.gloss_box.setFocus()
+        self.text_box.setFocus()
 
     def _lay_out(self) -> None:
         self.export_button.setObjectName("main")
         self.export_button.setMinimumWidth(90)
-        self.export_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.export_button.setFixedHeight(self.text_box.height())
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for place, (part, share) in enumerate(((self.stage, 7), (self.transport, 3))):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(place, share)
         self.splitter.setSizes([700, 300])
         self.splitter.restoreState(self.studio.preferences.get("splitter", QByteArray()))
-        centre = column(row(self.gloss_box, self.export_button, spacing=6), self.notice, self.toolbar, self.splitter)
+        typing = row(self.text_box, column(self.export_button, None), spacing=6)
+        centre = column(typing, row(self.notices, column(self.length, None)), self.toolbar, self.splitter)
         centre.setStretch(3, 1)
         centre.setContentsMargins(2, 6, 2, 0)
         self.setCentralWidget(holder(centre))
@@ -101,9 +104,9 @@ class MainWindow(QMainWindow):
         edits = [self.menus[name] for name in ("reroll", "reroll gap", "loop", "earlier", "later", "remove")]
         signs.customContextMenuRequested.connect(lambda point: dialogs.pop_up(signs, point, edits))
 
-    def type_glosses(self) -> None:
-        self.gloss_box.setFocus()
-        self.gloss_box.selectAll()
+    def type_text(self) -> None:
+        self.text_box.setFocus()
+        self.text_box.selectAll()
 
     def search_library(self) -> None:
         self.docks.bring_up("Library")
@@ -118,7 +121,7 @@ class MainWindow(QMainWindow):
         if abandoned := self.studio.autosave.abandoned():
             recover = partial(self.files.once_safe, partial(self.studio.autosave.recover, abandoned[0]))
             question = "signstudio ended with work unsaved, and a copy was kept."
-            self.notice.ask(question, [("Recover it", recover), ("Discard it", decline)])
+            self.notices.ask(question, [("Recover it", recover), ("Discard it", decline)])
 
     def _follow_desktop(self) -> None:
         apply_theme(self, self.studio.preferences.get("theme", "system"))

@@ -79,11 +79,11 @@ def stalls(driver: Driver) -> None:
     lexicon = made_up.lexicon(driver.home / "lexicon", 3000)
 
     def type_slowly() -> None:
-        window.type_glosses()
+        window.type_text()
         for key in "book dog, car thank-you":
-            QTest.keyClick(window.gloss_box, key)
+            QTest.keyClick(window.text_box, key)
             driver.rest(0.1, until_idle=False)
-        window.gloss_box.completions.popup().hide()
+        window.text_box.completions.popup().hide()
 
     work = {
         "opening 3,000 signs": lambda: window.files.open([lexicon]),

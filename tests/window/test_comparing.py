@@ -45,7 +45,7 @@ def test_two_models_are_compared_on_the_glosses_that_both_know(user, generator):
     user.set("Shows", "Another model")
     user.will_choose(model)
     user.click("Open")
-    assert "could not be made: unknown glosses: HELLO" in user.notice.label.text()
+    assert "could not be made: unknown glosses: HELLO" in user.notices.text
     assert user.left.title.text() == "Refiner off"
     user.paste("DOG")
     assert (user.left.title.text(), user.right.title.text()) == ("Model: generator-1", "Model: starter")

@@ -115,8 +115,8 @@ def test_the_library_is_searched_previewed_and_added_from(user, generator, tmp_p
     assert user.left.title.text() == "Recording: 你好"
     user.press("Ctrl+L")
     (composed := QInputMethodEvent()).setCommitString("gru\u0308sse\u3000你好。STRASSE")  # as an input method sends it
-    QApplication.sendEvent(user.window.gloss_box, composed)
-    user.window.gloss_box.completions.popup().hide()
+    QApplication.sendEvent(user.window.text_box, composed)
+    user.window.text_box.completions.popup().hide()
     user.wait()
     assert user.clip.glosses == ("GRÜẞE", "你好", "Straße")
 
@@ -162,4 +162,4 @@ def test_the_copied_command_makes_the_same_clip(user, cli, tmp_path):
     check()
     awkward.unlink()
     user.press("Ctrl+Shift+C")
-    assert "no longer there" in user.notice.label.text()
+    assert "no longer there" in user.notices.text

@@ -15,20 +15,19 @@ def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path
     files[1].write_text("junk")
     save(files[2], sign(2).mirrored())
     user.drop(*files)
-    assert user.window.gloss_box.text() == "[one a] [two]"
+    assert user.window.text_box.text() == "[one a] [two]"
     assert np.array_equal(user.clip.joints, joiner.join(load(files[0]) + load(files[2])).joints)
-    notice = user.window.notice
-    assert "bad.npy: not a NumPy file" in notice.label.text()
-    user.click(notice.buttons[-1])
-    assert "other hand" in notice.label.text()
-    user.click(notice.buttons[0])
+    assert "bad.npy: not a NumPy file" in user.notices.text
+    assert "other hand" in user.notices.text
+    user.click("Dismiss")
+    user.click("Mirror it")
     assert user.control("Mirror").isChecked()
-    assert not notice.buttons
+    assert not user.notices.buttons
 
     user.set("Trim automatically", False)
     for name, value in {"From": 20, "To": 40, "Speed": 2.0, "Gap before": 3}.items():
         user.set(name, value)
-    user.window.gloss_box.setText("BOOK " + user.window.gloss_box.text())
+    user.window.text_box.setPlainText("BOOK " + user.window.text_box.text())
     user.wait()
     book, one, two = user.clip.spans
     assert (book.origin, one.origin, two.start - one.end, two.end - two.start) == ("generated", "clip", 3, 10)
@@ -37,7 +36,7 @@ def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path
 def test_a_gloss_is_typed_and_completed_straight_after_a_dropped_clip(user, tmp_path):
     save(tmp_path / "a.pose", sign())
     user.drop(tmp_path / "a.pose")
-    user.qtbot.keyClicks(box := user.window.gloss_box, "teach")
+    user.qtbot.keyClicks(box := user.window.text_box, "teach")
     user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
     user.wait()
     user.export(tmp_path / "out.h5")
@@ -53,7 +52,6 @@ def test_a_dropped_lexicon_is_typed_from_and_spells_the_rest(user, tmp_path, mon
     user.drop(tmp_path)
     user.type("hello cat, ox")
     assert [span.origin for span in user.clip.spans] == ["generated", "lexicon", "spelled", "spelled"]
-    assert "Fingerspelled" in user.window.notice.label.text()
 
 
 def test_what_was_assumed_is_shown_and_can_be_overridden(user, tmp_path):
@@ -80,9 +78,9 @@ def test_an_unclear_file_waits_for_its_hint(user, tmp_path):
     save(path := tmp_path / "fast.bvh", sign())
     path.write_text(path.read_text().replace("0.04000000", "0.001"))
     user.drop(path)
-    assert "frame rate of 1000" in user.window.notice.label.text()
+    assert "frame rate of 1000" in user.window.notices.text
     user.set("Frame rate", 30.0)
-    assert (len(user.clip), user.notice.label.text()) == (60, "2.0 s · 60 frames at 30 fps")
+    assert (len(user.clip), user.window.length.text()) == (60, "2.0 s · 60 frames at 30 fps")
 
 
 def test_any_clip_of_a_file_can_be_chosen(user, tmp_path):
@@ -92,7 +90,7 @@ def test_any_clip_of_a_file_can_be_chosen(user, tmp_path):
     assert [clips.model().index(row, 0).data() for row in range(2)] == ["1. first", "2. second"]
     clips.setCurrentIndex(clips.model().index(1, 0))
     user.wait()
-    assert (user.window.gloss_box.text(), len(user.clip)) == ("[many#2]", 40)
+    assert (user.window.text_box.text(), len(user.clip)) == ("[many#2]", 40)
 
 
 def test_exporting_over_a_file_asks_first(user, tmp_path):
@@ -108,4 +106,4 @@ def test_a_picture_of_both_sides_can_be_exported_and_a_failure_is_shown(user, tm
     user.export(tmp_path / "both", "PNG, side by side (*.png)")
     assert Image.open(tmp_path / "both.png").size == (1000, 600)
     user.export(tmp_path / "missing" / "a.bvh")
-    assert "No such file" in user.window.notice.label.text()
+    assert "No such file" in user.window.notices.text

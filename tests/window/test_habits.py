@@ -30,7 +30,7 @@ def test_plain_keys_play_unless_the_focused_control_needs_them(user):
     assert (user.session.sentence.mirror, playhead.playing) == (True, False)
 
 
-def test_every_shortcut_with_ctrl_works_from_the_gloss_box(user):
+def test_every_shortcut_with_ctrl_works_from_the_text_box(user):
     user.paste("BOOK DOG")
     fired, expected = [], []
     for name, action in user.window.menus.items():

@@ -71,7 +71,7 @@ def test_closing_with_unsaved_work_asks(user, tmp_path):
     user.window.close()
     user.wait()
     assert (user.window.isVisible(), user.text, len(user.asked)) == (True, "BOOK", 3)
-    assert "No such file" in user.notice.label.text()
+    assert "No such file" in user.notices.text
     user.will_choose(tmp_path / "a.signstudio")
     user.window.close()
     user.until(lambda: not user.window.isVisible())

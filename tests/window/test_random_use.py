@@ -57,10 +57,12 @@ class Monkey:
             control.setValue(control.minimum() + self.rng.choice([0, 1, 2, 7]))
 
     def paste(self):
-        self.user.window.gloss_box.setText(" ".join(self.rng.choices(WORDS[:5] * 8 + WORDS, k=self.rng.randrange(5))))
+        self.user.window.text_box.setPlainText(
+            " ".join(self.rng.choices(WORDS[:5] * 8 + WORDS, k=self.rng.randrange(5)))
+        )
 
     def type(self):
-        self.user.qtbot.keyClick(box := self.user.window.gloss_box, self.rng.choice([Qt.Key.Key_Backspace, " ", "i"]))
+        self.user.qtbot.keyClick(box := self.user.window.text_box, self.rng.choice([Qt.Key.Key_Backspace, " ", "i"]))
         box.completions.popup().hide()
 
     def drop(self):
@@ -96,10 +98,10 @@ class Monkey:
             self.rng.choice(window.transport.takes.cards),
         )
         library = window.library.add, window.library.replace, window.library.compare
-        self.rng.choice([*window.notice.buttons * 4, *cancels, *library, card.use, card.compare]).click()
+        self.rng.choice([*window.notices.buttons * 4, *cancels, *library, card.use, card.compare]).click()
 
     def switch_models_while_signing(self):
-        self.user.window.gloss_box.setText("DOG " * self.rng.randint(1, 3))
+        self.user.window.text_box.setPlainText("DOG " * self.rng.randint(1, 3))
         if self.rng.random() < 0.4:
             self.user.window.files.open([STORED / f"{self.rng.choice(['generator', 'arms'])}-1.safetensors"])
         else:

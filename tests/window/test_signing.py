@@ -34,21 +34,21 @@ def test_from_typing_to_export_and_back(user, generator, tmp_path):
 def test_an_unknown_gloss_is_marked_and_never_signed_as_something_else(user):
     window = user.window
     user.type("BOOK")
-    window.gloss_box.setText("<b>x</b> HELLO techer")
+    window.text_box.setPlainText("<b>x</b> HELLO techer")
     user.wait()
     assert user.clip.glosses == ("BOOK",)
     assert [word.text for word in user.session.unknown] == ["<b>x</b>", "techer"]
-    assert window.notice.label.textFormat() == Qt.TextFormat.PlainText
-    assert "Still showing: BOOK" in window.notice.label.text()
+    assert window.notices.lines[0].label.textFormat() == Qt.TextFormat.PlainText
+    assert "Still showing: BOOK" in window.notices.text
     assert not window.export_button.isEnabled()
     user.type("HELLO techer")
-    user.click(window.notice.buttons[0])
-    assert (window.gloss_box.text(), user.clip.glosses) == ("HELLO TEACHER", ("HELLO", "TEACHER"))
+    user.click(window.notices.buttons[0])
+    assert (window.text_box.text(), user.clip.glosses) == ("HELLO TEACHER", ("HELLO", "TEACHER"))
     assert window.export_button.isEnabled()
 
 
 def test_the_word_being_typed_is_completed(user):
-    box = user.window.gloss_box
+    box = user.window.text_box
     user.qtbot.keyClicks(box, "hello tea")
     user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
     user.wait()
@@ -73,14 +73,14 @@ def test_slow_work_leaves_the_window_playing_and_is_cancelled_or_replaced(user, 
 
     monkeypatch.setattr(Generator, "sample", endless_for_car)
     user.session.rendered.connect(lambda: shown.append(user.session.rendering.project.text))
-    user.window.gloss_box.setText("CAR")
+    user.window.text_box.setPlainText("CAR")
     frame = user.playhead.frame
     user.qtbot.waitUntil(lambda: started.is_set() and user.playhead.frame > frame + 2)
     user.until(user.window.activities[0].isVisible)
     user.click("Cancel")
-    assert (user.notice.label.text()[:21], user.window.export_button.isEnabled()) == ("Signing was cancelled", False)
-    user.notice.buttons[0].click()
+    assert (user.notices.text[:21], user.window.export_button.isEnabled()) == ("Signing was cancelled", False)
+    user.notices.buttons[0].click()
     assert user.session.worker.busy
-    user.window.gloss_box.setText("DOG")
+    user.window.text_box.setPlainText("DOG")
     user.wait()
     assert shown == ["DOG"]

@@ -22,7 +22,7 @@ class User:
     def launch(self, *files):
         self.window = open_window(list(files), self.home)
         self.studio, self.session, self.playhead = (s := self.window.studio), s.session, s.playhead
-        self.left, self.right, self.notice = *self.window.stage.panes, self.window.notice
+        self.left, self.right, self.notices = *self.window.stage.panes, self.window.notices
         self.window.activateWindow()
         self.qtbot.waitUntil(self.window.isActiveWindow)
         self.wait()
@@ -47,7 +47,7 @@ class User:
 
     @property
     def text(self):
-        return self.window.gloss_box.text()
+        return self.window.text_box.text()
 
     def wait(self, for_all=False):
         studio = self.studio
@@ -57,13 +57,13 @@ class User:
         self.qtbot.waitUntil(lambda: bool(done()), timeout=1000 * seconds)
 
     def type(self, text):
-        self.window.type_glosses()
-        self.qtbot.keyClicks(self.window.gloss_box, text)
-        self.window.gloss_box.completions.popup().hide()
+        self.window.type_text()
+        self.qtbot.keyClicks(self.window.text_box, text)
+        self.window.text_box.completions.popup().hide()
         self.wait()
 
     def paste(self, text):
-        self.window.gloss_box.setText(text)
+        self.window.text_box.setPlainText(text)
         self.wait()
 
     def press(self, *keys):

@@ -26,7 +26,7 @@ class SignForm(Form):
     def __init__(self, studio: Studio) -> None:
         super().__init__("Selected sign")
         session, self.session, self.editor = studio.session, studio.session, studio.editor
-        change = session.change_item
+        change = session.change_selection
         why = "The sign that these controls change."
         self.choice("Sign", why, self._signs, lambda: session.selected, session.select)
         self.slider("Speed", "How fast this sign is made.", 0.1, 4, lambda: self.item.speed, lambda v: change(speed=v))
@@ -58,18 +58,25 @@ class SignForm(Form):
     def follow(self) -> None:
         super().follow()
         item, clip, led_to = self.item, self.editor.recording(), self.editor.can_reroll(transition=True)
+        count = len(self.session.selection)
+        self.setTitle(f"{count} selected signs" if count > 1 else "Selected sign")
         self.show_rows(item.kind != "pause", "Speed", "Mirror")
-        self.show_rows(item.kind == "gloss", "Take")
+        self.show_rows(self.editor.can_reroll(), "Take")
         self.show_rows(led_to, "Gap before", "Transition")
-        self.show_rows(item.kind in ("gloss", "clip", "lexicon"), "Trim automatically")
-        self.show_rows(isinstance(item.trim, tuple), *_ENDS)
-        self.show_rows(item.kind == "clip", "Frame rate", "Aspect", *map(str.title, _HINTS))
+        self.show_rows(count == 1 and item.kind in ("gloss", "clip", "lexicon"), "Trim automatically")
+        self.show_rows(count == 1 and isinstance(item.trim, tuple), *_ENDS)
+        self.show_rows(count == 1 and item.kind == "clip", "Frame rate", "Aspect", *map(str.title, _HINTS))
         self.assumptions.setText("\n".join(f"• {note}" for note in clip.source.assumptions[:20]) if clip else "")
 
     def _take(self, name: str, what: str, setting: str) -> None:
         why = f"Each number is another take of {what}. The other signs stay as they are."
         self.number(
-            name, why, 0, 9999, lambda: getattr(self.item, setting), lambda v: self.session.change_item(**{setting: v})
+            name,
+            why,
+            0,
+            9999,
+            lambda: getattr(self.item, setting),
+            lambda v: self.session.change_selection(**{setting: v}),
         )
         reroll = button("Re-roll", f"Draw another take of {what}.", partial(self.editor.reroll, setting == "gap_seed"))
         reroll.setAccessibleName(f"Re-roll {what}")

@@ -1,7 +1,9 @@
 """Keeps a copy of unsaved work, and finds the copies that a crash left behind."""
 
 import secrets
+import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -11,6 +13,7 @@ from signstudio.app.window.state.worker import Worker
 from signstudio.core.projects.project import SUFFIX
 
 DELAY = 2000  # milliseconds of work that a crash can cost
+REST = 5  # times as long as a copy took to write, before the next
 
 
 class Autosave(QObject):
@@ -51,7 +54,7 @@ class Autosave(QObject):
             self._schedule()
         elif self.documents.unsaved:
             self._claim()
-            self.worker.submit(self.documents.writer(self.path, models=False), lambda _: None, self._warn)
+            self.worker.submit(self.documents.writer(self.path), partial(self._pace, time.monotonic()), self._warn)
         else:
             discard(self.path)
 
@@ -65,6 +68,10 @@ class Autosave(QObject):
     def _schedule(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
+
+    def _pace(self, began: float, _: object) -> None:
+        """A project with a large model is copied less often."""
+        self._timer.setInterval(max(DELAY, round(1000 * REST * (time.monotonic() - began))))
 
     def _claim(self) -> None:
         if not self._lock.isLocked():

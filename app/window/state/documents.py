@@ -19,6 +19,8 @@ from signstudio.core.sentences.sentence import Item
 if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot
 
+Stamp = tuple[int, int, int]
+
 
 class Documents(QObject):
     told = Signal(str)  # something went well
@@ -26,12 +28,14 @@ class Documents(QObject):
     language_needed = Signal(object, list)
     clips_opened = Signal(str)
     named = Signal()
+    changed_on_disk = Signal(object, object)  # the project's path, and what was to follow its saving
 
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(session)
         self.session, self.preferences, self.worker = session, preferences, Worker(self)
         self.path: Path | None = None  # of the project
         self.writing = False
+        self._stamps = dict[Path, Stamp | None]()  # of projects, as they were last read or written; the worker's own
         self.worker.busy_changed.connect(lambda busy: setattr(self, "writing", self.writing and busy))
 
     @property
@@ -82,7 +86,10 @@ class Documents(QObject):
         def read() -> tuple[Project, Library, str]:
             from signstudio.core.projects.file import load_project  # brings h5py
 
-            return load_project(path, self.session.library, self.preferences.folder / "models")
+            stamp = _stamp(path)
+            loaded = load_project(path, self.session.library, self.preferences.folder / "models")
+            self._stamps[path.resolve()] = stamp
+            return loaded
 
         def use(loaded: tuple[Project, Library, str]) -> None:
             project, library, remark = loaded
@@ -96,13 +103,27 @@ class Documents(QObject):
 
         self._submit(read, use)
 
-    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        project = self.session.project
+    def save(self, path: Path, then: Callable[[], object] | None = None, regardless: bool = False) -> None:
+        """If someone else has written the file since this window did, it is replaced only `regardless`."""
+        project, write = self.session.project, self.writer(path)
 
-        def saved(lacking: list[str]) -> None:
+        def write_unless_changed() -> list[str] | None:
+            known, found = self._stamps.get(path.resolve()), _stamp(path)
+            if known and found and known != found and not regardless:
+                return None
+            lacking = write()
+            self._stamps[path.resolve()] = _stamp(path)
+            return lacking
+
+        def saved(lacking: list[str] | None) -> None:
+            if lacking is None:
+                self.changed_on_disk.emit(path, then)
+                return
             self._name(path)
-            history = self.session.history
-            history.setClean() if self.session.project == project else history.resetClean()
+            if self.session.project == project:
+                self.session.history.setClean()
+            else:
+                self.session.history.resetClean()
             self.told.emit(f"Saved {path}")
             if lacking:
                 self.failed.emit(f"The project was saved without these, which could not be read: {', '.join(lacking)}")
@@ -110,16 +131,16 @@ class Documents(QObject):
                 self.writing = self.worker.busy
                 then()
 
-        self._submit(self.writer(path), saved, writing=True)
+        self._submit(write_unless_changed, saved, writing=True)
 
-    def writer(self, path: Path, models: bool = True) -> Callable[[], list[str]]:
+    def writer(self, path: Path) -> Callable[[], list[str]]:
         """A job that saves the project as it is now."""
         project, library, rendering = self.session.project, self.session.library, self.session.current
 
         def write() -> list[str]:
             from signstudio.core.projects.file import save_project  # brings h5py
 
-            return save_project(path, project, library, rendering.right.clip if rendering else None, models)
+            return save_project(path, project, library, rendering.right.clip if rendering else None)
 
         return write
 
@@ -168,3 +189,12 @@ class Documents(QObject):
             self.failed.emit("\n".join(opened.faults))
         for path, languages in opened.undecided:
             self.language_needed.emit(path, languages)
+
+
+def _stamp(path: Path) -> Stamp | None:
+    """What changes whenever a file is written."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

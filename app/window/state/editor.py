@@ -30,27 +30,46 @@ class Editor:
             session.select(max(len(session.sentence.items) - 1, 0))
 
     def move(self, to: int) -> None:
-        items = list(self.session.sentence.items)
-        if self.session.item and 0 <= to < len(items) and to != self.session.selected:
-            items.insert(to, items.pop(self.session.selected))
-            self._rewrite("moving a sign", items, to)
+        """Put the selected signs together, just past the sign at `to`."""
+        items, chosen = self.session.sentence.items, self.session.selection
+        if chosen and 0 <= to < len(items) and to not in chosen:
+            others = [place for place in range(len(items)) if place not in chosen]
+            cut = others.index(to) + (to > self.session.selected)
+            order = [*others[:cut], *chosen, *others[cut:]]
+            self._rewrite("moving a sign", [items[place] for place in order], cut)
+            self.session.select(cut, range(cut, cut + len(chosen)))
+
+    def shift(self, step: int) -> None:
+        """Move the selected signs one place earlier or later."""
+        if chosen := self.session.selection:
+            self.move((chosen[0] if step < 0 else chosen[-1]) + step)
 
     def remove(self) -> None:
-        items, place = self.session.sentence.items, self.session.selected
-        self._rewrite("removing a sign", [*items[:place], *items[place + 1 :]], max(min(place, len(items) - 2), 0))
+        if chosen := self.session.selection:
+            kept = [item for place, item in enumerate(self.session.sentence.items) if place not in chosen]
+            self._rewrite("removing a sign", kept, max(min(chosen[0], len(kept) - 1), 0))
+
+    def mirror(self, place: int) -> None:
+        self.session.select(place)
+        if item := self.session.item:
+            self.session.change_item(mirror=not item.mirror)
 
     def reroll(self, transition: bool = False) -> None:
-        """Another take of the selected sign, or of the transition before it."""
-        session, name = self.session, "gap_seed" if transition else "seed"
-        if session.item and self.can_reroll(transition):
-            sentence = session.sentence.with_item(session.selected, **{name: getattr(session.item, name) + 1})
-            session.edit("re-rolling", sentence=sentence)
+        """Another take of each selected sign, or of the transition before it."""
+        sentence, name = self.session.sentence, "gap_seed" if transition else "seed"
+        for place in self._rerollable(transition):
+            sentence = sentence.with_item(place, **{name: getattr(sentence.items[place], name) + 1})
+        self.session.edit("re-rolling", sentence=sentence)
 
     def can_reroll(self, transition: bool = False) -> bool:
-        if (item := self.session.item) is None or item.kind == "pause":
-            return False
-        earlier = self.session.sentence.items[: self.session.selected]
-        return any(each.kind != "pause" for each in earlier) if transition else item.kind == "gloss"
+        return bool(self._rerollable(transition))
+
+    def _rerollable(self, transition: bool) -> list[int]:
+        items, chosen = self.session.sentence.items, self.session.selection
+        if not transition:
+            return [place for place in chosen if items[place].kind == "gloss"]
+        first = next((place for place, item in enumerate(items) if item.kind != "pause"), 0)
+        return [place for place in chosen if place > first]
 
     def close_lexicons(self) -> None:
         self.session.edit("closing the lexicons", lexicons=(), sentence=self.session.sentence.changed(language=None))

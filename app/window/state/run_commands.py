@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from signstudio.core.models.header import STARTER
 from signstudio.core.support.errors import InputError, blame
@@ -63,9 +64,7 @@ class RunProcess(subprocess.Popen[bytes]):
             folder.mkdir(parents=True, exist_ok=True)
             with (folder / OUTPUT).open("wb") as output:
                 program = [sys.executable, "-m", "signstudio.app", *command]
-                super().__init__(
-                    program, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-                )
+                super().__init__(program, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **_detached())
 
     def failure(self) -> str:
         lines, code = self._lines(), self.returncode
@@ -80,8 +79,15 @@ class RunProcess(subprocess.Popen[bytes]):
 
     def _lines(self) -> list[str]:
         with suppress(OSError):
-            return (self.folder / OUTPUT).read_text(errors="replace").strip().splitlines()
+            return (self.folder / OUTPUT).read_text(encoding="utf-8", errors="replace").strip().splitlines()
         return []
+
+
+def _detached() -> dict[str, Any]:
+    """What keeps a process alive when the window's terminal is closed or interrupted."""
+    if sys.platform == "win32":  # it ignores start_new_session
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}
 
 
 def _path(text: str) -> Path:

@@ -1,6 +1,6 @@
 """The project being worked on, its history, and its latest rendering."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -33,7 +33,9 @@ class Session(QObject):
         super().__init__()
         self.library, self.worker, self.history = Library(), Worker(self), QUndoStack(self, undoLimit=STEPS_KEPT)
         self.project = Project(sentence=Sentence(model=model, language=language))
-        self.words, self.selected = list[Word](), 0
+        self.words = list[Word]()
+        self.selected = 0  # the place of the sign whose settings are shown
+        self._companions = frozenset[int]()  # the places of the signs selected with it
         self.rendering: Rendering | None = None
         self.problem = ""  # why the sentence cannot be signed
         self.near: list[str] = []  # glosses like the first unknown word
@@ -66,6 +68,12 @@ class Session(QObject):
         return self.sentence.items[self.selected] if self.selected < len(self.sentence.items) else None
 
     @property
+    def selection(self) -> list[int]:
+        """The places of all the selected signs, in order."""
+        items, places = self.sentence.items, sorted({self.selected, *self._companions})
+        return [place for place in places if place < len(items) and items[place].kind != "pause"]
+
+    @property
     def current(self) -> Rendering | None:
         """The rendering, if it is of the project as it stands."""
         fresh = self.rendering and self._reusable is not None and self.rendering.project == self.project
@@ -88,9 +96,18 @@ class Session(QObject):
         self.edit(_name(settings), True, sentence=self.sentence.changed(**settings))
 
     def change_item(self, **settings: object) -> None:
+        """Of the one sign whose settings are shown."""
         if self.item:
             sentence = self.sentence.with_item(self.selected, **settings)
             self.edit(f"{_name(settings)} of sign {self.selected + 1}", True, sentence=sentence)
+
+    def change_selection(self, **settings: object) -> None:
+        chosen = self.selection
+        items = [
+            item.changed(**settings) if place in chosen else item for place, item in enumerate(self.sentence.items)
+        ]
+        signs = f"sign {chosen[0] + 1}" if len(chosen) == 1 else f"{len(chosen)} signs"
+        self.edit(f"{_name(settings)} of {signs}", True, sentence=self.sentence.changed(items=tuple(items)))
 
     def change_refinement(self, **settings: object) -> None:
         refinement = self.sentence.refinement.changed(**settings)
@@ -99,14 +116,17 @@ class Session(QObject):
     def compare(self, **settings: object) -> None:
         self.edit("comparison", True, comparison=self.project.comparison.changed(**settings))
 
-    def select(self, place: int) -> None:
-        self.selected = place
+    def select(self, place: int, companions: Iterable[int] = ()) -> None:
+        self.selected, self._companions = place, frozenset(companions)
         self.changed.emit()
+
+    def select_all(self) -> None:
+        self.select(self.selected, range(len(self.sentence.items)))
 
     def start(self, project: Project, library: Library | None = None) -> None:
         """Begin afresh, with nothing to undo."""
         self.library, self.project, self.selected = library or self.library, project, 0
-        self.rendering = None
+        self.rendering, self._companions = None, frozenset()
         self.history.clear()
         self.refresh()
         self.rendered.emit()
@@ -123,6 +143,8 @@ class Session(QObject):
 
     def _adopt(self, project: Project) -> None:
         retyped = project.text != self.text or bool(self.unknown)
+        if project.text != self.text:
+            self._companions = frozenset()
         self.project, self.problem, self.near = project, "", []
         try:
             self._parse()

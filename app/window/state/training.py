@@ -144,18 +144,36 @@ class RunMonitor(QObject):
     def _take_up_checkpoint(self, kind: str) -> None:
         assert self.folder
         latest, session = self.folder / LATEST, self.session
-        if not latest.exists() or (stamp := latest.stat().st_mtime_ns) == self._followed:
+        try:
+            stamp = latest.stat().st_mtime_ns
+        except OSError:
             return
-        first, self._followed, library = not self._followed, stamp, session.library
+        if stamp == self._followed:
+            return
+        first, library = not self._followed, session.library
 
-        def use(_: object) -> None:
+        def read() -> bool:
+            """Windows refuses a file for the moment in which it is being replaced. The next poll tries again."""
+            try:
+                library.reload(kind, str(latest))
+            except InputError as error:
+                if isinstance(error.__cause__, PermissionError):
+                    return False
+                self._followed = stamp  # a damaged one is not read again
+                raise
+            return True
+
+        def use(was_read: bool) -> None:
+            if not was_read:
+                return
+            self._followed = stamp
             session.refresh()
             if first and self.following:
                 known = session.parser.vocabulary
                 session.edit("following the run", **dict(session.project.with_model(kind, str(latest))))
                 self.new_glosses += [gloss for gloss in session.parser.vocabulary if gloss not in known]
 
-        self.worker.submit(lambda: library.reload(kind, str(latest)), use, self._fail)
+        self.worker.submit(read, use, self._fail)
 
     def _fail(self, message: str) -> None:
         self.fault = message

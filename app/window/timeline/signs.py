@@ -28,12 +28,14 @@ class Grip(NamedTuple):
 
 class SignLane(Lane):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio, "Signs", "The signs and their transitions. Click one to select it, or drag to edit.")
+        super().__init__(
+            studio, "Signs", "The signs and their transitions. Click to select, with Ctrl or Shift for several."
+        )
         self.setFixedHeight(2 * self.line + 12)
         self.setMouseTracking(True)
         self._grip: Grip | None = None
         self._dragged = 0.0  # pixels
-        self._selected = 0
+        self._selection = list[int]()
         self.session.changed.connect(self._follow_selection)
 
     def paint(self, painter: QPainter, rendering: Rendering) -> None:
@@ -58,7 +60,7 @@ class SignLane(Lane):
                     fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
                     line = QRectF(box.left(), box.top() + 3 + row * self.line, box.width(), self.line)
                     painter.drawText(line, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, fitted)
-        if extent := rendering.extents.get(self.session.selected):
+        for extent in filter(None, map(rendering.extents.get, self.session.selection)):
             painter.setPen(QPen(QColor(theme().text), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(self._box(*extent), 4, 4)
@@ -87,7 +89,7 @@ class SignLane(Lane):
         self._grip, self._dragged = self._grip_at(event.position().x()), 0.0
         self.playhead.seek(self.frame_at(event.position().x()))
         if self._grip:
-            self.session.select(self._grip.place)
+            self._select(self._grip, event.modifiers())
         if event.button() != Qt.MouseButton.LeftButton:
             self._grip = None
 
@@ -105,6 +107,8 @@ class SignLane(Lane):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         grip, rendering, self._grip = self._grip, self.session.current, None
         self.update()
+        if grip and not self._dragged and not event.modifiers():
+            self.session.select(grip.place)
         if not (grip and self._dragged and rendering and grip.place in rendering.extents):
             return
         frames = round(self._dragged / (self.x_of(1) - self.x_of(0)))
@@ -122,6 +126,18 @@ class SignLane(Lane):
             retime = event.modifiers() == Qt.KeyboardModifier.ShiftModifier
             self.studio.editor.resize(frames * (grip.part == "head"), frames * (grip.part == "tail"), retime)
 
+    def _select(self, grip: Grip, held: Qt.KeyboardModifier) -> None:
+        """A plain press on a selected sign keeps the others, since it may begin a drag of them all."""
+        session, chosen = self.session, set(self.session.selection)
+        if held == Qt.KeyboardModifier.ControlModifier:
+            chosen = (chosen ^ {grip.place}) or chosen
+            session.select(grip.place if grip.place in chosen else min(chosen), chosen)
+        elif held == Qt.KeyboardModifier.ShiftModifier and grip.part == "body":
+            first, last = sorted((session.selected, grip.place))
+            session.select(session.selected, range(first, last + 1))
+        else:
+            session.select(grip.place, chosen if grip.place in chosen and grip.part == "body" else ())
+
     def _box(self, start: int, end: int) -> QRectF:
         return QRectF(self.x_of(start), 3, self.x_of(end) - self.x_of(start), self.height() - 6)
 
@@ -137,6 +153,6 @@ class SignLane(Lane):
         return None
 
     def _follow_selection(self) -> None:
-        if self._selected != self.session.selected:
-            self._selected = self.session.selected
+        if self._selection != self.session.selection:
+            self._selection = self.session.selection
             self.redraw()

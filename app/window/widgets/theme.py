@@ -110,8 +110,8 @@ def apply_theme(window: QWidget, choice: str) -> None:
 _STYLE = """
 #pane {{ background: {stage}; border-radius: 6px; }}
 #title {{ font-weight: bold; }}
-#glosses {{ border: 1px solid {line}; border-radius: 6px; background: {field}; }}
-#glosses:focus {{ border-color: {accent}; }}
+#text {{ border: 1px solid {line}; border-radius: 6px; background: {field}; }}
+#text:focus {{ border-color: {accent}; }}
 QGroupBox {{ font-weight: bold; border: 0; border-top: 1px solid {line}; margin-top: 22px; }}
 QGroupBox::title {{ subcontrol-origin: margin; top: 3px; }}
 QPushButton, #tool {{ border: 1px solid {line}; border-radius: 4px; background: {button}; padding: 3px 8px; }}

@@ -1,0 +1,119 @@
+"""The ways in which work was once lost, each told in the real window."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from signstudio.core import load, save
+from signstudio.core.projects.file import save_project
+from tests.bodies import sign
+from tests.test_stored import STORED
+
+
+def reopen(user, project):
+    user.quit()
+    user.launch(project)
+
+
+def save_elsewhere(user, project, text):
+    """As another window would."""
+    save_project(project, user.session.project.changed(text=text), user.session.library, None)
+
+
+def test_a_project_that_has_changed_on_disk_is_replaced_only_when_asked(user, tmp_path):
+    user.paste("BOOK")
+    user.menu("save", project := tmp_path / "a.signstudio")
+    user.paste("DOG")
+    user.press("Ctrl+S", "Ctrl+S")
+    assert not user.asked
+    save_elsewhere(user, project, "CAR")
+    theirs = project.read_bytes()
+
+    user.paste("BIRD")
+    user.answers = ["Cancel", "Save as…"]
+    user.press("Ctrl+S")
+    assert user.studio.documents.unsaved
+    user.menu("save", tmp_path / "b.signstudio")
+    assert "a.signstudio has changed on disk" in user.asked[-1]
+    assert (project.read_bytes(), user.studio.documents.path.name) == (theirs, "b.signstudio")
+
+    user.menu("open", project)
+    save_elsewhere(user, project, "COW")
+    user.paste("FAN")
+    user.answers = ["Save", "Replace it"]
+    user.window.close()
+    user.until(lambda: not user.window.isVisible())
+    user.launch(project)
+    assert user.text == "FAN"
+
+
+def test_an_autosave_holds_the_model(user, tmp_path):
+    user.drop(model := shutil.copy(STORED / "generator-1.safetensors", tmp_path / "mine.safetensors"))
+    user.paste("CAT DOG")
+    clip, autosave = user.clip, user.studio.autosave
+    autosave.write()
+    user.until(lambda: not autosave.worker.busy)
+    shutil.copy(autosave.path, autosave.path.with_name("crashed.signstudio"))
+    model.unlink()
+    user.quit()
+    user.launch()
+    user.click("Recover it")
+    assert np.array_equal(user.clip.joints, clip.joints)
+
+
+@pytest.mark.parametrize(("action", "name"), [("export", "film.wmv"), ("save", "work.h5"), ("save limits", "a.csv")])
+def test_a_name_with_another_extension_is_refused_and_not_added_to(user, tmp_path, action, name):
+    user.menu(action, tmp_path / name)
+    assert "Nothing was written" in user.notices.text
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_with_no_extension_gets_one(user, tmp_path):
+    user.export(tmp_path / "take 1.5")
+    assert load(tmp_path / "take 1.5.h5")
+
+
+@pytest.mark.xfail(reason="the project file does not keep this yet")
+def test_a_recording_whose_file_is_gone_survives_a_new_frame_rate(user, tmp_path):
+    save(dog := tmp_path / "dog.pose", sign())
+    user.drop(dog)
+    user.paste("[dog] HELLO")
+    clip = user.clip
+    user.menu("save", project := tmp_path / "a.signstudio")
+    dog.unlink()
+    reopen(user, project)
+    user.set("Frame rate", 50.0)
+    user.press("Ctrl+S")
+    reopen(user, project)
+    user.set("Frame rate", 0.0)  # automatic
+    assert np.array_equal(user.clip.joints, clip.joints)
+
+
+@pytest.mark.xfail(reason="the project file does not keep this yet")
+def test_a_sign_whose_lexicon_is_gone_survives_a_typing_slip(user, tmp_path):
+    (lexicon := tmp_path / "signs").mkdir()
+    save(lexicon / "BOOK.pose", sign())
+    user.drop(lexicon)
+    user.paste("BOOK")
+    clip = user.clip
+    user.menu("save", project := tmp_path / "a.signstudio")
+    shutil.rmtree(lexicon)
+    reopen(user, project)
+    user.paste("BOOKK")
+    user.press("Ctrl+S")
+    reopen(user, project)
+    user.paste("BOOK")
+    assert user.clip.spans[0].origin == "lexicon"
+    assert np.array_equal(user.clip.joints, clip.joints)
+
+
+@pytest.mark.xfail(reason="the project file does not keep this yet")
+def test_the_model_in_use_is_saved_and_not_the_file_that_has_replaced_it(user, tmp_path):
+    user.drop(model := shutil.copy(STORED / "generator-1.safetensors", tmp_path / "mine.safetensors"))
+    user.paste("DOG")
+    clip = user.clip
+    shutil.copy(STORED / "arms-1.safetensors", model)
+    user.menu("save", project := tmp_path / "a.signstudio")
+    reopen(user, project)
+    assert np.array_equal(user.clip.joints, clip.joints)
