@@ -48,7 +48,7 @@ def generate(
     settings = Sentence().changed(
         model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
     )
-    refinement = library.header(model).refinement(
+    refinement = library.models.header(model).refinement(
         refiner, gate_length=gate_length, gate_angle=gate_angle, limits=limits
     )
     settings = settings.changed(transitions=transitions, frames=frames, refinement=refinement)
@@ -102,7 +102,7 @@ def join(
     with progress_bar():
         for item in sentence.items:
             try:
-                count = len(library.clips(item.file, item.hints))
+                count = len(library.recordings.clips(item.file, item.hints))
                 items += [
                     item.changed(index=index, trim=trim if item.trim is None else item.trim) for index in range(count)
                 ]

@@ -14,7 +14,8 @@ from signstudio.core.formats.hdf5_file import array, member, opened, writing
 from signstudio.core.models.header import locate
 from signstudio.core.projects.project import SUFFIX, Comparison, Project
 from signstudio.core.projects.rendering import model_name
-from signstudio.core.sentences.library import Library, source_of
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.recordings import source_of
 from signstudio.core.sentences.render import render
 from signstudio.core.sentences.sentence import Item
 from signstudio.core.support.atomic import replacing, write_bytes

@@ -4,7 +4,7 @@ The network attends across signs, so new noise for one would move its neighbours
 plain, each re-roll is sampled in a short phrase of its own, and only its frames are spliced in.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,65 +16,84 @@ from signstudio.core.support.timing import bridge
 
 SHORTEST_FADE = 4  # frames; a shorter transition cannot hide a change of take, so its seams are blended
 
+Request = tuple[Cue, ...]  # what the generator is asked for at once
+
 
 @dataclass(frozen=True)
 class Phrase:
-    cues: Sequence[Cue]
-    trims: Sequence[tuple[int, int] | None]  # the frames of each sign to keep, counted at its usual speed
+    cues: Request
+    trims: tuple[tuple[int, int] | None, ...]  # the frames of each sign to keep, counted at its usual speed
     fixed_length: bool = False  # then a re-roll retimes every sign, and nothing is spliced
 
-    def requests(self) -> list[list[Cue]]:
+    def requests(self) -> list[Request]:
         """What to sample, in the order that `assemble` takes it."""
         if self.fixed_length:
-            return [list(self.cues)]
-        plain = [replace(cue, seed=0, gap_seed=0) for cue in self.cues]
+            return [self.cues]
+        plain = tuple(replace(cue, seed=0, gap_seed=0) for cue in self.cues)
         asked = [plain]
         for place, cue in enumerate(self.cues):
             before, after = plain[max(place - 1, 0) : place], plain[place + 1 : place + 2]
             if cue.seed:
-                asked.append([*before, replace(cue, gap_seed=0), *after])
+                asked.append((*before, replace(cue, gap_seed=0), *after))
             if cue.gap_seed and place:
-                asked += [[*before, plain[place]], [*before, replace(cue, seed=0)]]
+                asked += [(*before, plain[place]), (*before, replace(cue, seed=0))]
         return asked
 
     def assemble(self, sampled: Iterator[Clip]) -> Clip:
         clip = next(sampled)
         if len(self.requests()) == 1 and not any(self.trims):
             return clip
-        parts, detours, touched = _segments(clip), {}, set[int]()  # the way in, a sign, a way, ..., the way out
+        signs, ways = _signs_and_ways(clip)
+        mixed: set[int] = set()  # the ways that are no longer as they were sampled
+        detours: dict[int, np.ndarray] = {}
         for place, cue in enumerate(() if self.fixed_length else self.cues):
             if cue.seed:
-                way_in, parts[2 * place + 1], way_out = _segments(next(sampled))[2 * bool(place) :][:3]
-                parts[2 * place] = _faded(parts[2 * place], way_in)
-                parts[2 * place + 2] = _faded(way_out, parts[2 * place + 2])
-                touched |= {2 * place, 2 * place + 2}
+                new_signs, new_ways = _signs_and_ways(next(sampled))
+                own = 1 if place else 0  # its place in the short phrase, after the sign before it
+                signs[place] = new_signs[own]
+                ways[place] = _faded(ways[place], new_ways[own])
+                ways[place + 1] = _faded(new_ways[own + 1], ways[place + 1])
+                mixed |= {place, place + 1}
             if cue.gap_seed and place:
-                usual, other = (_segments(next(sampled))[2] for _ in range(2))
-                detours[2 * place] = other - usual
-        touched |= self._trim(parts)
-        for way, detour in detours.items():
-            parts[way] = parts[way] + np.sin(np.pi * _phases(len(detour))) ** 2 * detour
-        return _joined(clip, parts, touched | detours.keys())
+                _, usual_ways = _signs_and_ways(next(sampled))
+                _, other_ways = _signs_and_ways(next(sampled))
+                detours[place] = other_ways[1] - usual_ways[1]
+        for place in self._trim(signs):
+            ways[place] = _bridged(signs, ways[place], place)
+            mixed.add(place)
+        for place, detour in detours.items():
+            midway = np.sin(np.pi * _phases(len(detour))) ** 2
+            ways[place] = ways[place] + midway * detour
+        return _joined(clip, signs, ways, mixed | detours.keys())
 
-    def _trim(self, parts: list[np.ndarray]) -> set[int]:
-        """Cut the signs, bridge their new ends, and say which ways that changed."""
-        ways = set()
+    def _trim(self, signs: list[np.ndarray]) -> set[int]:
+        """Cut the signs, and say which ways now lead to a cut end."""
+        loose = set()
         for place, (cue, trim) in enumerate(zip(self.cues, self.trims, strict=True)):
             if trim:
-                sign = parts[2 * place + 1]
-                start = min(round(trim[0] / cue.speed), len(sign) - 1)
+                frames = len(signs[place])
+                start = min(round(trim[0] / cue.speed), frames - 1)
                 end = max(round(trim[1] / cue.speed), start + 1)
-                parts[2 * place + 1] = sign[start:end]
-                ways |= {way for way, cut in ((2 * place, start > 0), (2 * place + 2, end < len(sign))) if cut}
-        for way in (way for way in ways if len(parts[way])):
-            before = parts[way - 1] if way else parts[way][:1]
-            after = parts[way + 1] if way + 1 < len(parts) else parts[way][-1:]
-            parts[way] = bridge(before, after, len(parts[way]))
-        return ways
+                signs[place] = signs[place][start:end]
+                if start > 0:
+                    loose.add(place)
+                if end < frames:
+                    loose.add(place + 1)
+        return loose
 
 
-def _segments(clip: Clip) -> list[np.ndarray]:
-    return np.split(clip.motion(), [edge for span in clip.spans for edge in (span.start, span.end)])
+def _signs_and_ways(clip: Clip) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """Way n leads to sign n, and the last way leads back to rest."""
+    segments = np.split(clip.motion(), [edge for span in clip.spans for edge in (span.start, span.end)])
+    return segments[1::2], segments[::2]
+
+
+def _bridged(signs: list[np.ndarray], way: np.ndarray, place: int) -> np.ndarray:
+    if not len(way):
+        return way
+    before = signs[place - 1] if place else way[:1]
+    after = signs[place] if place < len(signs) else way[-1:]
+    return bridge(before, after, len(way))
 
 
 def _phases(frames: int) -> np.ndarray:
@@ -82,12 +101,19 @@ def _phases(frames: int) -> np.ndarray:
 
 
 def _faded(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return first + np.sin(np.pi / 2 * _phases(len(first))) ** 2 * (second - first)
+    share = np.sin(np.pi / 2 * _phases(len(first))) ** 2
+    return first + share * (second - first)
 
 
-def _joined(clip: Clip, parts: list[np.ndarray], mixed: set[int]) -> Clip:
-    edges = np.cumsum([0, *map(len, parts)]).tolist()
-    spans = tuple(replace(span, start=edges[2 * n + 1], end=edges[2 * n + 2]) for n, span in enumerate(clip.spans))
-    joined = clip.with_motion(np.concatenate(parts), spans)
-    seams = [edges[way + side] for way in mixed if len(parts[way]) < SHORTEST_FADE for side in (0, 1)]
+def _joined(clip: Clip, signs: list[np.ndarray], ways: list[np.ndarray], mixed: set[int]) -> Clip:
+    segments, spans, frame = [ways[0]], [], len(ways[0])
+    way_starts = [0]
+    for span, sign, way in zip(clip.spans, signs, ways[1:], strict=True):
+        segments += [sign, way]
+        spans.append(replace(span, start=frame, end=frame + len(sign)))
+        way_starts.append(frame + len(sign))
+        frame += len(sign) + len(way)
+    joined = clip.with_motion(np.concatenate(segments), spans)
+    short = [way for way in mixed if len(ways[way]) < SHORTEST_FADE]
+    seams = [edge for way in short for edge in (way_starts[way], way_starts[way] + len(ways[way]))]
     return blend_seams(joined, seams) if seams else joined

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from signstudio.core.formats.hints import Hints
 from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
@@ -22,6 +23,11 @@ class Item(Config):
     index: int = Field(0, ge=0)  # of the clip in its file
     hints: Hints = Hints()
 
+    # What the text says of it.
+    caption: str = ""  # the written sentence that starts with it
+    marking: tuple[FaceRange, ...] = ()  # what that sentence's punctuation asks of the face
+
+    # What the user has set.
     seed: int = Field(0, ge=0)  # another take of a generated sign
     gap_seed: int = Field(0, ge=0)  # another take of the transition before it
     trim: tuple[int, int] | bool | None = None  # the frames to keep, or whether to trim rest

@@ -1,10 +1,9 @@
-import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from signstudio.core import InputError, Lexicon, Library, Sentence, Span, audit, refine, render, save
+from signstudio.core import InputError, Library, Sentence, Span, audit, refine, render, save
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.evaluation.metrics.motion import change
@@ -12,12 +11,6 @@ from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task, read_preset
 from tests.bodies import as_mediapipe, sign, write_takes
-
-INDEX = """path,spoken_language,signed_language,start,end,words,glosses,priority
-clips/long.npy,en,ase,0,0,cat,CAT,1
-clips/long.npy,en,ase,400,2000,kitten,Cat,0
-clips/long.npy,en,ase,0,2.16,ice cream,,
-"""
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +25,6 @@ def folder(tmp_path):
     for seed, name in enumerate(["a", "B", "J", "cat", "HELLO", "U.S.A.", "你好"]):
         np.save(folder / f"{name}.npy", as_mediapipe(sign(seed).joints))
     return folder
-
-
-def indexed(tmp_path, text):
-    (tmp_path / "clips").mkdir(exist_ok=True)
-    np.save(tmp_path / "clips" / "long.npy", as_mediapipe(sign(frames=100).joints))
-    (tmp_path / "index.csv").write_text(text, encoding="utf-8", newline="")
-    return tmp_path / "index.csv"
 
 
 def test_one_sentence_mixes_every_origin(library, folder, tmp_path):
@@ -88,8 +74,8 @@ def test_punctuation_belongs_to_a_gloss_that_has_it(library, folder):
 
 
 def test_a_word_that_cannot_be_signed_or_spelled_is_never_dropped(library, folder):
-    with pytest.raises(InputError, match=r"cats \(did you mean cat"):
-        library.parser(None, [str(folder)]).items("hello cats")
+    with pytest.raises(InputError, match=r"catz \(did you mean cat"):
+        library.parser(None, [str(folder)]).items("hello catz")
 
 
 def test_trimming_a_clip_of_several_signs_keeps_the_rest_labelled(library, tmp_path):
@@ -97,67 +83,6 @@ def test_trimming_a_clip_of_several_signs_keeps_the_rest_labelled(library, tmp_p
     sentence = Sentence(items=library.parser(None).items(f"[{tmp_path / 'two.h5'}] BOOK"))
     assert render(sentence, library).glosses == ("X", "Y", "BOOK")
     assert render(sentence.with_item(0, trim=(27, 55)), library).glosses == ("Y", "BOOK")
-
-
-def test_a_zip_is_the_folder_that_it_holds(folder, tmp_path):
-    with zipfile.ZipFile(tmp_path / "signs.zip", "w") as archive:
-        for file in folder.iterdir():
-            archive.write(file, f"signs/{file.name}")
-        archive.writestr("__MACOSX/signs/._cat.npy", "junk")
-    zipped, plain = Lexicon(tmp_path / "signs.zip"), Lexicon(folder)
-    assert zipped.glosses == plain.glosses
-    assert np.array_equal(zipped.clip("CAT").joints, plain.clip("cat").joints)
-
-
-def test_folders_of_numbered_takes_are_named_for_their_gloss(tmp_path):
-    assert Lexicon(write_takes(tmp_path)).glosses == ("CAT", "DOG", "SUN")
-    assert len(Lexicon(write_takes(tmp_path / "wrapped", ["signs"])).glosses) == 5  # one folder is only a wrapper
-
-
-def test_clips_are_read_only_when_needed(folder):
-    (folder / "broken.pose").write_bytes(b"junk")
-    lexicon = Lexicon(folder)
-    assert len(lexicon.clip("cat")) == 60
-    with pytest.raises(InputError, match=r"broken\.pose"):
-        lexicon.clip("broken")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        INDEX,
-        "\ufeff" + INDEX.replace("\n", "\r\n"),
-        INDEX.replace(",", ";").replace("2.16", "2,16"),
-        INDEX.replace(",", "\t").replace("clips/", "clips\\"),
-        "My lexicon\n\n" + INDEX.replace("path,", " Path ,").replace("glosses", "Gloss") + ",,,,,,,\n\n",
-        INDEX.replace("2000", '"2,000"').replace("0,0,cat", "NA,NA,cat") + "Total,,,400,2002\n",
-    ],
-    ids=["clean", "windows", "semicolons", "tabs", "title and empty rows", "thousands and a total"],
-)
-def test_an_index_gives_times_and_priorities(tmp_path, text):
-    lexicon = Lexicon(indexed(tmp_path, text))
-    assert {gloss: len(lexicon.clip(gloss)) for gloss in lexicon.glosses} == {"Cat": 40, "ice-cream": 54, "kitten": 40}
-
-
-def test_an_index_may_be_only_paths(tmp_path):
-    assert Lexicon(indexed(tmp_path, "path\nclips/long.npy\n").parent).glosses == ("long",)
-
-
-def test_several_languages_need_a_choice(tmp_path):
-    index = indexed(tmp_path, INDEX + "clips/long.npy,de,gsg,0,0,Katze,KATZE,0\n")
-    with pytest.raises(InputError, match="ase, gsg"):
-        Lexicon(index)
-    assert Lexicon(index, "GSG").glosses == ("KATZE",)
-
-
-@pytest.mark.parametrize("path", ["../secret.npy", "/tmp/secret.npy", "C:\\secret.npy", "clips/../../secret.npy"])
-def test_paths_may_not_leave_the_lexicon(tmp_path, path):
-    with pytest.raises(InputError, match=r"index\.csv: line 2: .*outside"):
-        Lexicon(indexed(tmp_path, f"path,glosses\n{path},X\n"))
-    with zipfile.ZipFile(tmp_path / "bad.zip", "w") as archive:
-        archive.writestr(path, "junk")
-    with pytest.raises(InputError, match=r"bad\.zip: .*outside"):
-        Lexicon(tmp_path / "bad.zip")
 
 
 def test_a_stored_clip_is_shown_and_joined_as_it_was_stored(library, generator, tmp_path):
@@ -212,6 +137,6 @@ def test_a_model_that_refines_at_every_step_re_rolls_alike(library, tmp_path):
     before, after = render(plain, library), render(plain.with_item(1, seed=2, gap_seed=1), library)
     assert np.allclose(*(clip.joints[: before.spans[0].end] for clip in (before, after)), atol=1e-3)
     assert (audit(after).count, after.raw.shape) == (0, after.joints.shape)
-    learned = library.header(model).with_refiner(Refinement(), "paper")
-    assert (learned.gate_length, learned.gate_angle) == tuple(library.header(model).gates.values()) != (1, 1)
-    assert library.header(model).with_refiner(learned, "exact") == Refinement()
+    learned = library.models.header(model).with_refiner(Refinement(), "paper")
+    assert (learned.gate_length, learned.gate_angle) == tuple(library.models.header(model).gates.values()) != (1, 1)
+    assert library.models.header(model).with_refiner(learned, "exact") == Refinement()

@@ -34,6 +34,18 @@ class Piece:
                 f"{self.clip.name}: cannot keep frames {self.trim[0]} to {self.trim[1]} of {len(self.clip)}"
             )
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing about it asks for trimming or retiming."""
+        return self.trim is None and self.speed == 1 and not self.pause
+
+    def kept_frames(self, trim: bool = True) -> tuple[int, int]:
+        """The sign's range in the clip. `trim` is the sentence's choice, for a piece that has none."""
+        choice = trim if self.trim is None else self.trim
+        if isinstance(choice, tuple):
+            return choice
+        return sign_frames(self.clip) if choice else (0, len(self.clip))
+
 
 def check_timing(speed: float, gap: int | None) -> None:
     if not SLOWEST <= speed <= FASTEST:
@@ -44,11 +56,11 @@ def check_timing(speed: float, gap: int | None) -> None:
 
 def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, first: bool, last: bool) -> Clip:
     """The first piece keeps its way up from rest and the last its way down, outside their spans."""
-    clip, choice = piece.clip, trim if piece.trim is None else piece.trim
-    start, end = choice if isinstance(choice, tuple) else sign_frames(clip) if choice else (0, len(clip))
+    clip, (start, end) = piece.clip, piece.kept_frames(trim)
+    rest_was_trimmed = (trim if piece.trim is None else piece.trim) is True
     if not clip.spans_within(start, end):
         clip = replace(clip, spans=(Span(" ".join(clip.glosses) or clip.name, start, end, "clip"),))
-    if choice is True and (first or last):
+    if rest_was_trimmed and (first or last):
         up, down = moving_range(clip.joints, start, end)
         start, end = up if first else start, down if last else end
     clip = retimed(cut(clip, start, end), fps, piece.speed)

@@ -1,0 +1,40 @@
+"""Remembers the clips that rendering makes on its way, so that an edit redoes only what it changes."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+
+from signstudio.core.clip.clip import Clip
+
+FRAMES_KEPT = 60_000  # about 50 MB
+
+
+class Memo:
+    """Clips and models in a key count by identity, so whatever is read afresh is also worked on afresh."""
+
+    def __init__(self) -> None:
+        self._clips: OrderedDict[Hashable, Clip] = OrderedDict()  # the longest unused first
+        self._frames, self._lock = 0, Lock()
+
+    def call(self, make: Callable[..., Clip], *arguments: Hashable) -> Clip:
+        return self.get((make, *arguments), lambda: make(*arguments))
+
+    def get(self, key: Hashable, make: Callable[[], Clip]) -> Clip:
+        with self._lock:
+            if (clip := self._clips.get(key)) is not None:
+                self._clips.move_to_end(key)
+                return clip
+        self.remember(key, clip := make())
+        return clip
+
+    def clear(self) -> None:
+        with self._lock:
+            self._clips.clear()
+            self._frames = 0
+
+    def remember(self, key: Hashable, clip: Clip) -> None:
+        with self._lock:
+            self._frames += len(clip) - len(self._clips.pop(key, ()))
+            self._clips[key] = clip
+            while self._frames > FRAMES_KEPT:
+                self._frames -= len(self._clips.popitem(last=False)[1])
