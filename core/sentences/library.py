@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
@@ -28,9 +28,9 @@ class Library:
         """A library for another project, which has these copies of its recordings."""
         return Library(self.models.only_starters(), Recordings(copies))
 
-    def reload(self, kind: Kind, model: str) -> None:
+    def reload(self, kind: str, model: str) -> None:
         """Read a model afresh. If that fails, the one that was read before stays."""
-        self.models.reload(kind, model)
+        self.models.reload(cast("Kind", kind), model)
         self.memo.clear()  # or it would keep the old model in memory
 
     def __getattr__(self, name: str) -> Any:
