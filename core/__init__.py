@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from signstudio.core.sentences.render import render as render
     from signstudio.core.sentences.sentence import Sentence as Sentence
     from signstudio.core.support.errors import InputError as InputError
+    from signstudio.core.training.generator.teaching import teach as teach
 
 _HOMES = {
     "Clip": "clip.clip",
@@ -45,6 +46,7 @@ _HOMES = {
     "refine": "refiner.refine",
     "render": "sentences.render",
     "save": "formats.files",
+    "teach": "training.generator.teaching",
     "stream": "formats.files",
 }
 __all__ = list(_HOMES)

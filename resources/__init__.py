@@ -1,8 +1,9 @@
-"""Starter models, presets and joint-limit tables."""
+"""Language packs, starter models, presets and joint-limit tables."""
 
 from pathlib import Path
 
 ROOT = Path(__file__).parent
+LANGUAGES = ROOT / "languages"
 LIMITS = ROOT / "limits"
 MODELS = ROOT / "models"
 PRESETS = ROOT / "presets"

@@ -37,6 +37,11 @@ def own_cache(tmp_path_factory, monkeypatch):
     cache = tmp_path_factory.mktemp("cache")
 
 
+@pytest.fixture(autouse=True)
+def own_signs(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SIGNSTUDIO_SIGNS", str(tmp_path_factory.mktemp("signs")))
+
+
 @pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Runs the command in the test's folder. Returns what it printed, or its message if it is meant to fail."""

@@ -51,7 +51,10 @@ def train(
     preset: Annotated[str | None, Option(help="A preset's name, or a TOML file.  [default: starter]")] = None,
     steps: Annotated[int | None, Option(help="Steps in all.  [default: the preset's]")] = None,
     seed: Annotated[int | None, Option(help="[default: the preset's]")] = None,
-    init: Annotated[str | None, Option(help="A generator to fine-tune and add glosses to, or starter.")] = None,
+    init: Annotated[str | None, Option(help="A generator to teach the corpus's signs to, or starter.")] = None,
+    language: Annotated[
+        str | None, Option(help="The corpus's sign language, such as ase. It picks the starter.")
+    ] = None,
     recogniser: Annotated[
         str | None, Option(help="Pick the best generator by this model's back-translation, or the starter's.")
     ] = None,
@@ -68,13 +71,16 @@ def train(
 
     splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
     overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
-    task = make_task(kind, corpus, preset, output if resume else None, **overrides)
+    task = make_task(kind, corpus, preset, output if resume else None, language=language, **overrides)
+    for note in task.remarks if distributed.leads() else ():
+        remark(note)
     reached = total = task.preset.training.steps
     say = partial(print, flush=True) if distributed.leads() else len
     with progress_bar("Training") if distributed.leads() else nullcontext():
         for progress in loop.train(task, output, resume):
             report("Training", (reached := progress.step) / total)
-            if progress.step % max(total // loop.CHECKPOINTS, 1) == 0 or progress.dev_error is not None:
+            due = progress.step % max(total // loop.CHECKPOINTS, 1) == 0 or progress.dev_error is not None
+            if due and progress.losses:
                 dev = "" if progress.dev_error is None else f", dev error {progress.dev_error:.4f}"
                 say(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}")
     if reached < total:

@@ -4,10 +4,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from signstudio.core.body.skeleton import SIDES
+from signstudio.core.body.skeleton import JOINTS, SIDES
 from signstudio.core.body.vectors import Array
 
-FEATURES = 150
 SMALLEST_SPREAD = 0.02  # metres; keeps the noise of nearly still joints from being magnified
 
 
@@ -35,8 +34,8 @@ class Standardiser(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(50, 3))
-        self.register_buffer("spread", torch.ones(50, 1))
+        self.register_buffer("mean", torch.zeros(JOINTS, 3))
+        self.register_buffer("spread", torch.ones(JOINTS, 1))
 
     def fit(self, poses: np.ndarray) -> None:
         spread = np.sqrt(poses.var(axis=0, dtype=float).mean(axis=-1))
@@ -48,4 +47,4 @@ class Standardiser(nn.Module):
         return ((poses - self.mean) / self.spread).flatten(-2)
 
     def restore(self, features: torch.Tensor) -> torch.Tensor:
-        return features.unflatten(-1, (50, 3)) * self.spread + self.mean
+        return features.unflatten(-1, (JOINTS, 3)) * self.spread + self.mean

@@ -12,8 +12,9 @@ from signstudio.core.refiner.refinement import Refinement, Refining
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError, blame, check_version
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 STARTER = "starter"
+DEFAULT_LANGUAGE = "ins"
 Kind = Literal["generator", "transitions", "recogniser"]
 
 
@@ -21,6 +22,8 @@ class Header(Config):
     kind: Kind
     config: dict[str, Any]
     vocabulary: tuple[str, ...] = ()
+    takes: tuple[int, ...] = ()  # how many recordings each gloss was learned from, where that is known
+    language: str | None = None  # ISO 639-3
     source: Source = Source()  # the way back to the training corpus's coordinates
     trained_on: tuple[str, ...] = ()  # ids of corpus items
     step: int = 0
@@ -47,11 +50,20 @@ def names_starter(path: str | Path, name: str = STARTER) -> bool:
     return path == name and not Path(path).exists()
 
 
-def locate(path: str | Path | None, kind: Kind) -> Path:
-    """The starter for None or its name, and a run folder's best model for that folder."""
-    if path is None or names_starter(path):
-        return resources.MODELS / f"{kind}.safetensors"
-    return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
+def locate(path: str | Path | None, kind: Kind, language: str | None = None) -> Path:
+    """The language's starter for None or its name, and a run folder's best model for that folder."""
+    if path is not None and not names_starter(path):
+        return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)
+    if kind == "transitions":  # one serves every language
+        return resources.MODELS / "transitions.safetensors"
+    language, known = language or DEFAULT_LANGUAGE, starter_languages(kind)
+    if language not in known:
+        raise InputError(f"there is no starter {kind} for the language {language!r}, only for {', '.join(known)}")
+    return resources.LANGUAGES / language / f"{kind}.safetensors"
+
+
+def starter_languages(kind: Kind = "generator") -> list[str]:
+    return sorted(model.parent.name for model in resources.LANGUAGES.glob(f"*/{kind}.safetensors"))
 
 
 def read_header(path: Path, kind: Kind | None = None) -> Header:

@@ -31,7 +31,8 @@ class TransformerConfig(Config):
 
 def sinusoid(positions: Tensor, width: int) -> Tensor:
     """(...) -> (..., width)."""
-    angles = positions[..., None] * torch.logspace(0, -4, width // 2, device=positions.device)
+    frequencies = torch.logspace(0, -4, width // 2).to(positions.device)  # MPS has no logspace
+    angles = positions[..., None] * frequencies
     return torch.cat([angles.sin(), angles.cos()], dim=-1)
 
 
@@ -153,7 +154,9 @@ class Decoder(nn.Module):
 
 
 def padded(rows: Sequence[np.ndarray], length: int) -> Tensor:
-    batch = np.zeros((len(rows), length, *rows[0].shape[1:]), rows[0].dtype)
+    """Whole numbers become int64, which torch needs of labels and which is not numpy's default everywhere."""
+    dtype = np.int64 if rows[0].dtype.kind == "i" else rows[0].dtype
+    batch = np.zeros((len(rows), length, *rows[0].shape[1:]), dtype)
     for place, row in zip(batch, rows, strict=True):
         place[: len(row)] = row
     return torch.from_numpy(batch)

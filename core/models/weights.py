@@ -24,11 +24,15 @@ def save_model(path: Path, network: nn.Module, header: Header) -> None:
     write_tensors(path, network.state_dict() | weights, header.metadata())
 
 
-def load_model(path: str | Path | None, kind: Kind, build: Callable[[Header], Network]) -> tuple[Network, Header, str]:
-    """The network of a model file, a run folder or the starter, with its header and its name."""
-    file = locate(path, kind)
+def load_model(
+    path: str | Path | None, kind: Kind, build: Callable[[Header], Network], language: str | None = None
+) -> tuple[Network, Header, str]:
+    """The network of a model file, a run folder or the language's starter, with its header and its name."""
+    file = locate(path, kind, language)
     header = read_header(file, kind)
     with blame(file, SafetensorError):
+        if language and header.language not in (None, language):
+            raise InputError(f"it is a model of the language {header.language}, not of {language}")
         network, (tensors, _) = build(header), read_tensors(file)
         try:
             network.load_state_dict(tensors)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -13,6 +14,7 @@ from signstudio.core.support.progress import report
 
 SCRATCH = ".signstudio-"  # starts the name of a file that is being written
 PATIENCE = 0.2  # seconds of waiting for a turn, between chances to cancel
+TRIES = 25  # to replace a file that is in use
 
 
 @contextmanager
@@ -33,11 +35,21 @@ def replacing(path: Path, companions: Sequence[str] = ()) -> Iterator[Path]:
             if old.exists():
                 shutil.copymode(old, new)
         for new, old in moves:
-            new.replace(old)
+            _replace(new, old)
     finally:
         for new, _ in moves:
             if new.exists():
                 new.unlink()
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses to replace a file while another process reads it, which is soon over."""
+    for _ in range(TRIES):
+        with suppress(PermissionError):
+            new.replace(old)
+            return
+        time.sleep(PATIENCE)
+    new.replace(old)
 
 
 @contextmanager

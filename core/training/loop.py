@@ -31,6 +31,9 @@ def train(task: Task, folder: Path, resume: bool = False) -> Iterator[Progress]:
     device, run = best_device() if task.accelerated else torch.device("cpu"), Run(folder, task)
     with distributed.joined(device), ExitStack() as stack:
         distributed.by_leader(lambda: stack.enter_context(run.held(resume)))
+        if not task.stages:
+            yield distributed.by_leader(run.save_finished)
+            return
         trainer = Trainer(task, run, device)
         if checkpoint := distributed.by_leader(run.begin):
             with blame(run.checkpoint, KeyError, RuntimeError):
@@ -86,19 +89,22 @@ class Trainer:
         tenth, last = max(self.settings.steps // CHECKPOINTS, 1), state.step == self.settings.steps
         usable = self.stage == len(self.task.stages) - 1
         scored = usable and (last or state.step % (self.settings.dev_every or tenth) == 0)
-        if scored and (error := self.task.dev_error(state.average)) is not None:
+        overdue = time.monotonic() - self.saved_at > CHECKPOINT_SECONDS
+        saved = last or stopping or state.step % tenth == 0 or overdue
+        model = self.task.finished(state.average) if scored or saved else state.average
+        if scored and (error := self.task.dev_error(model)) is not None:
             progress, state.dev_errors = replace(progress, dev_error=error), (*state.dev_errors, error)
             if error <= state.best_error:
-                run.save_model("best", state.average, state.step)
+                run.save_model("best", model, state.step)
                 state.best_error = error
         if scored or stopping or state.step % tenth == 0 or state.step % LOG_EVERY == 0:
             run.log(progress)
-        if last or stopping or state.step % tenth == 0 or time.monotonic() - self.saved_at > CHECKPOINT_SECONDS:
+        if saved:
             self.saved_at = time.monotonic()
             if usable:  # until there is a score, the latest model counts as the best
                 for name in ["latest"] if np.isfinite(state.best_error) else ["latest", "best"]:
-                    run.save_model(name, state.average, state.step)
-                run.save_preview(state.average)
+                    run.save_model(name, model, state.step)
+                run.save_preview(model)
             run.save_checkpoint(state.checkpoint())
         return progress, state.dev_errors, stopping
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from signstudio.core.body.skeleton import ELBOWS, WRISTS
+from signstudio.core.body.skeleton import ELBOWS, JOINTS, WRISTS
 from signstudio.core.training import distributed
 
 
@@ -19,6 +19,6 @@ def differences(error: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
 
 def emphasis(arms: float) -> Tensor:
     """(150,) weights that keep the four arm joints from being outvoted by the forty-two of the hands."""
-    joints = torch.ones(50)
+    joints = torch.ones(JOINTS)
     joints[ELBOWS + WRISTS] = arms
     return joints.repeat_interleave(3)

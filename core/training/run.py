@@ -80,6 +80,16 @@ class Run:
         header = self.task.header.model_copy(update={"step": step, "gates": self.task.gates(network)})
         save_model(self.folder / f"{name}.safetensors", network, header)
 
+    def save_finished(self) -> Progress:
+        """All of a run that has nothing to train."""
+        done = Progress(self.task.preset.training.steps, {}, None)
+        self.begin()
+        for name in ("latest", "best"):
+            self.save_model(name, self.task.network, self.task.header.step)
+        self.save_preview(self.task.network)
+        self.log(done)
+        return done
+
     def save_preview(self, network: nn.Module) -> None:
         if clips := self.task.preview(network):
             save(self.folder / "preview.h5", clips, overwrite=True)

@@ -5,12 +5,13 @@ from typing import Any
 
 from signstudio import resources
 from signstudio.core.corpus.store import Corpus
-from signstudio.core.models.header import STARTER, names_starter
+from signstudio.core.models.generator.generator import Generator
+from signstudio.core.models.header import STARTER, names_starter, starter_languages
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.settings import locate, read_toml
+from signstudio.core.training.generator.coded_tasks import DictionaryTask, TeachingTask
 from signstudio.core.training.generator.objective import GeneratorPreset
 from signstudio.core.training.generator.task import GeneratorTask
-from signstudio.core.training.generator.teaching import preset_for
 from signstudio.core.training.recogniser.task import RecogniserPreset, RecogniserTask
 from signstudio.core.training.status import read_config
 from signstudio.core.training.task import Preset, Task
@@ -19,11 +20,12 @@ from signstudio.core.training.transitions.sign_d2c_task import SignD2CPreset, Si
 
 TASKS: dict[type[Preset], Any] = {
     RecogniserPreset: RecogniserTask,
-    GeneratorPreset: GeneratorTask,
     ArmPreset: ArmTask,
     SignD2CPreset: SignD2CTask,
 }
 DEEPEST_BASE = 8
+STEPS_PER_GLOSS = 14  # to teach a generator that has no sign encoder
+FINE_TUNE = "To train every weight, which changes the old signs too, ask for --preset fine-tune"
 
 
 def make_task(
@@ -45,9 +47,36 @@ def make_task(
         with blame(resuming):
             settings = _parse(kind, stored["preset"])
     else:
-        usual = preset_for(overrides["init"], recordings) if "init" in overrides else "starter"
-        settings = read_preset(kind, preset or usual)
-    return TASKS[type(settings)](recordings, settings.changed(training=settings.training.changed(**overrides)))
+        settings = read_preset(kind, preset or ("teach" if "init" in overrides else "starter"))
+    settings = settings.changed(training=settings.training.changed(**overrides))
+    if isinstance(settings, GeneratorPreset):
+        return _generator_task(recordings, settings, steps_chosen=bool("steps" in overrides or preset or stored))
+    return TASKS[type(settings)](recordings, settings)
+
+
+def _generator_task(corpus: Corpus, preset: GeneratorPreset, steps_chosen: bool) -> Task:
+    training = preset.training
+    if not training.init:
+        return (DictionaryTask if preset.model.code else GeneratorTask)(corpus, preset)
+    # A language with no starter of its own begins from the network that all the starters share.
+    unshipped = names_starter(training.init) and training.language not in (None, *starter_languages())
+    parent = Generator.load(training.init, None if unshipped else training.language, tuned=False)
+    if not preset.objective.only_new:
+        if unshipped:
+            raise InputError(f"there is no starter of {training.language} to fine-tune; teach it that language first")
+        return GeneratorTask(corpus, preset, parent)
+
+    items = corpus.select(*training.splits)
+    if not parent.config.keyframes:
+        raise InputError(f"{training.init} has no keyframes, so it cannot be taught. {FINE_TUNE}")
+    if untimed := [item.id for item in items if len(item.glosses) > 1 and not corpus.timing(item)[1]]:
+        raise InputError(f"{untimed[0]} is a sentence with no timings, so its signs cannot be taught. {FINE_TUNE}")
+    if parent.config.code:
+        return TeachingTask(corpus, preset, parent)
+    if not steps_chosen:
+        glosses = {gloss for item in items for gloss in item.glosses}
+        preset = preset.changed(training=training.changed(steps=max(training.steps, STEPS_PER_GLOSS * len(glosses))))
+    return GeneratorTask(corpus, preset, parent)
 
 
 def read_preset(kind: str, name: str | Path) -> Any:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
+from signstudio.core.support.errors import InputError
 from signstudio.core.training.optimiser import make_optimiser
 from signstudio.core.training.task import Training
 
@@ -50,6 +51,10 @@ class State:
         self.network.load_state_dict(parts.pop("network"))
         self.average.load_state_dict(parts.pop("average"))
         moments = {int(index): named for index, named in parts.items()}
+        weights = [weight for group in self.optimiser.param_groups for weight in group["params"]]
+        for index, named in moments.items():  # the fused optimiser does not check this, and would crash
+            if index >= len(weights) or {named["exp_avg"].shape, named["exp_avg_sq"].shape} != {weights[index].shape}:
+                raise InputError("its optimiser's state does not fit its network")
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
         self.step, self.best_error = int(checkpoint.facts["step"]), float(checkpoint.facts["best"])
         self.dev_errors = tuple(json.loads(checkpoint.facts.get("dev_errors", "[]")))

@@ -1,5 +1,6 @@
 """What the training loop needs from a kind of model."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.models.header import Header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
+
+SEVERAL_LANGUAGES = "mul"  # in ISO 639-3
 
 
 class Plateau(Config):
@@ -26,6 +29,7 @@ class Training(Config):
     seed: int = Field(0, ge=0)
     splits: tuple[str, ...] = ("train",)
     init: str | None = None  # the model to start from
+    language: str | None = None  # of the corpus. It also says which starter is meant
 
     optimiser: Literal["adamw", "adam"] = "adamw"
     betas: tuple[float, float] = (0.9, 0.98)
@@ -58,6 +62,7 @@ class Task:
     network: nn.Module
     header: Header
     stages: tuple[float, ...] = (1.0,)  # each one's share of the steps. The learning rate runs its course in each
+    remarks: Sequence[str] = ()  # what the user should know was done with the recordings
     accelerated = True  # whether a GPU would help
 
     def __init__(self, corpus: Corpus, preset: Preset) -> None:
@@ -66,6 +71,13 @@ class Task:
         if not self.items:
             raise InputError(f"{corpus.path}: it has no training clips")
         self.dev_items = [] if "dev" in training.splits else spread(corpus.select("dev"), training.dev_items)
+
+    def language(self, sample: Sequence[Clip], otherwise: str | None = None) -> str | None:
+        """The language that the model is of. Recordings of another are refused."""
+        language = self.preset.training.language or otherwise or next(filter(None, (c.language for c in sample)), None)
+        for clip in sample:
+            check_language(clip, language)
+        return language
 
     def begin(self, stage: int) -> None:
         """Freeze what this stage leaves alone."""
@@ -78,6 +90,10 @@ class Task:
         """Lower is better; None if there is no dev data."""
         raise NotImplementedError
 
+    def finished(self, network: nn.Module) -> nn.Module:
+        """The network as it is scored and saved."""
+        return network
+
     def gates(self, network: nn.Module) -> dict[str, float]:
         """The refiner's gates, if they are learned."""
         return {}
@@ -85,6 +101,14 @@ class Task:
     def preview(self, network: nn.Module) -> list[Clip]:
         """What the network makes now, to be looked at."""
         return []
+
+
+def check_language(clip: Clip, language: str | None) -> None:
+    if language not in (None, SEVERAL_LANGUAGES) and clip.language not in (None, language):
+        raise InputError(
+            f"{clip.name} is in the language {clip.language}, not {language}. "
+            f"Name the language with --language, or mix them with --language {SEVERAL_LANGUAGES}"
+        )
 
 
 def spread(items: list[Item], most: int) -> list[Item]:

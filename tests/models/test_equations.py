@@ -59,7 +59,12 @@ def small_network(**changes):
 
 
 def example(frames, token=FIRST_GLOSS):
-    return Example(Conditioning.of([token], [frames]), sign(token, frames).joints, np.ones((frames, 50, 3), "f"))
+    return Example(
+        Conditioning.of([token], [frames]),
+        sign(token, frames).joints,
+        np.zeros((frames, 55), "f"),
+        np.ones((frames, 205), "f"),
+    )
 
 
 def test_equation_2_is_the_mean_square_over_real_frames():
@@ -196,7 +201,7 @@ def test_padding_changes_no_loss_and_no_sample(changes, monkeypatch):
 
 def test_glosses_are_dropped_sentence_by_sentence(monkeypatch):
     network, seen = small_network(), []
-    monkeypatch.setattr(network, "condition", lambda batch, of=network.condition: seen.append(batch) or of(batch))
+    monkeypatch.setattr(network, "condition", lambda batch, _, of=network.condition: seen.append(batch) or of(batch))
     losses(network, [example(6)] * 400, PAPER.objective.changed(unknown=0), np.random.default_rng(0))
     assert 0.06 < (seen[0].glosses == NO_GLOSS).float().mean() < 0.14
 

@@ -12,11 +12,12 @@ from signstudio.core.evaluation.metrics.language import back_translation_error
 from signstudio.core.evaluation.metrics.motion import change, hand_speeds
 from signstudio.core.evaluation.metrics.reader import Reader
 from signstudio.core.models.generator.cue import Cue
+from signstudio.core.models.header import locate
 from signstudio.core.models.weights import write_tensors
 from signstudio.core.support.timing import resample
 from tests.bodies import needs_data
 
-STARTER = resources.MODELS / "generator.safetensors"
+STARTER = locate(None, "generator")
 
 
 def cut_out(clips):

@@ -22,7 +22,8 @@ def test_teaching_the_starter_adds_signs_and_leaves_the_old_exactly(cli, generat
 
 def test_sentences_fine_tune_every_weight(cli, corpus, sentences, tmp_path):
     cli("train", "generator", corpus, "-o", "first", "--preset", corpus.with_name("generator.toml"), "--steps", 2)
-    cli("train", "generator", sentences, "-o", "second", "--init", "first", "--steps", 2)
+    assert "fine-tune" in cli("train", "generator", sentences, "-o", "second", "--init", "first", fails=True)
+    cli("train", "generator", sentences, "-o", "second", "--init", "first", "--steps", 2, "--preset", "fine-tune")
     first, second = (Generator.load(run).network for run in ("first", "second"))
     assert 0 < (first.read_pose.weight - second.read_pose.weight).abs().max() < 0.01
     assert not read_config(tmp_path / "second")["preset"]["objective"]["only_new"]

@@ -7,7 +7,7 @@ from torch.nn import functional as F
 
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.paper import refine_paper
-from signstudio.core.body.skeleton import NECK, PARENTS
+from signstudio.core.body.skeleton import JOINTS, NECK, PARENTS
 from signstudio.core.body.vectors import constant
 
 EPSILON = 1e-8
@@ -17,10 +17,10 @@ FIRST_GATE = 0.5
 
 def _ancestry() -> np.ndarray:
     """(50, 50): 1 where the column's bone lies on the way from the neck to the row's joint."""
-    ancestry = np.zeros((50, 50))
+    ancestry = np.zeros((JOINTS, JOINTS))
     for joint, parent in enumerate(PARENTS):
         if joint != NECK:
-            ancestry[joint] = ancestry[parent] + np.eye(50)[joint]
+            ancestry[joint] = ancestry[parent] + np.eye(JOINTS)[joint]
     return ancestry
 
 
@@ -31,7 +31,9 @@ def bone_numbers(features: Tensor, joints: Tensor) -> Tensor:
     """Equation 3: (..., 350) of each bone's child, length and direction. The neck counts as a bone of no length."""
     towards_parent = joints[..., PARENTS, :] - joints
     length = torch.linalg.vector_norm(towards_parent, dim=-1, keepdim=True)
-    return torch.cat([features.unflatten(-1, (50, 3)), length, towards_parent / (length + EPSILON)], dim=-1).flatten(-2)
+    return torch.cat(
+        [features.unflatten(-1, (JOINTS, 3)), length, towards_parent / (length + EPSILON)], dim=-1
+    ).flatten(-2)
 
 
 def soft_clip(x: Tensor, bound: float) -> Tensor:
@@ -49,7 +51,7 @@ class LearnedRefiner(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.raw_lengths, self.raw_gates = nn.Parameter(torch.zeros(50)), nn.Parameter(torch.full((2,), FIRST_GATE))
+        self.raw_lengths, self.raw_gates = nn.Parameter(torch.zeros(JOINTS)), nn.Parameter(torch.full((2,), FIRST_GATE))
 
     def start_from(self, lengths: Tensor) -> None:
         self.raw_lengths.data[:] = lengths.clamp(SHORTEST_LENGTH).expm1().log()
@@ -62,7 +64,7 @@ class LearnedRefiner(nn.Module):
         return self.raw_gates.clamp(0, 1)
 
     def forward(self, joints: Tensor) -> Tensor:
-        return refine_paper(joints, self.lengths(), load_limits(), *self.gates())
+        return refine_paper(joints, self.lengths(), load_limits("paper"), *self.gates())
 
 
 class AlignmentHead(nn.Module):

@@ -1,7 +1,7 @@
-"""A conditioning says, for every frame of a sentence, what is being done and how far along it is."""
+"""Tells the network, for every frame of a sentence, what is being done, how far along it is, and in what manner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,39 +11,62 @@ from signstudio.core.models.layers import padded
 
 # Tokens. NO_GLOSS pads a gloss sequence, and is the unknown sign, also in guidance. The vocabulary follows FIRST_GLOSS.
 NO_GLOSS, RISE, TRANSITION, FALL, FIRST_GLOSS = range(5)
+MANNERS = 6  # numbers in which two performances of a sign differ: its place, its size, and the lift of each elbow
 
 
 @dataclass(frozen=True)
 class Conditioning:
-    tokens: np.ndarray  # (frames,)
+    """A sentence is a row of segments: the rise, a sign, a transition, a sign, ..., the fall."""
+
+    segment_tokens: np.ndarray  # (segments,)
+    segment_manners: np.ndarray  # (segments, MANNERS)
+    segments: np.ndarray  # (frames,) the number of each frame's segment
     phases: np.ndarray  # (frames,) from 0 to 1 through each segment
-    segments: np.ndarray  # (frames,) the number of the segment
 
     @classmethod
-    def of(cls, tokens: Sequence[int], frames: Sequence[int]) -> Self:
-        """From one token and one length for each segment."""
+    def of(cls, tokens: Sequence[int], frames: Sequence[int], manners: Sequence[np.ndarray] = ()) -> Self:
+        """From one token and one length for each segment. `manners`, if given, has one for each sign."""
+        segment_manners = np.zeros((len(tokens), MANNERS), np.float32)
+        if len(manners):
+            segment_manners[1::2] = manners
         segments = np.repeat(np.arange(len(tokens)), frames)
         phases = np.concatenate([(np.arange(count) + 0.5) / max(count, 1) for count in frames])
-        return cls(np.array(tokens)[segments], phases.astype(np.float32), segments)
+        return cls(np.array(tokens, np.int64), segment_manners, segments, phases.astype(np.float32))
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return len(self.segments)
 
-    def __getitem__(self, window: slice) -> "Conditioning":
-        return Conditioning(self.tokens[window], self.phases[window], self.segments[window])
+    def __getitem__(self, window: slice) -> Self:
+        return replace(self, segments=self.segments[window], phases=self.phases[window])
+
+    @property
+    def tokens(self) -> np.ndarray:
+        """(frames,)."""
+        return self.segment_tokens[self.segments]
+
+    def neighbours(self) -> np.ndarray:
+        """(frames, 2): the segments that a way leads from and to. For a frame of a sign, both are its own."""
+        on_the_way = np.isin(self.tokens, (RISE, TRANSITION, FALL))
+        return np.clip(self.segments[:, None] + np.outer(on_the_way, [-1, 1]), 0, len(self.segment_tokens) - 1)
 
     def glosses(self) -> np.ndarray:
         """The signs in order. If none is named, one NO_GLOSS stands for all, so that attention has a key."""
-        tokens = self.tokens[np.unique(self.segments, return_index=True)[1]]
+        tokens = self.segment_tokens[np.unique(self.segments)]
         named = tokens >= FIRST_GLOSS
-        return tokens[named | (tokens == NO_GLOSS)] if named.any() else np.array([NO_GLOSS])
+        return tokens[named | (tokens == NO_GLOSS)] if named.any() else np.array([NO_GLOSS], np.int64)
 
-    def without_glosses(self, share: float = 1.0, rng: np.random.Generator | None = None) -> "Conditioning":
-        """The same timing with the signs unnamed: all of them, or a random `share`."""
-        chosen = rng.random(self.segments[-1] + 1)[self.segments] < share if rng else True
-        return Conditioning(
-            np.where((self.tokens >= FIRST_GLOSS) & chosen, NO_GLOSS, self.tokens), self.phases, self.segments
+    def among(self, signs: np.ndarray) -> Self:
+        """With the tokens that it would have in a vocabulary of just these sorted tokens."""
+        tokens = self.segment_tokens
+        return replace(
+            self, segment_tokens=np.where(tokens < FIRST_GLOSS, tokens, FIRST_GLOSS + signs.searchsorted(tokens))
         )
+
+    def without_glosses(self, share: float = 1.0, rng: np.random.Generator | None = None) -> Self:
+        """The same timing with the signs unnamed: all of them, or a random `share`."""
+        tokens = self.segment_tokens
+        chosen = rng.random(len(tokens)) < share if rng else True
+        return replace(self, segment_tokens=np.where((tokens >= FIRST_GLOSS) & chosen, NO_GLOSS, tokens))
 
 
 class ConditioningBatch(NamedTuple):
@@ -51,17 +74,21 @@ class ConditioningBatch(NamedTuple):
     gloss_valid: torch.Tensor
     tokens: torch.Tensor  # (batch, frames)
     phases: torch.Tensor
+    neighbours: torch.Tensor  # (batch, frames, 2) tokens
+    manners: torch.Tensor  # (batch, frames, 2, MANNERS), those of the neighbours
     valid: torch.Tensor
 
     @classmethod
-    def of(cls, conditionings: Sequence[Conditioning], multiple: int) -> Self:
+    def of(cls, rows: Sequence[Conditioning], multiple: int) -> Self:
         """Pad to a common length that is a `multiple`."""
-        glosses = [conditioning.glosses() for conditioning in conditionings]
-        signs, frames = max(map(len, glosses)), -(-max(map(len, conditionings)) // multiple) * multiple
+        glosses, neighbours = [row.glosses() for row in rows], [row.neighbours() for row in rows]
+        signs, frames = max(map(len, glosses)), -(-max(map(len, rows)) // multiple) * multiple
         return cls(
             padded(glosses, signs),
             padded([np.ones(len(row), bool) for row in glosses], signs),
-            padded([conditioning.tokens for conditioning in conditionings], frames),
-            padded([conditioning.phases for conditioning in conditionings], frames),
-            padded([np.ones(len(conditioning), bool) for conditioning in conditionings], frames),
+            padded([row.tokens for row in rows], frames),
+            padded([row.phases for row in rows], frames),
+            padded([row.segment_tokens[near] for row, near in zip(rows, neighbours, strict=True)], frames),
+            padded([row.segment_manners[near] for row, near in zip(rows, neighbours, strict=True)], frames),
+            padded([np.ones(len(row), bool) for row in rows], frames),
         )

@@ -13,6 +13,8 @@ class GeneratorConfig(TransformerConfig):
     stride: int = Field(2, ge=1, le=8)  # frames in one token
     encoder_layers: int = Field(1, ge=0, le=24)
     keyframes: int = Field(10, ge=0, le=64)  # embeddings along each gloss, between which a frame's is interpolated
+    code: int = Field(0, ge=0, le=256)  # if not 0, those are this many numbers each, which an encoder makes of a take
+    face: bool = False  # it makes the head and the face too; set by training, if the corpus has them
     relative_hands: bool = True  # hands are standardised relative to their wrists
     bone_input: bool = False  # equation 3, in place of plain coordinates
     learned_positions: bool = False
@@ -39,4 +41,6 @@ class GeneratorConfig(TransformerConfig):
             raise ValueError("overlap may be half of window at most")
         if self.keyframes == 1:
             raise ValueError("keyframes is 0, or 2 or more")
+        if self.code and not self.keyframes:
+            raise ValueError("a code needs keyframes")
         return self

@@ -8,19 +8,23 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from signstudio.core.body.paper import refine_paper
+from signstudio.core.body.skeleton import COORDINATES
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.models.devices import settle
+from signstudio.core.models.generator.codes import make_network
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS, NO_GLOSS
 from signstudio.core.models.generator.config import GeneratorConfig
 from signstudio.core.models.generator.cue import Cue
+from signstudio.core.models.generator.expression import TRACK_OF_FEATURE, with_expression
 from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.models.generator.timeline import Timeline, plan
 from signstudio.core.models.generator.windows import WindowedDenoiser
 from signstudio.core.models.header import STARTER, Header
-from signstudio.core.models.weights import load_model
+from signstudio.core.models.weights import load_model, save_model
 from signstudio.core.refiner.refine import mark_refined, refine
 from signstudio.core.refiner.refinement import Refinement, Refining
 from signstudio.core.samplers.ddim import Correct, check_sampling, ddim, last
@@ -42,12 +46,15 @@ class Generator:
         self.own_refiner = "paper" if network.refiner else "exact"  # the one that it was made for
 
     @classmethod
-    def load(cls, path: str | Path | None = None, *, tuned: bool = True) -> Self:
-        """A model file or a run folder; the starter if none is given. Unless `tuned`, it is float32 on the CPU."""
-        generator = cls(*load_model(path, "generator", _build))
+    def load(cls, path: str | Path | None = None, language: str | None = None, *, tuned: bool = True) -> Self:
+        """A model file or a run folder; else the language's starter. Unless `tuned`, it is float32 on the CPU."""
+        generator = cls(*load_model(path, "generator", _build, language))
         if tuned:
             settle(generator.network)
         return generator
+
+    def save(self, path: str | Path) -> None:
+        save_model(Path(path), self.network, self.header)
 
     def generate(
         self,
@@ -92,8 +99,9 @@ class Generator:
             timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
             made = self._denoise(timelines, omega, steps, each_step)
             raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
-            for (cues, count), timeline, joints, raw in zip(batch, timelines, made, raws, strict=False):
-                clip = self._clip(joints, cues, timeline, settings | {"frames": count})
+            for (cues, count), timeline, features, unrefined in zip(batch, timelines, made, raws, strict=False):
+                clip = self._clip(features, cues, timeline, settings | {"frames": count})
+                raw = None if unrefined is None else self.network.to_joints(unrefined).cpu().numpy()
                 if each_step and refinement.refiner == "paper":
                     yield replace(mark_refined(clip, refinement), raw=raw)
                 else:
@@ -107,7 +115,7 @@ class Generator:
             return None
         used = refinement if refinement.refiner == "paper" else self.header.refinement("paper")
         table, gates = used.limits, (used.gate_length, used.gate_angle)
-        return lambda x: network.to_features(refine_paper(network.to_joints(x), learned.lengths(), table, *gates))
+        return lambda x: network.with_joints(x, refine_paper(network.to_joints(x), learned.lengths(), table, *gates))
 
     def _tokens(self, cues: Sequence[Cue], allow_unknown: bool) -> list[int]:
         glosses = [cue.gloss for cue in cues]
@@ -116,31 +124,35 @@ class Generator:
         return [tokens.get(gloss, NO_GLOSS) for gloss in glosses]
 
     @torch.inference_mode()
-    def _denoise(
-        self, timelines: list[Timeline], omega: float, steps: int, correct: Correct | None
-    ) -> list[np.ndarray]:
-        network = self.network
+    def _denoise(self, timelines: list[Timeline], omega: float, steps: int, correct: Correct | None) -> list[Tensor]:
+        """The features of each sentence."""
+        network, device = self.network, self.network.bone_lengths.device
         guided = WindowedDenoiser(network, [timeline.conditioning for timeline in timelines], omega)
-        noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None]
-        estimates = ddim(guided, noise.to(network.bone_lengths.device), self.config.schedule, steps, correct=correct)
-        joints = network.to_joints(last(estimates, steps, "Signing")[0]).cpu().numpy()
-        return np.split(joints, np.cumsum([len(timeline.conditioning) for timeline in timelines])[:-1])
+        noise = torch.from_numpy(np.concatenate([timeline.noise for timeline in timelines]))[None].to(device)
+        known = torch.ones_like(noise)
+        if self.config.face:  # a sign that was recorded with no face keeps a neutral one, as it had in training
+            tracks = np.concatenate([timeline.tracks for timeline in timelines])
+            known[0, :, COORDINATES:] = torch.from_numpy(tracks[:, TRACK_OF_FEATURE]).to(device)
+        estimates = ddim(lambda x, t: guided(x, t) * known, noise, self.config.schedule, steps, correct=correct)
+        return list(last(estimates, steps, "Signing")[0].split([len(timeline.noise) for timeline in timelines]))
 
-    def _clip(self, joints: np.ndarray, cues: Sequence[Cue], timeline: Timeline, settings: dict[str, Any]) -> Clip:
+    def _clip(self, features: Tensor, cues: Sequence[Cue], timeline: Timeline, settings: dict[str, Any]) -> Clip:
         labels = [self.vocabulary.spelling(c.gloss) if c.gloss in self.vocabulary else c.gloss for c in cues]
-        return Clip(
-            joints,
+        clip = Clip(
+            self.network.to_joints(features).cpu().numpy(),
             self.config.fps,
             tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
             name=" ".join(labels),
             lengths=self.network.bone_lengths.cpu().numpy().copy(),
+            language=self.header.language,
             source=self.header.source,
             settings=settings | {"glosses": [cue.gloss if cue == Cue(cue.gloss) else asdict(cue) for cue in cues]},
         )
+        return with_expression(clip, features[:, COORDINATES:].cpu().numpy(), timeline.tracks)
 
 
 def _build(header: Header) -> GlossNetwork:
-    return GlossNetwork(GeneratorConfig(**header.config), len(header.vocabulary))
+    return make_network(GeneratorConfig(**header.config), len(header.vocabulary))
 
 
 def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:

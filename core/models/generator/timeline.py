@@ -6,8 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.clip.clip import check_frames
-from signstudio.core.models.features import FEATURES
-from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, NO_GLOSS, RISE, TRANSITION, Conditioning
+from signstudio.core.models.generator.conditioning import (
+    FALL,
+    FIRST_GLOSS,
+    MANNERS,
+    NO_GLOSS,
+    RISE,
+    TRANSITION,
+    Conditioning,
+)
 from signstudio.core.models.generator.cue import Cue
 from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.support.errors import InputError
@@ -17,34 +24,44 @@ TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a se
 
 class Timeline(NamedTuple):
     conditioning: Conditioning
-    noise: np.ndarray  # (frames, 150)
+    noise: np.ndarray  # (frames, features)
     signs: list[tuple[int, int]]  # each sign's first frame and the one after its last
+    tracks: np.ndarray  # (frames, 2): whether the network knows the head there, and the face
+
+
+class _Segment(NamedTuple):
+    token: int
+    frames: int
+    stream: np.random.Generator
 
 
 def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed: int, frames: int | None) -> Timeline:
     """Segments alternate: the rise, a sign, a transition, a sign, ..., the fall."""
     config, log_frames = network.config, network.log_frames.cpu().numpy()
-    segments = []
+    segments, manners = [], []
     for place, (cue, token) in enumerate(zip(cues, tokens, strict=True)):
         way_in, sign = (np.random.default_rng([seed, place, cue.seed, part]) for part in (2 * cue.gap_seed, 1))
         gap = config.gap if cue.gap is None else cue.gap
+        segments.append(_Segment(TRANSITION, gap, way_in) if place else _Segment(RISE, config.rise, way_in))
+
         mean, deviation = log_frames[FIRST_GLOSS:].mean(axis=0) if token == NO_GLOSS else log_frames[token]
-        length = np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2)) / cue.speed
-        segments += [(TRANSITION, gap, way_in) if place else (RISE, config.rise, way_in)]
+        length = float(np.exp(mean + TEMPO_SPREAD * deviation * np.clip(sign.normal(), -2, 2))) / cue.speed
         # Whole tokens, so that a change in one sign's length does not regroup the noise of those after it.
-        segments += [(token, max(round(float(length) / config.stride), 1) * config.stride, sign)]
-    segments.append((FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
+        segments.append(_Segment(token, max(round(length / config.stride), 1) * config.stride, sign))
+        if config.code:
+            manners.append(sign.standard_normal(MANNERS).clip(-2, 2))
+    segments.append(_Segment(FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
 
     kinds, natural, streams = zip(*segments, strict=True)
     check_frames(sum(natural) if frames is None else frames)
     lengths = list(natural) if frames is None else _fit(natural, frames)
     noise = [
-        stream.standard_normal((count, FEATURES), np.float32) for stream, count in zip(streams, lengths, strict=True)
+        stream.standard_normal((count, network.features), np.float32)
+        for stream, count in zip(streams, lengths, strict=True)
     ]
-    edges = np.cumsum(lengths).tolist()
-    return Timeline(
-        Conditioning.of(kinds, lengths), np.concatenate(noise), list(zip(edges[::2], edges[1::2], strict=False))
-    )
+    conditioning, edges = Conditioning.of(kinds, lengths, manners), np.cumsum(lengths).tolist()
+    tracks = network.tracks.cpu().numpy()[conditioning.segment_tokens[conditioning.neighbours()]].any(axis=1)
+    return Timeline(conditioning, np.concatenate(noise), list(zip(edges[::2], edges[1::2], strict=False)), tracks)
 
 
 def _fit(lengths: Sequence[int], frames: int) -> list[int]:

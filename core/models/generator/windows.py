@@ -21,7 +21,7 @@ def cut(frames: int, window: int, overlap: int) -> list[slice]:
 
 
 class WindowedDenoiser:
-    """Guided denoising of (1, frames, 150) features that hold several sentences end to end."""
+    """Guided denoising of (1, frames, features) that hold several sentences end to end."""
 
     def __init__(self, network: GlossNetwork, conditionings: Sequence[Conditioning], omega: float) -> None:
         config, device = network.config, network.bone_lengths.device

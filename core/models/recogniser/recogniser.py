@@ -35,9 +35,9 @@ class Recogniser:
         self.config, self.vocabulary = network.config, Vocabulary(header.vocabulary)
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> Self:
-        """A model file or a run folder; the starter if none is given."""
-        return cls(*load_model(path, "recogniser", _build))
+    def load(cls, path: str | Path | None = None, language: str | None = None) -> Self:
+        """A model file or a run folder; the language's starter if none is given."""
+        return cls(*load_model(path, "recogniser", _build, language))
 
     def read(self, clip: Clip) -> Reading:
         """From the joints alone. It can answer only with glosses that it knows, whatever is signed."""

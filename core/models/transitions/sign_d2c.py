@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field
 from torch import Tensor, nn
 
+from signstudio.core.body.skeleton import COORDINATES
 from signstudio.core.models.attention import Memory
-from signstudio.core.models.features import FEATURES, Standardiser, attach_hands, detach_hands
+from signstudio.core.models.features import Standardiser, attach_hands, detach_hands
 from signstudio.core.models.layers import Decoder, EncoderBlock, TransformerConfig, padded, with_positions, zeroed
 from signstudio.core.models.transitions.gap import Gap, Sample, TransitionConfig, TransitionNetwork
 from signstudio.core.models.transitions.padding import Padding, pad_hidden
@@ -47,8 +48,8 @@ class SignD2C(TransitionNetwork):
     def __init__(self, config: SignD2CConfig) -> None:
         super().__init__()
         self.config, self.standardiser, width = config, Standardiser(), config.width
-        self.pose_encoder = Coder(config, config.encoder_layers, FEATURES, width)
-        self.pose_decoder = Coder(config, config.decoder_layers, width, FEATURES)
+        self.pose_encoder = Coder(config, config.encoder_layers, COORDINATES, width)
+        self.pose_decoder = Coder(config, config.decoder_layers, width, COORDINATES)
         self.read_latent, self.write_latent = nn.Linear(width, width), zeroed(nn.Linear(width, width))
         self.is_hidden = nn.Embedding(2, width)
         self.denoiser = Decoder(config)

@@ -1,5 +1,6 @@
 """A corpus as batches of sentences: those that were recorded, and new ones composed from its isolated signs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from signstudio.core.clip.glosses import Vocabulary, gloss_key
 from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.support.errors import InputError
 from signstudio.core.training.batches.buckets import Buckets
 from signstudio.core.training.batches.composer import Composer, Pace
@@ -39,6 +41,8 @@ class BatchRecipe(NamedTuple):
     pace: Pace  # for composed sentences, unless recorded ones show another
     compose: bool = True  # make sentences out of isolated signs
     whole: bool = False  # cut no sentence to the window
+    manner_told: bool = False  # the network is told how each composed sign was varied
+    each_take_apart: bool = False  # a token stands for one recording, and not for a gloss
 
 
 class Batches:
@@ -50,7 +54,10 @@ class Batches:
         self.pace = recipe.pace
         if self.composed <= 0.5:
             self.pace = typical_pace([recordings.clip(item) for item in spread(self.sentences, SAMPLE)])
-        self.composer = Composer(recordings, list(signs), self.pace)
+        takes = defaultdict[int, list[Item]](list)
+        for place, item in enumerate(signs):
+            takes[FIRST_GLOSS + place if recipe.each_take_apart else recordings.tokens(item.glosses)[0]].append(item)
+        self.composer = Composer(recordings, takes, self.pace, recipe.manner_told)
 
         self.log_frames = log_frames(recordings, items, self.pace)
         self.durations = np.ones(max(self.log_frames) + 1)

@@ -1,26 +1,28 @@
 """Composes endless training sentences out of isolated signs."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.skeleton import ELBOWS, REST_POSE, WRISTS
+from signstudio.core.body.skeleton import COORDINATES, REST_POSE
+from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.rest import RAISED, SETTLED, moving_range, wrist_heights
 from signstudio.core.corpus.store import Item
-from signstudio.core.models.features import attach_hands, detach_hands
-from signstudio.core.models.generator.conditioning import FALL, RISE, TRANSITION, Conditioning
+from signstudio.core.models.features import attach_hands
+from signstudio.core.models.generator.conditioning import FALL, MANNERS, RISE, TRANSITION, Conditioning
 from signstudio.core.support.timing import resample
-from signstudio.core.training.batches.examples import CACHED, Example, Recordings
-from signstudio.core.training.batches.statistics import loss_weights, swing_between
+from signstudio.core.training.batches.examples import Example, Recordings, body_of, poses_of, trust_of
+from signstudio.core.training.batches.manner import ARMS, manner_moves, shift_moves
+from signstudio.core.training.batches.statistics import swing_between
 
 TEMPO = 0.12  # deviation of the log of a sign's length
-PLACE = 0.02  # metres: deviation of where a sign is made
 INVENTED = 0.5  # loss weight of frames that were drawn rather than recorded
 STILL = 2  # frames of rest kept at each end
 TRIES = 20
+CACHED = 4096  # takes
+_REST = poses_of(Clip(REST_POSE[None]))
 
 
 class Pace(NamedTuple):
@@ -31,83 +33,105 @@ class Pace(NamedTuple):
     fall: int
 
 
-class Take(NamedTuple):
-    """(frames, 2, 50, 3) arrays: a pose with detached hands, and its loss weights."""
+class Stretch(NamedTuple):
+    """(frames, channels) poses with detached hands, and how far each number can be trusted."""
 
-    rise: np.ndarray
-    sign: np.ndarray
-    fall: np.ndarray
+    poses: np.ndarray
+    trust: np.ndarray
+
+    def cut(self, start: int, end: int) -> "Stretch":
+        return Stretch(self.poses[start:end], self.trust[start:end])
+
+    def lasting(self, frames: int) -> "Stretch":
+        return Stretch(resample(self.poses, frames), resample(self.trust, frames))
+
+
+class Take(NamedTuple):
+    whole: Stretch
+    moves: np.ndarray  # (frames, arm joints, 3, MANNERS): how each number of a manner moves the arms
+    sign: tuple[int, int]
+    rise: int | None  # the frame at which it leaves rest, if that was recorded
+    fall: int | None  # and the one after it is back
     chance: float  # takes whose hands were seen more are drawn more often
+
+    def in_manner(self, manner: np.ndarray) -> Stretch:
+        poses = self.whole.poses.copy()
+        body_of(poses)[:, ARMS] += self.moves @ manner
+        return Stretch(poses, self.whole.trust)
 
 
 class Composer:
-    def __init__(self, recordings: Recordings, signs: Sequence[Item], pace: Pace) -> None:
-        """Each of the `signs` has one span."""
-        self.recordings, self.pace = recordings, Pace(*(max(frames, 1) for frames in pace))
-        self.items: dict[int, list[Item]] = defaultdict(list)
-        for item in signs:
-            self.items[recordings.tokens(item.glosses)[0]].append(item)
-        self.tokens, self.take = sorted(self.items), lru_cache(CACHED)(self._split)
+    def __init__(self, recordings: Recordings, takes: Mapping[int, Sequence[Item]], pace: Pace, told: bool) -> None:
+        """`takes` are each token's, and have one span each. If the network is `told` a sign's manner, that varies."""
+        self.recordings, self.pace, self.told = recordings, Pace(*(max(frames, 1) for frames in pace)), told
+        self.items, self.tokens, self.take = takes, sorted(takes), lru_cache(CACHED)(self._read)
 
     def sentence(self, frames: int, rng: np.random.Generator) -> Example:
         """A new sentence of at least `frames`, from rest to rest."""
-        tokens, parts, gap = list[int](), list[np.ndarray](), self.pace.gap
-        while sum(map(len, parts)) < max(frames - self.pace.fall, 1):
-            token = self.tokens[rng.integers(len(self.tokens))]
-            take, shift = self._draw(token, rng), _shift(rng)
-            sign = _vary(take.sign, shift, rng)
+        tokens, manners, parts, length, pace = [], [], list[Stretch](), 0, self.pace
+        while length < max(frames - pace.fall, 1):
+            token, manner = self.tokens[rng.integers(len(self.tokens))], rng.standard_normal(MANNERS, np.float32)
+            take = self._draw(token, rng)
+            whole, (start, end) = take.in_manner(manner), take.sign
+            sign = whole.cut(start, end).lasting(_varied(end - start, rng))
             if parts:
-                way_in = _invent(parts[-1], sign, int(rng.integers(max(1, gap - 4), gap + 5)))
+                way_in = _invented(parts[-1].poses, sign.poses, int(rng.integers(max(1, pace.gap - 4), pace.gap + 5)))
+            elif take.rise is None:
+                way_in = _invented(_REST, sign.poses, _varied(pace.rise, rng))
             else:
-                way_in = _vary(take.rise, shift, rng)
+                way_in = whole.cut(take.rise, start + 1).lasting(_varied(pace.rise, rng) + 1).cut(0, -1)
             tokens += [TRANSITION if parts else RISE, token]
+            manners.append(manner)
             parts += [way_in, sign]
-        parts.append(_vary(take.fall, shift, rng, at_least=frames - sum(map(len, parts))))
-        whole = np.concatenate(parts)
-        return Example(Conditioning.of([*tokens, FALL], list(map(len, parts))), attach_hands(whole[:, 0]), whole[:, 1])
+            length += len(way_in.poses) + len(sign.poses)
+        fall = max(_varied(pace.fall, rng), frames - length)
+        if take.fall is None:
+            parts.append(_invented(sign.poses, _REST, fall))
+        else:
+            parts.append(whole.cut(end - 1, take.fall).lasting(fall + 1).cut(1, fall + 1))
+
+        poses, trust = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+        conditioning = Conditioning.of([*tokens, FALL], [len(part.poses) for part in parts], manners)
+        return Example(conditioning, attach_hands(body_of(poses)), poses[:, COORDINATES:], trust)
 
     def window(self, frames: int, rng: np.random.Generator) -> Example:
         """`frames` of a new sentence: all of it, its start, its end or its middle."""
         return self.sentence(frames + rng.choice([0, 0, 30, 60]), rng).window(frames, rng)
 
     def _draw(self, token: int, rng: np.random.Generator) -> Take:
-        for _ in range(TRIES):
-            take = self.take(self.items[token][rng.integers(len(self.items[token]))])
+        items = self.items[token]
+        for _ in range(TRIES if len(items) > 1 else 1):
+            take = self.take(items[rng.integers(len(items))])
             if rng.random() < take.chance:
                 break
         return take
 
-    def _split(self, item: Item) -> Take:
-        clip, pace = self.recordings.clip(item), self.pace
-        frames = np.stack([detach_hands(clip.joints), loss_weights(clip)], axis=1)
-        (span,) = clip.spans
+    def _read(self, item: Item) -> Take:
+        clip = self.recordings.clip(item)
+        (span,), trust = clip.spans, trust_of(clip)
         first, last = moving_range(clip.joints, span.start, span.end)
-        sign, rest = frames[span.start : span.end], detach_hands(REST_POSE)[None, None]
-        resting = wrist_heights(clip.joints).max(axis=1) < RAISED - 2 * SETTLED
-        if first < span.start and resting[first]:
-            rise = resample(frames[max(first - STILL, 0) : span.start + 1], pace.rise + 1)[:-1]
-        else:
-            rise = _invent(rest, sign, pace.rise)
-        if last > span.end and resting[last - 1]:
-            fall = resample(frames[span.end - 1 : last + STILL], pace.fall + 1)[1:]
-        else:
-            fall = _invent(sign, rest, pace.fall)
+        heights = wrist_heights(clip.joints).max(axis=1)
+        resting = heights < RAISED - 2 * SETTLED
         # A take that returns to rest halfway holds the sign twice, and squeezing that into one would teach a jump.
-        broken = wrist_heights(clip.joints[span.start : span.end]).max(axis=1).min() < RAISED - 3 * SETTLED
-        return Take(rise, sign, fall, 0.0 if broken else float(sign[:, 1].mean() ** 2))
+        broken = heights[span.start : span.end].min() < RAISED - 3 * SETTLED
+        return Take(
+            Stretch(poses_of(clip), trust),
+            manner_moves(clip) if self.told else shift_moves(len(clip)),
+            (span.start, span.end),
+            max(first - STILL, 0) if first < span.start and resting[first] else None,
+            last + STILL if last > span.end and resting[last - 1] else None,
+            0.0 if broken else float(trust[span.start : span.end, :COORDINATES].mean() ** 2),
+        )
 
 
-def _shift(rng: np.random.Generator) -> np.ndarray:
-    shift = np.zeros((2, 50, 3), np.float32)
-    shift[0, WRISTS] = rng.normal(0, PLACE, 3)
-    shift[0, ELBOWS] = shift[0, WRISTS] / 2
-    return shift
+def _varied(frames: int, rng: np.random.Generator) -> int:
+    return max(round(frames * np.exp(rng.normal(0, TEMPO))), 2)
 
 
-def _vary(part: np.ndarray, shift: np.ndarray, rng: np.random.Generator, at_least: int = 2) -> np.ndarray:
-    return resample(part, max(round(len(part) * np.exp(rng.normal(0, TEMPO))), at_least, 2)) + shift
-
-
-def _invent(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
-    poses = swing_between(before[:, 0], after[:, 0], frames)
-    return np.stack([poses, np.full_like(poses, INVENTED)], axis=1)
+def _invented(before: np.ndarray, after: np.ndarray, frames: int) -> Stretch:
+    """The body swings from one stretch of poses to the next, and the head and face ease."""
+    body = swing_between(body_of(before[-2:]), body_of(after[:2]), frames)
+    eased = np.sin(np.pi / 2 * np.arange(1, frames + 1, dtype=np.float32) / (frames + 1))[:, None] ** 2
+    poses = before[-1] + eased * (after[0] - before[-1])
+    body_of(poses)[:] = body
+    return Stretch(poses, np.full_like(poses, INVENTED))

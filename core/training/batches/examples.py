@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.skeleton import COORDINATES, JOINTS
+from signstudio.core.body.vectors import Array
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import on_body, retimed, right_handed
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.clip.rest import signing_range
 from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.models.features import detach_hands
 from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, RISE, TRANSITION, Conditioning
+from signstudio.core.models.generator.expression import TRACK_OF_FEATURE, expression_of, tracks_seen
 from signstudio.core.training.batches.statistics import loss_weights
 
 CACHED = 1024  # recordings
+HIDDEN = 0.2  # loss weight
 
 
 class Example(NamedTuple):
     conditioning: Conditioning
     joints: np.ndarray  # (frames, 50, 3)
-    trust: np.ndarray  # (frames, 50, 3) loss weights
+    expression: np.ndarray  # (frames, EXPRESSION)
+    trust: np.ndarray  # (frames, channels) loss weights, of the joints' coordinates and then of the expression
     text: str = ""
 
     def window(self, frames: int, rng: np.random.Generator) -> "Example":
@@ -28,7 +34,24 @@ class Example(NamedTuple):
         spare = max(len(self.conditioning) - frames, 0)
         start = int(np.clip(rng.integers(-spare // 2, spare + spare // 2 + 1), 0, spare))
         kept = slice(start, start + frames)
-        return Example(self.conditioning[kept], self.joints[kept], self.trust[kept])
+        return Example(self.conditioning[kept], self.joints[kept], self.expression[kept], self.trust[kept])
+
+
+def poses_of(clip: Clip) -> np.ndarray:
+    """(frames, channels): the joints' coordinates with detached hands, then the expression."""
+    return np.hstack([detach_hands(clip.joints).reshape(len(clip), -1), expression_of(clip)])
+
+
+def body_of(poses: Array) -> Array:
+    """A (..., 50, 3) view of the joints' channels."""
+    return poses[..., :COORDINATES].reshape(*poses.shape[:-1], JOINTS, 3)
+
+
+def trust_of(clip: Clip) -> np.ndarray:
+    """(frames, channels). A face that was hidden for a while counts a little; one never seen does not count."""
+    seen = tracks_seen(clip)
+    tracks = np.where(seen, 1, HIDDEN * seen.any(axis=0)).astype(np.float32)
+    return np.hstack([loss_weights(clip).reshape(len(clip), -1), tracks[:, TRACK_OF_FEATURE]])
 
 
 class Recordings:
@@ -56,7 +79,7 @@ class Recordings:
             edges = np.round(start + shares / shares[-1] * (end - start)).astype(int)
         segments = [RISE, *(part for token in tokens for part in (token, TRANSITION))][:-1]
         conditioning = Conditioning.of([*segments, FALL], np.diff([0, *edges, len(clip)]).tolist())
-        return Example(conditioning, clip.joints, loss_weights(clip), clip.text)
+        return Example(conditioning, clip.joints, expression_of(clip), trust_of(clip), clip.text)
 
     def _read(self, item: Item) -> Clip:
         clip = self.corpus.clip(item)

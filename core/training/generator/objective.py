@@ -1,13 +1,14 @@
 """What the generator is trained to minimise: equation 7, and the terms that suit a short run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor
+from torch.nn import functional as F
 
-from signstudio.core.body.skeleton import PARENTS
+from signstudio.core.body.skeleton import COORDINATES, JOINTS, PARENTS
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS, ConditioningBatch
 from signstudio.core.models.generator.config import GeneratorConfig
 from signstudio.core.models.generator.network import Condition, GlossNetwork
@@ -15,13 +16,14 @@ from signstudio.core.models.layers import padded
 from signstudio.core.samplers.schedule import TIMESTEPS
 from signstudio.core.support.config import Config
 from signstudio.core.training import distributed
-from signstudio.core.training.batches.examples import Example
+from signstudio.core.training.batches.examples import Example, body_of
 from signstudio.core.training.generator import physics
 from signstudio.core.training.losses import differences, emphasis, weighted_mean
 from signstudio.core.training.task import Preset
 
 FINGER_BONE = 0.025  # metres
 NOISED = 0.5  # share of sentences that get input noise. Sampling adds none, so the network must know that case too
+_FINGER_BONES = (torch.eye(JOINTS) - torch.eye(JOINTS)[PARENTS])[physics.FINGERS]  # from joints
 
 
 class GeneratorObjective(Config):
@@ -42,6 +44,10 @@ class GeneratorObjective(Config):
     acceleration: float = Field(3.0, ge=0)
     finger_bones: float = Field(0.3, ge=0)  # hand shape lies in each short bone's direction, which positions underrate
 
+    expression: float = Field(1.0, ge=0)  # weight of the head and face; with 0, the model makes neither
+    robust: float = Field(0.0, ge=0)  # if not 0, the error past which a term grows in proportion, not as its square
+    least_trust: float = Field(0.0, ge=0, le=1)  # weight of a joint that was filled in, if that is more than usual
+
     # The weights of equation 7, and the length in metres that counts as 1 in its terms.
     anthropometric: float = Field(0.0, ge=0)
     angular: float = Field(0.0, ge=0)
@@ -58,71 +64,76 @@ class GeneratorPreset(Preset):
 
 
 def losses(
-    network: GlossNetwork, examples: Sequence[Example], objective: GeneratorObjective, rng: np.random.Generator
+    network: GlossNetwork,
+    examples: Sequence[Example],
+    objective: GeneratorObjective,
+    rng: np.random.Generator,
+    codes: Tensor | None = None,
 ) -> dict[str, Tensor]:
-    """Each weighted term, over this process's rows."""
+    """Each weighted term, over this process's rows. `codes` stand in for those of the network's vocabulary."""
     config, device, count = network.config, network.bone_lengths.device, len(examples)
-    conditionings = [example.conditioning.without_glosses(objective.unknown, rng) for example in examples]
-    conditionings = [
-        conditioning.without_glosses() if rng.random() < objective.gloss_dropout else conditioning
-        for conditioning in conditionings
-    ]
+    told = [example.conditioning.without_glosses(objective.unknown, rng) for example in examples]
+    told = [row.without_glosses() if rng.random() < objective.gloss_dropout else row for row in told]
     # One timestep from each equal slice of the schedule steadies the gradient.
     times = ((rng.permutation(count) + rng.random(count)) / count * TIMESTEPS).astype(int) + 1
     rows = distributed.my_rows(count)
-    batch, mine, streams = (
-        ConditioningBatch.of(conditionings[rows], config.stride),
-        examples[rows],
-        rng.spawn(count)[rows],
-    )
+    batch = ConditioningBatch.of(told[rows], config.stride)
+    mine = list(zip(examples[rows], rng.spawn(count)[rows], strict=True))
 
-    def stacked(arrays: Sequence[np.ndarray]) -> Tensor:
-        return padded(arrays, batch.valid.shape[1]).to(device)
+    def stacked(make: Callable[[Example, np.random.Generator], np.ndarray]) -> Tensor:
+        return padded([make(example, stream) for example, stream in mine], batch.valid.shape[1]).to(device)
 
     def noise() -> Tensor:
-        return stacked(
-            [s.standard_normal((len(e.conditioning), 150), np.float32) for s, e in zip(streams, mine, strict=True)]
-        )
+        return stacked(lambda example, stream: stream.standard_normal((len(example.joints), network.features), "f"))
 
-    truth, trust = stacked([example.joints for example in mine]), stacked([example.trust for example in mine])
-    shown = clean = network.to_features(truth)
+    truth, trust = stacked(lambda example, _: example.joints), stacked(lambda example, _: example.trust)
+    body_of(trust)[:] = body_of(trust).clamp(objective.least_trust) * batch.valid.to(device)[..., None, None]
+    shown = clean = network.to_features(truth, stacked(lambda example, _: example.expression))
     if objective.input_noise:
-        chosen = stacked(
-            [np.full(len(e.conditioning), s.random() < NOISED) for s, e in zip(streams, mine, strict=True)]
-        )
-        shown = shown + objective.input_noise * noise() * chosen[..., None]
+        chosen = stacked(lambda example, stream: np.full((len(example.joints), 1), stream.random() < NOISED))
+        shown = shown + objective.input_noise * noise() * chosen
     if objective.future_mask:
-        shown = (
-            shown * stacked([np.arange(len(e.conditioning))[::-1] >= objective.future_mask for e in mine])[..., None]
-        )
-    t, condition = torch.from_numpy(times[rows]).float().to(device), network.condition(batch)
+        shown = shown * stacked(lambda example, _: np.arange(len(example.joints))[::-1, None] >= objective.future_mask)
+
+    t, condition = torch.from_numpy(times[rows]).float().to(device), network.condition(batch, codes)
     hidden = network.hidden(config.schedule.corrupt(shown, t, noise()), t, condition)
-    predicted = network.read_out(hidden, condition.valid)
+    predicted = network.read_out(hidden, condition)
     joints = network.to_joints(predicted)
     if network.refiner:
         joints = network.refiner(joints)
-        predicted = network.to_features(joints)
+        predicted = network.with_joints(predicted, joints)
 
-    terms = _denoising(predicted - clean, joints - truth, trust, objective) | _physics(joints, truth, trust, objective)
+    terms = _denoising(predicted - clean, joints - truth, trust, objective)
+    terms |= _physics(joints, truth, body_of(trust), objective)
     if objective.alignment:
-        named = [
-            place for place, conditioning in enumerate(conditionings) if (conditioning.tokens >= FIRST_GLOSS).any()
-        ]
+        named = [place for place, row in enumerate(told) if (row.tokens >= FIRST_GLOSS).any()]
         terms["alignment"] = objective.alignment * _alignment(network, condition, hidden, named, count)
     return terms
 
 
 def _denoising(error: Tensor, metres: Tensor, trust: Tensor, objective: GeneratorObjective) -> dict[str, Tensor]:
     """From the error in features and in joints."""
-    weights = trust.flatten(2) * emphasis(objective.arms).to(error.device)
-    terms = {"diffusion": weighted_mean(error.square(), weights)}  # equation 2
+
+    def mean_size(errors: Tensor, weights: Tensor) -> Tensor:
+        if objective.robust:
+            return weighted_mean(
+                F.smooth_l1_loss(errors, torch.zeros_like(errors), reduction="none", beta=objective.robust), weights
+            )
+        return weighted_mean(errors.square(), weights)
+
+    body, weights = error[..., :COORDINATES], trust[..., :COORDINATES] * emphasis(objective.arms).to(error.device)
+    terms = {"diffusion": mean_size(body, weights)}  # equation 2
     for name in ("velocity", "acceleration"):
-        error, weights = differences(error, weights)
+        body, weights = differences(body, weights)
         if weight := getattr(objective, name):
-            terms[name] = weight * weighted_mean(error.square(), weights)
+            terms[name] = weight * mean_size(body, weights)
     if objective.finger_bones:
-        bones = (metres - metres[:, :, PARENTS])[:, :, physics.FINGERS] / FINGER_BONE
-        terms["finger_bones"] = objective.finger_bones * weighted_mean(bones.square(), trust[:, :, physics.FINGERS])
+        bones = (_FINGER_BONES.to(metres.device) @ metres) / FINGER_BONE
+        terms["finger_bones"] = objective.finger_bones * mean_size(bones, body_of(trust)[:, :, physics.FINGERS])
+    if error.shape[-1] > COORDINATES:
+        expression, weights = error[..., COORDINATES:], trust[..., COORDINATES:]
+        both = mean_size(expression, weights) + objective.velocity * mean_size(*differences(expression, weights))
+        terms["expression"] = objective.expression * both
     return terms
 
 

@@ -9,14 +9,14 @@ from torch.nn import functional as F
 
 from signstudio.core.body.angles import limbs
 from signstudio.core.body.limits import load_limits
-from signstudio.core.body.skeleton import NECK, PARENTS, SIDES
+from signstudio.core.body.skeleton import JOINTS, NECK, PARENTS, SIDES
 from signstudio.core.body.triplets import ENDS
 from signstudio.core.body.vectors import angle_between, constant, cross, dot, norm, to_columns, unit
 from signstudio.core.training.losses import weighted_mean
 
 TEMPERATURE = 0.07
 IN_LINE = 0.01  # sine of an angle below which two bones have no axis to bend about
-BONES = [joint for joint in range(50) if joint != NECK]
+BONES = [joint for joint in range(JOINTS) if joint != NECK]
 FINGERS = [side.root + joint for side in SIDES for joint in range(1, 21)]
 _ROOT_OF_FINGER = [side.root for side in SIDES for _ in range(20)]
 
@@ -30,7 +30,7 @@ def anthropometric(joints: Tensor, truth: Tensor, trust: Tensor) -> Tensor:
 def angular(joints: Tensor, truth: Tensor, trust: Tensor) -> dict[str, Tensor]:
     """9, in its three parts, in radians."""
     (angle, axis), (true_angle, true_axis) = _bends(joints), _bends(truth)
-    low, high = constant(load_limits().degrees[..., None], angle).deg2rad()
+    low, high = constant(load_limits("paper").degrees[..., None], angle).deg2rad()
     valid, seen = (trust[..., ENDS] > 0).flatten(0, 1).T, trust[..., ENDS].flatten(0, 1).T
     return {
         "range": weighted_mean(F.relu(low - angle) + F.relu(angle - high), valid),

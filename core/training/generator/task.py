@@ -9,11 +9,15 @@ from torch import Tensor, nn
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import retimed
+from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
 from signstudio.core.evaluation.metrics.language import back_translation_error
 from signstudio.core.evaluation.metrics.motion import hand_speeds
+from signstudio.core.models.generator.codes import make_network
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.models.generator.cue import Cue
+from signstudio.core.models.generator.expression import tracks_seen
 from signstudio.core.models.generator.generator import Generator
 from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.models.header import Header
@@ -23,50 +27,81 @@ from signstudio.core.training.batches.batches import SAMPLE, Batches, BatchRecip
 from signstudio.core.training.batches.composer import Pace
 from signstudio.core.training.batches.examples import Recordings
 from signstudio.core.training.batches.statistics import typical_lengths, typical_source
+from signstudio.core.training.generator.inheriting import free_only, inherit
 from signstudio.core.training.generator.objective import GeneratorPreset, losses
-from signstudio.core.training.generator.teaching import free_only, inherit
+from signstudio.core.training.generator.teaching import is_left_handed
 from signstudio.core.training.task import Step, Task, spread
 
 SLOWEST = 10
+LISTED = 5  # names in a remark
 
 
 class GeneratorTask(Task):
     network: GlossNetwork
+    each_take_apart = False
 
-    def __init__(self, corpus: Corpus, preset: GeneratorPreset) -> None:
-        """With a model to start from, the preset's [model] is set aside for that model's own."""
+    def __init__(self, corpus: Corpus, preset: GeneratorPreset, parent: Generator | None = None) -> None:
+        """With a `parent` to start from, the preset's [model] is set aside for that model's own."""
         super().__init__(corpus, preset)
-        training, self.objective = preset.training, preset.objective
-        objective, parent = preset.objective, Generator.load(training.init, tuned=False) if training.init else None
+        training, objective = preset.training, preset.objective
         if objective.only_new and (not parent or training.weight_decay):
             raise InputError("only_new needs a model to start from (--init), and a weight_decay of 0")
-        self.recogniser = Recogniser.load(training.recogniser) if training.recogniser else None
+        self.objective = objective
+        self.recogniser = Recogniser.load(training.recogniser, training.language) if training.recogniser else None
         config = parent.config if parent else preset.model
         vocabulary = vocabulary_of(corpus, self.items, parent.vocabulary if parent else ())
         sample = [corpus.clip(item) for item in spread(self.items, SAMPLE)]
         lengths = parent.network.bone_lengths.numpy() if parent else typical_lengths(sample)
-        body, pace = lengths if objective.one_body else None, Pace(config.rise, config.gap, config.fall)
+        body = lengths if objective.one_body else None
         self.recordings = Recordings(corpus, vocabulary, config.fps, objective.right_handed, body)
-        recipe = BatchRecipe(objective.batch_frames, objective.batch, config.window, pace, objective.compose)
+        recipe = BatchRecipe(
+            objective.batch_frames,
+            objective.batch,
+            config.window,
+            Pace(config.rise, config.gap, config.fall),
+            objective.compose,
+            manner_told=config.code > 0,
+            each_take_apart=self.each_take_apart,
+        )
         self.batches = Batches(self.recordings, self.items, recipe, training.seed)
-        if not objective.only_new:
-            config = config.changed(alignment_head=objective.alignment > 0, **self.batches.pace._asdict())
 
-        earlier = parent.header.trained_on if parent else ()
+        takes, tracks, left_handed = self._survey(vocabulary)
+        self.remarks = mirroring_remarks(left_handed if objective.right_handed else [])
+        if not objective.only_new:
+            face = config.face or bool(objective.expression and tracks.any())
+            config = config.changed(alignment_head=objective.alignment > 0, face=face, **self.batches.pace._asdict())
+        earlier = parent.header if parent else Header(kind="generator", config={}, source=typical_source(sample))
+        takes[: len(earlier.takes)] += np.array(earlier.takes, int) * (takes[: len(earlier.takes)] == 0)
         self.header = Header(
             kind="generator",
             config=config.model_dump(),
             vocabulary=vocabulary,
-            source=parent.header.source if parent else typical_source(sample),
-            trained_on=tuple(dict.fromkeys([*earlier, *(item.id for item in self.items)])),
+            takes=tuple(takes.tolist()),
+            language=self.language(sample, earlier.language),
+            source=earlier.source,
+            trained_on=tuple(dict.fromkeys([*earlier.trained_on, *(item.id for item in self.items)])),
         )
+
         torch.manual_seed(training.seed)
-        self.network = GlossNetwork(config, len(vocabulary))
+        self.network = network = make_network(config, 0 if self.each_take_apart else len(vocabulary))
         if parent:
-            inherit(self.network, parent)
+            inherit(network, parent)
         else:
             self._fit_statistics(lengths)
-        self.network.log_frames[list(self.batches.log_frames)] = torch.tensor(list(self.batches.log_frames.values()))
+        if not self.each_take_apart:
+            network.log_frames[list(self.batches.log_frames)] = torch.tensor(list(self.batches.log_frames.values()))
+            network.tracks[FIRST_GLOSS:] |= torch.from_numpy(tracks) & config.face
+
+    def _survey(self, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Each gloss's number of takes and whether they have a head and a face; and which takes are left-handed."""
+        takes, tracks, left_handed = np.zeros(len(vocabulary), int), np.zeros((len(vocabulary), 2), bool), []
+        for item in self.items:
+            clip, places = self.corpus.clip(item), vocabulary.places(item.glosses)
+            takes[places] += 1
+            tracks[places] |= tracks_seen(clip).any(axis=0)
+            if is_left_handed(clip):
+                left_handed.append(item.id)
+        return takes, tracks, left_handed
 
     def _fit_statistics(self, lengths: np.ndarray) -> None:
         network = self.network
@@ -113,6 +148,13 @@ class GeneratorTask(Task):
         made = generator.sample(cues, steps=steps, refiner=generator.own_refiner, keep_raw=False, allow_unknown=True)
         signed = dict(zip(sentences, made, strict=True))
         return [signed[item.glosses] for item in items]
+
+
+def mirroring_remarks(left_handed: Sequence[str]) -> list[str]:
+    listed = ", ".join(left_handed[:LISTED]) + (", ..." if len(left_handed) > LISTED else "")
+    return [f"The model signs right-handed, so {len(left_handed)} left-handed takes were mirrored: {listed}"] * bool(
+        listed
+    )
 
 
 def _signing(clip: Clip) -> np.ndarray:

@@ -1,44 +1,109 @@
-"""Starts a generator from another, with room for more glosses."""
+"""Teaches signs to a generator that has a sign encoder. Nothing is trained, so no old sign changes."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
 import torch
 from torch import Tensor
 
-from signstudio.core.corpus.store import Corpus
+from signstudio.core.body.skeleton import COORDINATES, LEFT
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import cut, on_body, retimed, sign_frames
+from signstudio.core.clip.glosses import Vocabulary, gloss_from_name, gloss_key
+from signstudio.core.clip.rest import dominant_side
+from signstudio.core.models.generator.codes import CodedNetwork
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.models.generator.generator import Generator
-from signstudio.core.models.generator.network import GlossNetwork
-from signstudio.core.models.header import locate, read_header
-from signstudio.core.training.batches.batches import is_isolated
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.progress import report
+from signstudio.core.training.batches.examples import body_of
+from signstudio.core.training.generator.exemplars import Exemplar, exemplar_of
+from signstudio.core.training.task import check_language
 
-MOST_TAUGHT = 30  # glosses; a larger corpus is worth changing the whole network for
-
-
-def preset_for(model: str, corpus: Corpus) -> str:
-    """A few isolated signs are taught to a model that has keyframes. Anything else fine-tunes all its weights."""
-    has_keyframes = read_header(locate(model, "generator"), "generator").config.get("keyframes")
-    few = len({item.glosses for item in corpus.items}) <= MOST_TAUGHT
-    return "teach" if has_keyframes and few and all(is_isolated(corpus, item) for item in corpus.items) else "fine-tune"
+SIGNS_AT_ONCE = 256
 
 
-def inherit(network: GlossNetwork, parent: Generator) -> None:
-    """Copy the parent's weights. Each new gloss starts as the parent's average one."""
-    own, old = network.state_dict(), len(parent.network.log_frames)
-    for name, tensor in parent.network.state_dict().items():
-        if name in own and own[name].shape == tensor.shape:
-            own[name].copy_(tensor)
-        elif name in own:
-            rows, given = _by_token(own[name], network), _by_token(tensor, parent.network)
-            rows[:old], rows[old:] = given, given[FIRST_GLOSS:].mean(dim=0)
+def teach(generator: Generator, clips: Iterable[Clip], language: str | None = None) -> Generator:
+    """A generator that also signs each span of the clips. A clip with none is one sign, named by its gloss or name.
+
+    A gloss that it knew is learned anew. Left-handed takes are mirrored. Given another `language` than the
+    generator's, it keeps none of the generator's signs.
+    """
+    network, header = generator.network, generator.header
+    if not isinstance(network, CodedNetwork):
+        raise InputError(f"{generator.name} has no sign encoder; teach it with `signstudio train generator --init`")
+    language = language or header.language
+    takes, names = defaultdict[str, list[Clip]](list), []
+    for done, clip in enumerate(clips):
+        report("Teaching", done / (done + 20))  # how many there are is not known
+        check_language(clip, language)
+        names.append(clip.name)
+        for take in _signs(clip, network):
+            takes[gloss_key(take.spans[0].label)].append(take)
+    if not takes:
+        raise InputError("there are no signs to teach")
+
+    kept = header.language in (None, language)
+    old = Vocabulary(header.vocabulary if kept else ())
+    exemplars = {own[0].spans[0].label: exemplar_of(own, network.sign_encoder.samples) for own in takes.values()}
+    vocabulary = Vocabulary([*old, *sorted(gloss for gloss in exemplars if gloss not in old)])
+    by_place = dict(zip(vocabulary.places(exemplars), exemplars.values(), strict=True))
+    counts = dict(enumerate(header.takes[: len(old)])) | {place: sign.takes for place, sign in by_place.items()}
+    header = header.changed(
+        vocabulary=tuple(vocabulary),
+        takes=tuple(counts.get(place, 0) for place in range(len(vocabulary))),
+        language=language,
+        trained_on=tuple(dict.fromkeys([*header.trained_on, *names])),
+    )
+    return Generator(with_signs(network, len(old), by_place), header, generator.name)
 
 
-def free_only(network: GlossNetwork, tokens: list[int]) -> None:
-    """Freeze all but these tokens' embeddings, so that every other sign stays exactly as it is."""
-    network.requires_grad_(False)
-    free = torch.zeros_like(network.log_frames[:, :1])
-    free[tokens] = 1
-    for table in (network.gloss_embedding, *([network.keyframes] if network.config.keyframes else [])):
-        table.weight.requires_grad_(True).register_hook(lambda grad: (_by_token(grad, network) * free).view_as(grad))
+def is_left_handed(clip: Clip) -> bool:
+    return dominant_side(clip.joints) == LEFT
 
 
-def _by_token(table: Tensor, network: GlossNetwork) -> Tensor:
-    return table.view(len(network.log_frames), -1)
+def encode(network: CodedNetwork, exemplars: Sequence[Exemplar]) -> Tensor:
+    """(signs, stages, code)."""
+    poses = torch.from_numpy(np.array([exemplar.poses for exemplar in exemplars])).to(network.codes.device)
+    features = torch.cat([network.standardiser(body_of(poses)), poses[..., COORDINATES:]], dim=-1)
+    return network.sign_encoder(features[..., : network.features])
+
+
+@torch.no_grad()
+def with_signs(network: CodedNetwork, kept: int, exemplars: Mapping[int, Exemplar]) -> CodedNetwork:
+    """A copy with the first `kept` of the network's glosses, and these at their places in the vocabulary."""
+    taught = CodedNetwork(network.config, max(kept, 1 + max(exemplars))).eval().requires_grad_(False)
+    own = taught.to(network.codes.device).state_dict()
+    for name, tensor in network.state_dict().items():
+        rows = slice(FIRST_GLOSS + kept) if name in ("codes", "log_frames", "tracks") else ...
+        own[name][rows] = tensor[rows]
+    set_signs(taught, exemplars)
+    return taught
+
+
+@torch.no_grad()
+def set_signs(network: CodedNetwork, exemplars: Mapping[int, Exemplar]) -> None:
+    places, device = list(exemplars), network.codes.device
+    for first in range(0, len(places), SIGNS_AT_ONCE):
+        signs = [exemplars[place] for place in places[first : first + SIGNS_AT_ONCE]]
+        tokens = [FIRST_GLOSS + place for place in places[first : first + SIGNS_AT_ONCE]]
+        network.codes[tokens] = encode(network, signs).half().float()  # as they will be stored
+        network.log_frames[tokens] = torch.tensor([sign.log_frames for sign in signs], device=device)
+        network.tracks[tokens] = (
+            torch.from_numpy(np.array([sign.tracks for sign in signs])).to(device) & network.config.face
+        )
+
+
+def _signs(clip: Clip, network: CodedNetwork) -> Iterator[Clip]:
+    """Each as the network would make it: right-handed, at its frame rate and on its body."""
+    if not clip.spans:
+        if len(clip.glosses) > 1:
+            raise InputError(f"{clip.name} is a sentence with no timings, so its signs cannot be taught one by one")
+        label = clip.glosses[0] if clip.glosses else gloss_from_name(clip.name)
+        clip = replace(clip, spans=(Span(label, *sign_frames(clip)),))
+    clip = retimed(clip.mirrored() if is_left_handed(clip) else clip, network.config.fps)
+    clip = on_body(clip, network.bone_lengths.cpu().numpy())
+    for span in clip.spans:
+        yield cut(replace(clip, spans=(span,)), span.start, span.end)

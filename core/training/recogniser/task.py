@@ -15,12 +15,12 @@ from signstudio.core.models.recogniser.network import BLANK, END, RecogniserConf
 from signstudio.core.models.recogniser.recogniser import LONGEST_TEXT, Recogniser, as_batch, in_plane
 from signstudio.core.support.config import Config
 from signstudio.core.training import distributed
-from signstudio.core.training.batches.batches import Batches, BatchRecipe, vocabulary_of
+from signstudio.core.training.batches.batches import SAMPLE, Batches, BatchRecipe, vocabulary_of
 from signstudio.core.training.batches.composer import Pace
 from signstudio.core.training.batches.examples import Recordings
 from signstudio.core.training.losses import weighted_mean
 from signstudio.core.training.recogniser.variation import varied, warped_times
-from signstudio.core.training.task import Preset, Step, Task
+from signstudio.core.training.task import Preset, Step, Task, spread
 
 COMPOSED = 0.6, 0.32, 0.6  # seconds from rest, between signs and back to rest
 ISOLATED_COST, FLUENT_COST = 11.0, 3.0  # a dictionary's sign is long, and its parts can look like other signs
@@ -60,7 +60,11 @@ class RecogniserTask(Task):
             config = config.changed(sign_cost=min(most, TOKEN_COST * frames / config.stride))
         trained_on = tuple(item.id for item in self.items)
         self.header = Header(
-            kind="recogniser", config=config.model_dump(), vocabulary=vocabulary, trained_on=trained_on
+            kind="recogniser",
+            config=config.model_dump(),
+            vocabulary=vocabulary,
+            language=self.language([corpus.clip(item) for item in spread(self.items, SAMPLE)]),
+            trained_on=trained_on,
         )
         torch.manual_seed(preset.training.seed)
         self.network = RecogniserNetwork(config, len(vocabulary))
@@ -78,7 +82,7 @@ class RecogniserTask(Task):
 
         by_frame = padded([row[: valid.shape[1]] for row in labels], valid.shape[1]).to(table.device)
         errors = F.cross_entropy(table.mT, by_frame, reduction="none", label_smoothing=objective.smoothing)
-        counts, targets = valid.sum(dim=1).tolist(), torch.from_numpy(np.concatenate(glosses))
+        counts, targets = valid.sum(dim=1).tolist(), torch.from_numpy(np.concatenate(glosses)).long()
         ctc = F.ctc_loss(table.transpose(0, 1).cpu(), targets, counts, [*map(len, glosses)], BLANK, zero_infinity=True)  # type: ignore[arg-type]
         terms = {"frames": objective.frames * weighted_mean(errors, valid), "ctc": objective.ctc * ctc.to(table.device)}
         if self.words:

@@ -1,0 +1,77 @@
+"""A generator whose signs are codes. An encoder makes each from a recording, so a new sign needs no training."""
+
+import torch
+from torch import Tensor, nn
+
+from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, MANNERS, RISE, ConditioningBatch
+from signstudio.core.models.generator.config import GeneratorConfig
+from signstudio.core.models.generator.network import Embedded, GlossNetwork
+
+SAMPLES_PER_STAGE = 3  # moments of a recording that the encoder reads for each stage of its code
+REACH = 2  # of those, on each side of a stage
+ENCODER_WIDTH = 128
+
+
+class SignEncoder(nn.Module):
+    """(signs, samples, features) recordings -> (signs, stages, code) codes."""
+
+    def __init__(self, features: int, config: GeneratorConfig) -> None:
+        super().__init__()
+        self.samples = SAMPLES_PER_STAGE * (config.keyframes - 1) + 1
+        self.widths = [config.code, ENCODER_WIDTH]
+        self.read = nn.Linear((2 * REACH + 1) * features, sum(self.widths))
+        self.mix = nn.Sequential(
+            nn.GELU(), nn.Linear(3 * ENCODER_WIDTH, ENCODER_WIDTH), nn.GELU(), nn.Linear(ENCODER_WIDTH, config.code)
+        )
+
+    def forward(self, recordings: Tensor) -> Tensor:
+        direct, hidden = self.read(_surroundings(recordings, REACH, SAMPLES_PER_STAGE)).split(self.widths, dim=-1)
+        return direct + self.mix(_surroundings(hidden, 1, 1))
+
+
+def _surroundings(x: Tensor, reach: int, stride: int) -> Tensor:
+    """Every `stride`th row of (signs, rows, width), side by side with those within `reach`. The ends are held."""
+    centres = torch.arange(0, x.shape[1], stride, device=x.device)
+    rows = centres[:, None] + torch.arange(-reach, reach + 1, device=x.device)
+    return x.index_select(1, rows.clamp(0, x.shape[1] - 1).flatten()).reshape(len(x), len(centres), -1)
+
+
+class CodedNetwork(GlossNetwork):
+    def __init__(self, config: GeneratorConfig, glosses: int) -> None:
+        super().__init__(config, glosses)
+        self.codes = nn.Parameter(torch.zeros(FIRST_GLOSS + glosses, config.keyframes, config.code))
+        nn.init.normal_(self.codes[:FIRST_GLOSS], std=0.1)
+        self.sign_encoder = SignEncoder(self.features, config)
+        self.read_gloss = nn.Linear(config.code, config.width)
+        self.read_code = nn.Linear(config.stride * (config.code + MANNERS + FIRST_GLOSS), config.width)
+        self.write_outline = nn.Linear(config.code, self.features)
+
+    def embed(self, batch: ConditioningBatch, codes: Tensor | None = None) -> Embedded:
+        """In training, `codes` stand in for the vocabulary's."""
+        table = self.codes if codes is None else torch.cat([self.codes[:FIRST_GLOSS], codes])
+        stages, rows = self.config.keyframes, table.flatten(0, 1)
+
+        def code_at(tokens: Tensor, stage: Tensor | int) -> Tensor:
+            return nn.functional.embedding(tokens * stages + stage, rows)
+
+        position = batch.phases * (stages - 1)
+        stage, onward = position.long(), position.frac()[..., None]
+        own = torch.lerp(code_at(batch.tokens, stage), code_at(batch.tokens, stage + 1), onward)
+        # A way between signs also eases from the end of one code to the start of the next.
+        eased = (batch.phases**2 * (3 - 2 * batch.phases))[..., None]
+        before, after = batch.neighbours.unbind(-1)
+        on_the_way = ((batch.tokens >= RISE) & (batch.tokens <= FALL))[..., None]
+        code = own + on_the_way * torch.lerp(code_at(before, stages - 1), code_at(after, 0), eased)
+
+        manner = torch.lerp(batch.manners[:, :, 0], batch.manners[:, :, 1], eased)
+        kind = batch.tokens[..., None] == torch.arange(FIRST_GLOSS, device=code.device)
+        frames = torch.cat([code, manner, kind.to(code.dtype)], dim=-1) * batch.valid[..., None]
+        return Embedded(
+            glosses=self.read_gloss(code_at(batch.glosses, stages // 2)),
+            tokens=self.read_code(frames.unflatten(1, (-1, self.config.stride)).flatten(2)),
+            outline=self.write_outline(code),
+        )
+
+
+def make_network(config: GeneratorConfig, glosses: int) -> GlossNetwork:
+    return (CodedNetwork if config.code else GlossNetwork)(config, glosses)

@@ -1,0 +1,71 @@
+"""The tasks of a generator that has a sign encoder: training it on a dictionary, and teaching it more signs."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.models.generator.codes import CodedNetwork
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS
+from signstudio.core.models.generator.generator import Generator
+from signstudio.core.support.errors import InputError
+from signstudio.core.training.batches.composer import CACHED
+from signstudio.core.training.generator.exemplars import Exemplar, exemplar_of
+from signstudio.core.training.generator.objective import GeneratorPreset, losses
+from signstudio.core.training.generator.task import GeneratorTask, mirroring_remarks
+from signstudio.core.training.generator.teaching import encode, is_left_handed, teach, with_signs
+from signstudio.core.training.task import Step, Task
+
+
+class DictionaryTask(GeneratorTask):
+    """The network learns to sign each take from that take's own code. A gloss's code is made when a model is saved."""
+
+    network: CodedNetwork
+    each_take_apart = True
+
+    def __init__(self, corpus: Corpus, preset: GeneratorPreset) -> None:
+        super().__init__(corpus, preset)
+        if self.batches.sentences:
+            raise InputError(f"{corpus.path}: {self.batches.sentences[0].id} is not an isolated sign")
+        self.exemplar = lru_cache(CACHED)(lambda item: self._exemplar_of([item]))
+
+    def losses(self, step: Step) -> dict[str, Tensor]:
+        examples = self.batches.batch(step)
+        tokens = np.unique(np.concatenate([example.conditioning.segment_tokens for example in examples]))
+        signs = tokens[tokens >= FIRST_GLOSS]
+        codes = encode(self.network, [self.exemplar(self.items[token - FIRST_GLOSS]) for token in signs])
+        renumbered = [example._replace(conditioning=example.conditioning.among(signs)) for example in examples]
+        return losses(self.network, renumbered, self.objective, step.rng, codes)
+
+    def finished(self, network: nn.Module) -> nn.Module:
+        assert isinstance(network, CodedNetwork)
+        with torch.random.fork_rng([]):
+            return with_signs(network, 0, self._vocabulary)
+
+    @cached_property
+    def _vocabulary(self) -> dict[int, Exemplar]:
+        takes = defaultdict[int, list[Item]](list)
+        for item in self.items:
+            takes[self.recordings.vocabulary.places(item.glosses)[0]].append(item)
+        return {
+            place: self.exemplar(own[0]) if len(own) == 1 else self._exemplar_of(own) for place, own in takes.items()
+        }
+
+    def _exemplar_of(self, items: list[Item]) -> Exemplar:
+        return exemplar_of([self.recordings.clip(item) for item in items], self.network.sign_encoder.samples)
+
+
+class TeachingTask(Task):
+    """It has nothing to train: its network is finished from the start."""
+
+    stages = ()
+
+    def __init__(self, corpus: Corpus, preset: GeneratorPreset, parent: Generator) -> None:
+        super().__init__(corpus, preset)
+        taught = teach(parent, map(corpus.clip, self.items), preset.training.language)
+        trained_on = tuple(dict.fromkeys([*parent.header.trained_on, *(item.id for item in self.items)]))
+        self.network, self.header = taught.network, taught.header.changed(trained_on=trained_on)
+        self.remarks = mirroring_remarks([item.id for item in self.items if is_left_handed(corpus.clip(item))])
