@@ -21,7 +21,7 @@ from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 MAX_SECONDS = 3600
 # Containers only: playlists and the like can name other files and addresses.
 SAFE_OPENING = {"format_whitelist": "mov,mp4,matroska,webm,avi", "protocol_whitelist": "file"}
@@ -41,16 +41,15 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
             points, fps, aspect = stored["points"], float(stored["fps"]), float(stored["aspect"])
         if tracked != cached:
             _remember(tracked, cached)
-    clip = from_fractions(
-        points, replace(hints, fps=hints.fps or fps, aspect=hints.aspect or aspect), ["Tracked by MediaPipe."]
-    )
+    hints = replace(hints, fps=hints.fps or fps, aspect=hints.aspect or aspect)
+    clip = from_fractions(points[:, :75], hints, ["Tracked by MediaPipe."], face=points[:, 75:])
     yield replace(clip, source=replace(clip.source, format="video"))
 
 
 def _check(path: Path) -> None:
     """Refuse what is no whole video before MediaPipe takes its seconds to start."""
     try:
-        with av.open(str(path.resolve()), options=SAFE_OPENING) as movie:
+        with av.open(str(path.resolve()), options=SAFE_OPENING, metadata_errors="ignore") as movie:
             if not movie.streams.video:
                 raise InputError("it has no picture")
             if (movie.duration or 0) > MAX_SECONDS * av.time_base:

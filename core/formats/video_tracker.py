@@ -15,7 +15,7 @@ FASTEST = 60.0  # frames a second that are tracked
 
 
 def frame_times(path: Path) -> np.ndarray:
-    with av.open(str(path), options=SAFE_OPENING) as movie:
+    with av.open(str(path), options=SAFE_OPENING, metadata_errors="ignore") as movie:
         video = movie.streams.video[0]
         stamps = [p.pts if p.pts is not None else p.dts or 0 for p in movie.demux(video) if p.size and not p.is_discard]
         return np.sort(stamps) * float(video.time_base or 0)
@@ -34,7 +34,7 @@ def even_frames(times: np.ndarray) -> tuple[np.ndarray, float]:
 
 def pictures(path: Path) -> Iterator[np.ndarray]:
     """Upright RGB frames with square pixels."""
-    with av.open(str(path), options=SAFE_OPENING) as movie:
+    with av.open(str(path), options=SAFE_OPENING, metadata_errors="ignore") as movie:
         video = movie.streams.video[0]
         for frame in movie.decode(video):
             width = frame.width * float(video.sample_aspect_ratio or 1)
@@ -53,13 +53,13 @@ def track(path: Path, output: Path) -> None:
 
     times = frame_times(path)
     chosen, fps = even_frames(times)
-    points, wanted = np.full((len(times), 75, 3), np.nan), set(chosen.tolist())
-    with Holistic(model_complexity=1) as holistic:
+    points, wanted = np.full((len(times), 75 + 478, 3), np.nan, np.float32), set(chosen.tolist())
+    with Holistic(model_complexity=1, refine_face_landmarks=True) as holistic:
         for index, picture in enumerate(pictures(path)):
             if index in wanted:
                 seen = holistic.process(picture)
                 parts = ((seen.pose_landmarks, 33), (seen.left_hand_landmarks, 21), (seen.right_hand_landmarks, 21))
-                points[index] = np.concatenate([_points(*part) for part in parts])
+                points[index] = np.concatenate([_points(*part) for part in (*parts, (seen.face_landmarks, 478))])
                 print("done", (index + 1) / len(times), flush=True)
     np.savez(output, points=points[chosen], fps=fps, aspect=picture.shape[1] / picture.shape[0])
 

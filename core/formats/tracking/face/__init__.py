@@ -1,0 +1,1 @@
+"""Recovers the head's turn and the expression from tracked face landmarks."""
