@@ -5,7 +5,7 @@ import numpy as np
 from signstudio.core.body.skeleton import HAND_PARENTS, SIDES
 from signstudio.core.formats.tracking.face.layouts import ROWS
 
-# Ellipses in the picture: the features that each lies amid, and its half width and height in distances between the eyes.
+# Ellipses in the picture: the features that each lies amid, and its radii in distances between the eyes.
 REGIONS = {
     "eyes": (["inner_brow", "upper_lid", "lower_lid"], (0.8, 0.36)),
     "mouth": (["mouth_corner", "lips_top", "lips_bottom"], (0.42, 0.22)),
