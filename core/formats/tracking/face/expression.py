@@ -21,7 +21,7 @@ class AtRest(NamedTuple):
 
 
 AT_REST = {
-    "inner_brow": AtRest(23.0, 21.6, 25.5, "eyes"),
+    "inner_brow": AtRest(23.0, 21.8, 25.5, "eyes"),
     "outer_brow": AtRest(24.5, 21.0, 27.5, "eyes"),
     "eye_opening": AtRest(9.5, 6.5, 10.5, "eyes"),
     "gaze_left": AtRest(0.0, -1.2, 1.2, "eyes"),
@@ -63,7 +63,7 @@ def measure(frontal: np.ndarray) -> Measures:
 
 def weights(measures: Measures, understated: bool = False) -> np.ndarray:
     """(frames, 52). A measure that is NaN throughout stays at rest."""
-    rest = _signers_rest(measures)
+    rest = {name: _signers_rest(values, AT_REST[name]) for name, values in measures.items()}
     moved = {name: np.nan_to_num(values - rest[name]) for name, values in measures.items()}
     if understated:
         for name, (falling, rising) in UNDERSTATED.items():
@@ -75,22 +75,14 @@ def weights(measures: Measures, understated: bool = False) -> np.ndarray:
     return face
 
 
-def _signers_rest(measures: Measures) -> dict[str, np.ndarray]:
-    """(2,) for each measure: what it reads at rest on this face.
+def _signers_rest(values: np.ndarray, rest: AtRest) -> np.ndarray:
+    """(2,) what a measure reads at rest on this face.
 
     It is the usual reading, moved to the middle half of the clip's readings if it lies outside them. It never moves
     further than faces differ, so an expression that is held throughout is not taken for the shape of the face.
     """
-
-    def at_rest(name: str, lower_by: np.ndarray | float = 0.0) -> np.ndarray:
-        usual, least, most, _ = AT_REST[name]
-        lower, upper = np.percentile(np.nan_to_num(measures[name], nan=usual), [25, 75], axis=0)
-        return np.clip(np.clip(usual, lower, upper), least - lower_by, most)
-
-    rest = {name: at_rest(name) for name in measures}
-    narrower_eyes = np.maximum(AT_REST["eye_opening"].usual - rest["eye_opening"], 0)
-    rest["inner_brow"] = at_rest("inner_brow", 0.8 * narrower_eyes)  # they go with brows that lie lower
-    return rest
+    lower, upper = np.percentile(np.nan_to_num(values, nan=rest.usual), [25, 75], axis=0)
+    return np.clip(np.clip(rest.usual, lower, upper), rest.least, rest.most)
 
 
 def _brows(moved: Measures) -> Measures:
