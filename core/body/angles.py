@@ -13,6 +13,8 @@ _KNUCKLES = [side.finger(name) for side in SIDES for name in FINGERS[1:]]
 _HANDEDNESS = [[-side.sign] for side in SIDES for _ in FINGERS[1:]]
 _INDEX, _LITTLE = [0] * 4 + [4] * 4, [3] * 4 + [7] * 4
 _FINGER_OF_HINGE = [finger for finger in range(8) for _ in range(3)]
+# A bone within 60 degrees of lying folded on its parent was curled too far, not bent back by over 120.
+_FOLDED_SLOPE = math.tan(math.radians(60))
 
 
 def hinge_axes(metacarpals: Array) -> Array:
@@ -26,8 +28,9 @@ def backward_bend(parent: Array, child: Array, hinge: Array) -> tuple[Array, Arr
     xp = array_namespace(parent)
     palmar = unit(cross(hinge, parent), shortest=0.01)
     back = -dot(child, palmar)
-    bends_back = back > 1e-5
-    return xp.where(bends_back, xp.atan2(xp.where(bends_back, back, 1.0), dot(child, parent)), 0.0), palmar
+    onwards = dot(child, parent)
+    bends_back = (back > 1e-5) & (back > -onwards * _FOLDED_SLOPE)
+    return xp.where(bends_back, xp.atan2(xp.where(bends_back, back, 1.0), onwards), 0.0), palmar
 
 
 def limbs(columns: Array) -> tuple[Array, Array]:

@@ -14,7 +14,8 @@ from signstudio.core.support.atomic import write_text
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.settings import FORMAT_VERSION, locate, read_toml
 
-BUNDLED = ("paper", "anatomical")
+BUNDLED = ("anatomical", "paper")
+DEFAULT = "paper"
 EDITED = " (edited)"
 
 
@@ -44,7 +45,7 @@ class Limits:
         return replace(self, name=self.name.removesuffix(EDITED) + EDITED, low=tuple(lows), high=tuple(highs))
 
 
-def load_limits(table: "Limits | str | Path" = "paper") -> Limits:
+def load_limits(table: "Limits | str | Path" = DEFAULT) -> Limits:
     """A bundled table by name, or a TOML file."""
     if isinstance(table, Limits):
         return table

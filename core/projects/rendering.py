@@ -1,6 +1,6 @@
 """Renders a project: its sentence before and after the refiner, and what it is compared with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -11,6 +11,8 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.projects.alignment import by_clock, by_movement
 from signstudio.core.projects.project import Against, Project
 from signstudio.core.refiner.audit import Audit, audit
+from signstudio.core.refiner.checks import CHECKS
+from signstudio.core.refiner.findings import Finding
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import PAUSES
@@ -78,6 +80,35 @@ class Rendering:
         before = max((other for other in self.extents if other < place), default=place)
         held = sum(PAUSES.get(item.label, 0) for item in self.project.sentence.items[before + 1 : place])
         return max(self.extents[place][0] - self.extents[before][1] - round(held * self.right.clip.fps), 0)
+
+    @cached_property
+    def excess(self) -> np.ndarray:
+        """(2, frames, checks) by how much each check fails, on the left and on the right."""
+        both = np.zeros((2, self.frames, len(CHECKS)), np.float32)
+        for side, version in zip(both, (self.left, self.right), strict=True):
+            side[: len(version.frames)] = version.report.excess[version.frames]
+        return both
+
+    def finding(self, frame: int, check: int) -> Finding:
+        """How a check reads at a frame of the timeline, on the side where it is worse."""
+        version = (self.left, self.right)[int(self.excess[:, frame, check].argmax())]
+        return replace(version.report.finding(version.frame_at(frame), check), start=frame, end=frame + 1, frame=frame)
+
+    def worst_finding(self, check: int | None = None) -> Finding | None:
+        """Of all checks, or of one."""
+        excess = self.excess.max(axis=0)
+        check = int(excess.max(axis=0).argmax()) if check is None else check
+        return self.finding(int(excess[:, check].argmax()), check) if excess[:, check].any() else None
+
+    def finding_beyond(self, frame: int, check: int | None, backwards: bool = False) -> Finding | None:
+        """The next or the previous one, at the frame where it begins. The search goes round at the ends."""
+        failing = self.excess.any(axis=0)
+        onsets = np.flatnonzero(np.diff(failing, axis=0, prepend=False) & failing)
+        if not len(onsets):
+            return None
+        here = frame * len(CHECKS) + (-0.5 if check is None else check)
+        place = np.searchsorted(onsets, here) - 1 if backwards else np.searchsorted(onsets, here, "right")
+        return self.finding(*divmod(int(onsets[place % len(onsets)]), len(CHECKS)))
 
     def worst(self, triplet: int | None = None) -> tuple[int, int] | None:
         """The frame and triplet that are farthest outside their limit, of all triplets or of one."""

@@ -7,28 +7,64 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core.body.angles import measure
-from signstudio.core.body.limits import Limits, load_limits
-from signstudio.core.body.skeleton import bone_lengths
-from signstudio.core.body.triplets import TRIPLETS
+from signstudio.core.body.limits import DEFAULT, Limits, load_limits
+from signstudio.core.body.neck import TURN_RANGES, head_turns
+from signstudio.core.body.proximity import TOLERANCE
+from signstudio.core.body.skeleton import NOSE, bone_lengths
+from signstudio.core.body.triplets import VERTICES
 from signstudio.core.body.vectors import to_columns
 from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.refine import chunks
+from signstudio.core.refiner.checks import CHECKS, OVERLAPS, TURNS
+from signstudio.core.refiner.chunks import chunks
+from signstudio.core.refiner.findings import BrokenLimit, Finding, HeadTurn, Overlap
+from signstudio.core.refiner.overlaps import Deepest, deepest_overlaps, overlapping
 from signstudio.core.support.parallel import in_threads
+from signstudio.core.support.timing import runs
 
-ROUNDING = 0.005  # degrees that float32 joints cannot resolve
+ROUNDING = 0.005  # degrees, or millimetres, that float32 joints cannot resolve
 SHORTEST_BONE = 0.001  # metres; anything shorter joins two estimates of one joint
+MILLIMETRES = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Audit:
+    """Angles are measured at once, and all else when it is first asked for."""
+
     clip: Clip
     limits: Limits
     angles: np.ndarray  # (frames, 43) degrees; NaN where a bone has no length
-    violations: np.ndarray  # (frames, 43) degrees outside the range, 0 inside
+
+    @cached_property
+    def violations(self) -> np.ndarray:
+        """(frames, 43) degrees by which each angle is outside its range, 0 inside."""
+        return _excess(self.angles, self.limits.degrees)
+
+    @property
+    def overlaps(self) -> np.ndarray:
+        """(frames,) metres of the deepest overlap, 0 if there is none."""
+        return self._deepest.depth.max(axis=1)
+
+    @cached_property
+    def readings(self) -> np.ndarray:
+        """(frames, checks) degrees, and millimetres of overlap; NaN for what does not exist."""
+        clip = self.clip
+        turns = np.full((len(clip), len(TURNS)), np.nan) if clip.head is None else head_turns(clip.joints, clip.head)
+        return np.hstack([self.angles, turns, MILLIMETRES * self._deepest.depth], dtype=np.float32)
+
+    @cached_property
+    def allowed(self) -> np.ndarray:
+        """(2, checks): the least and the greatest reading that passes."""
+        touching = np.tile([[0], [MILLIMETRES * TOLERANCE]], len(OVERLAPS))
+        return np.hstack([self.limits.degrees, TURN_RANGES, touching])
+
+    @cached_property
+    def excess(self) -> np.ndarray:
+        """(frames, checks) by how much each reading fails, 0 if it passes."""
+        return _excess(self.readings, self.allowed)
 
     @property
     def count(self) -> int:
-        """Broken limits, summed over frames."""
+        """Failed checks of every kind, summed over frames."""
         return int(np.count_nonzero(self.violations))
 
     @property
@@ -36,8 +72,45 @@ class Audit:
         return int(self.violations.any(axis=1).sum())
 
     @cached_property
-    def _reference(self) -> np.ndarray:
-        return self.clip.reference_lengths()
+    def findings(self) -> tuple[Finding, ...]:
+        """In the order in which they begin."""
+        found = [
+            self.finding(run.start + int(excess[run].argmax()), check, run)
+            for check, excess in enumerate(self.excess.T)
+            for run in runs(excess > 0)
+        ]
+        return tuple(sorted(found, key=lambda finding: finding.start))
+
+    def findings_at(self, frame: int) -> list[Finding]:
+        """What fails in one frame, the worst first."""
+        found = (self.finding(frame, int(check)) for check in np.flatnonzero(self.excess[frame]))
+        return sorted(found, key=lambda finding: -finding.excess)
+
+    def finding(self, frame: int, check: int, stretch: slice | None = None) -> Finding:
+        """How one check reads in one frame, whether or not it fails."""
+        start, end = (stretch.start, stretch.stop) if stretch else (frame, frame + 1)
+        low, high = self.allowed[:, check].tolist()
+        common = check, start, end, frame, float(self.readings[frame, check]), (low, high)
+        match CHECKS[check].kind:
+            case "angle":
+                return BrokenLimit(*common, tuple(self.clip.joints[frame, VERTICES[check]].tolist()))
+            case "turn":
+                return HeadTurn(*common, tuple(self.clip.joints[frame, NOSE].tolist()))
+        _, parts, place = (array[frame, check - OVERLAPS[0]] for array in self._deepest)
+        return Overlap(*common, tuple(place.tolist()), tuple(parts.tolist()))
+
+    def describe(self, frame: int, check: int) -> str:
+        reading = self.readings[frame, check]
+        if np.isnan(reading) or (check in OVERLAPS and not reading):
+            return f"{CHECKS[check].label}: {'no overlap' if check in OVERLAPS else 'not measured'}"
+        return str(self.finding(frame, check))
+
+    def overlapping_parts(self, frame: int) -> list[int]:
+        """Every part that is too far inside another in this frame, as places in PARTS."""
+        if not self.excess[frame, OVERLAPS].any():
+            return []
+        found = overlapping(self.clip, slice(frame, frame + 1))
+        return np.unique(found.parts[:, found.depth > TOLERANCE]).tolist()
 
     @property
     def bone_error(self) -> np.ndarray:
@@ -55,20 +128,27 @@ class Audit:
     def mean_bone_error(self) -> float:
         return float(self.drift.mean())
 
-    def describe(self, frame: int, triplet: int) -> str:
-        low, high = self.limits.degrees[:, triplet]
-        return f"{TRIPLETS[triplet].label}: {self.angles[frame, triplet]:.1f}°, allowed {low:g}° to {high:g}°"
+    @cached_property
+    def _reference(self) -> np.ndarray:
+        return self.clip.reference_lengths()
+
+    @cached_property
+    def _deepest(self) -> Deepest:
+        return deepest_overlaps(self.clip)
 
 
 def audit(clip: Clip, limits: Limits | str | Path | None = None) -> Audit:
-    """Measure every angle against a table: by default the one the clip was refined with, else `paper`."""
-    table = load_limits(limits or clip.limits or "paper")
-    low, high = table.degrees.astype(np.float32)
+    """Check a clip against a table: by default the one that it was made with, else `anatomical`."""
+    table = load_limits(limits or clip.limits or DEFAULT)
 
-    def judge(chunk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        radians, exists = measure(to_columns(chunk), table.signed)
-        angles = np.where(exists, np.degrees(radians), np.float32("nan")).T
-        excess = np.maximum(low - angles, angles - high)
-        return angles, np.where(excess > ROUNDING, excess, np.float32(0))
+    def degrees(chunk: slice) -> np.ndarray:
+        radians, exists = measure(to_columns(clip.joints[chunk]), table.signed)
+        return np.where(exists, np.degrees(radians), np.float32("nan")).T
 
-    return Audit(clip, table, *map(np.concatenate, zip(*in_threads(judge, chunks(clip.joints)), strict=True)))
+    return Audit(clip, table, np.concatenate(in_threads(degrees, chunks(len(clip)))))
+
+
+def _excess(readings: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    low, high = allowed.astype(np.float32)
+    excess = np.maximum(low - readings, readings - high)
+    return np.where(excess > ROUNDING, excess, np.float32(0))

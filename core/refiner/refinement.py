@@ -5,7 +5,7 @@ from typing import Any, Self, TypedDict, Unpack
 
 from pydantic import Field, field_validator
 
-from signstudio.core.body.limits import Limits, load_limits
+from signstudio.core.body.limits import DEFAULT, Limits, load_limits
 from signstudio.core.clip.clip import Clip
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
@@ -18,6 +18,7 @@ class Refining(TypedDict, total=False):
 
     gate_length: float | None
     gate_angle: float | None
+    gate_contact: float | None
     limits: Limits | str | Path | None
 
 
@@ -27,6 +28,7 @@ class Refinement(Config):
     refiner: str = "exact"
     gate_length: float = Field(1.0, ge=0, le=1)
     gate_angle: float = Field(1.0, ge=0, le=1)
+    gate_contact: float = Field(1.0, ge=0, le=1)  # only `exact` has a contact stage
     limits: Limits = Field(default_factory=load_limits)
 
     @field_validator("refiner")
@@ -42,14 +44,16 @@ class Refinement(Config):
         given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
         if "limits" in given:
             given["limits"] = load_limits(given["limits"])
-        base = refiner if isinstance(refiner, Refinement) else cls().changed(refiner=refiner)
-        return base.changed(**given) if given else base
+        if isinstance(refiner, Refinement):
+            return refiner.changed(**given) if given else refiner
+        return cls(limits=load_limits("paper" if refiner == "paper" else DEFAULT)).changed(refiner=refiner, **given)
 
     @classmethod
     def used_for(cls, clip: Clip) -> Self:
         """The settings that a stored clip was refined with."""
         stored = {name: clip.settings[name] for name in cls.model_fields.keys() - {"limits"} if name in clip.settings}
-        return cls(limits=load_limits(clip.limits or "paper")).changed(**stored if clip.raw is not None else {})
+        stored.setdefault("gate_contact", 0.0)  # a clip that names none is older than the contact stage
+        return cls(limits=load_limits(clip.limits or DEFAULT)).changed(**stored if clip.raw is not None else {})
 
     def as_settings(self) -> dict[str, Any]:
         """What a clip keeps of it."""

@@ -47,7 +47,7 @@ def test_only_the_anatomical_table_catches_a_finger_bent_backwards(side):
     pip = TRIPLET_NAMES.index(f"{side.name}_middle_pip")
     turned = Rotation.random(random_state=1).apply(bent(TRIPLETS[pip], 220).joints[0])
     assert audit(Clip(turned[None])).violations[0, pip] == 0
-    assert audit(Clip(turned[None]), "anatomical").violations[0, pip] == pytest.approx(40, abs=0.1)
+    assert audit(Clip(turned[None]), "anatomical").violations[0, pip] == pytest.approx(13, abs=0.1)
 
 
 def test_an_angle_beside_a_bone_of_no_length_does_not_exist():

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.timeline.track import Track
+from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.projects.rendering import Rendering, Version
@@ -16,7 +16,7 @@ from signstudio.core.scene.arcs import explain
 from signstudio.core.support.timing import runs
 
 
-class Plot(Track):
+class Plot(Lane):
     """Raw is dashed, refined is solid, and anything else that is being compared is dotted."""
 
     def __init__(self, studio: Studio, name: str, explanation: str) -> None:

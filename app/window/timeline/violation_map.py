@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.timeline.track import Track
+from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.body.triplets import TRIPLETS, Triplet
 from signstudio.core.projects.rendering import Rendering
@@ -26,7 +26,7 @@ def _group(triplet: Triplet) -> str:
     return f"{side} side" if side in ("right", "left") else "neck"
 
 
-class ViolationMap(Track):
+class ViolationMap(Lane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "Violation map", ABOUT)
         self.setMinimumHeight(2 * ROWS)

@@ -1,0 +1,51 @@
+"""The stages of each refiner, in order. A stage takes a clip that knows its bone lengths, and returns a better one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from signstudio.core.body.exact import refine_exact
+from signstudio.core.body.neck import limit_head
+from signstudio.core.body.paper import refine_paper
+from signstudio.core.clip.clip import Clip
+from signstudio.core.refiner.chunks import chunks
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.support.parallel import in_threads
+
+Stage = Callable[[Clip, Refinement], Clip]
+
+
+def paper_equations(clip: Clip, refinement: Refinement) -> Clip:
+    return _each_frame(refine_paper, clip, refinement)
+
+
+def rebuild_skeleton(clip: Clip, refinement: Refinement) -> Clip:
+    return _each_frame(refine_exact, clip, refinement)
+
+
+def turn_head_back(clip: Clip, refinement: Refinement) -> Clip:
+    if clip.head is None:
+        return clip
+    head = limit_head(clip.joints, clip.head, refinement.gate_angle)
+    return clip if head is clip.head else replace(clip, head=head)
+
+
+STAGES: dict[str, tuple[Stage, ...]] = {
+    "exact": (rebuild_skeleton, turn_head_back),
+    "paper": (paper_equations,),
+}
+
+
+def _each_frame(solver: Callable[..., np.ndarray], clip: Clip, refinement: Refinement) -> Clip:
+    """Correct lengths and angles with a solver that treats every frame alone."""
+    gates = refinement.gate_length, refinement.gate_angle
+    if not any(gates):
+        return clip
+    joints = np.empty_like(clip.joints)
+
+    def correct(chunk: slice) -> None:
+        joints[chunk] = solver(clip.joints[chunk].astype(float), clip.lengths, refinement.limits, *gates)
+
+    in_threads(correct, chunks(len(clip)))
+    return replace(clip, joints=joints)
