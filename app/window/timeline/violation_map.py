@@ -76,7 +76,9 @@ class ViolationMap(Lane):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if rendering := self.session.rendering:
-            self.studio.go_to(self.cell_at(event.position(), rendering))
+            frame, check = self.cell_at(event.position(), rendering)
+            self.playhead.stop_at(frame)
+            self.studio.viewpoint.choose(check)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key())):
