@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -28,10 +28,12 @@ def convert(
     gate_angle: options.GateAngle = 1.0,
     limits: options.LimitTable = None,
     fps: options.Fps = None,
+    force_fps: options.ForceFps = None,
     aspect: options.Aspect = None,
     layout: options.Layout = None,
     sides: options.Sides = None,
     hands: options.Hands = None,
+    person: options.Person = None,
     compare: options.Compare = False,
     view: options.View = "front",
     frame: Annotated[int | None, Option(help="The frame for a PNG.  [default: the middle of the first sign]")] = None,
@@ -41,10 +43,12 @@ def convert(
     """Write clips in another format. They are refined only if asked."""
     from dataclasses import replace
 
+    from signstudio.app.commands.console import remark
     from signstudio.app.commands.output import Destination
     from signstudio.core import load_limits, refine
     from signstudio.core.clip.clip import check_fps
     from signstudio.core.clip.editing import retimed
+    from signstudio.core.formats.hints import remark_on_rates
 
     table = load_limits(limits) if limits else None
     if to_fps is not None:
@@ -56,8 +60,11 @@ def convert(
         clip = replace(clip, limits=table or clip.limits)
         return refine(clip, refiner, gate_length, gate_angle, clip.limits or "paper")
 
-    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands), clip)
+    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands, force_fps, person), clip)
+    batch.check_those_replaced_by(output)
     Destination(output, overwrite, compare, view, frame, height).write(converted(clip) for _, clip in batch)
+    if note := remark_on_rates(batch.rates, None if force_fps else fps):
+        remark(note)
     batch.raise_faults()
 
 
@@ -66,10 +73,12 @@ def inspect(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     limits: options.LimitTable = None,
     fps: options.Fps = None,
+    force_fps: options.ForceFps = None,
     aspect: options.Aspect = None,
     layout: options.Layout = None,
     sides: options.Sides = None,
     hands: options.Hands = None,
+    person: options.Person = None,
 ) -> None:
     """Say what is in a file, what was assumed in reading it, and which limits it breaks."""
     from signstudio.app.commands.console import progress_bar
@@ -77,7 +86,7 @@ def inspect(
     from signstudio.core import audit, load_limits
 
     table = load_limits(limits) if limits else None
-    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands))
+    batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands, force_fps, person))
     with progress_bar():
         summaries = [{"file": str(file)} | summarise(audit(clip, table)) for file, clip in batch]
     print(json.dumps({"clips": summaries}, indent=2) if as_json else "\n\n".join(map(as_text, summaries)))
@@ -89,9 +98,24 @@ class _Batch:
 
     def __init__(self, files: list[Path], hints: dict[str, Any], only: int | None = None) -> None:
         self.files, self.hints, self.only, self.faults = files, hints, only, list[InputError]()
+        self.rates: list[tuple[str, float, bool]] = []
+
+    def check_those_replaced_by(self, output: Path) -> None:
+        """An input that cannot be read is skipped, and so must not be written over."""
+        from signstudio.core import stream
+        from signstudio.core.formats.files import would_replace
+
+        for file in self.files:
+            if file.exists() and would_replace(output, file):
+                try:
+                    if sum(1 for _ in stream(file, **self.hints)) < (self.only or 1):
+                        raise InputError(f"{file}: it has no clip {self.only}")
+                except InputError as error:
+                    raise InputError(f"{error}\nThe output could replace that file, so nothing was written.") from error
 
     def __iter__(self) -> "Iterator[tuple[Path, Clip]]":
         from signstudio.core import stream
+        from signstudio.core.formats.hints import rate_was_assumed
 
         for file in self.files:
             clips = stream(file, **self.hints)
@@ -102,8 +126,9 @@ class _Batch:
             except InputError as error:
                 self.faults.append(error)
                 continue
-            yield file, first
-            yield from ((file, clip) for clip in (() if self.only else clips))
+            for clip in chain([first], () if self.only else clips):
+                self.rates.append((clip.name, clip.fps, rate_was_assumed(clip)))
+                yield file, clip
         if len(self.faults) == len(self.files):
             self.raise_faults()
 

@@ -38,11 +38,12 @@ Edits = Annotated[
     Option("--edit", help="Settings for one sign, such as 2:speed=1.5,gap=8,trim=10-40,mirror. Repeatable."),
 ]
 
-Fps = Annotated[float | None, Option(help="The input's true frame rate.")]
+Fps = Annotated[float | None, Option(help="The frame rate of inputs that state none.  [default: 25]")]
+ForceFps = Annotated[float | None, Option(help="The frame rate of every input, whatever it states.")]
 Aspect = Annotated[str | None, Option(help="The filmed picture's shape, such as 16:9.")]
-Layout = Annotated[
-    str | None, Option(help="Of an array: skeleton, mediapipe, mediapipe-face-first, mediapipe-hands-first.")
-]
+Layout = Annotated[str | None, Option(help="The order of the points, such as mediapipe, openpose or skeleton.")]
+Person = Annotated[str | None, Option(help="left or right: where the signer is in a picture of several people.")]
+Tier = Annotated[str | None, Option(help="The ELAN tiers to take glosses from: a tier's name, or a participant.")]
 Sides = Annotated[str | None, Option(help="as-labelled or swapped: whether the input's left is the signer's left.")]
 Hands = Annotated[str | None, Option(help="interpolated or relaxed: the shape of a hand that the tracker lost.")]
 
@@ -51,9 +52,17 @@ View = Annotated[str, Option(help="For a picture or movie: front, side, angled, 
 
 
 def hints(
-    fps: float | None, aspect: str | None, layout: str | None, sides: str | None, hands: str | None
+    fps: float | None,
+    aspect: str | None,
+    layout: str | None,
+    sides: str | None,
+    hands: str | None,
+    force_fps: float | None = None,
+    person: str | None = None,
 ) -> dict[str, Any]:
-    return {"fps": fps, "aspect": aspect and ratio(aspect), "layout": layout, "sides": sides, "hands": hands}
+    """The fields of `Hints` that these options set."""
+    picture = {"aspect": aspect and ratio(aspect), "person": person}
+    return {"default_fps": fps, "fps": force_fps, "layout": layout, "sides": sides, "hands": hands} | picture
 
 
 def check_free(path: Path, overwrite: bool) -> None:

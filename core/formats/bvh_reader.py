@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signstudio.core.clip.clip import Clip, check_fps, check_frames
+from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.rigs.rig import Rig, compose, product, twist
 from signstudio.core.formats.rigs.to_clip import rig_to_clip
@@ -39,8 +39,8 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
         raise InputError("not a BVH file, or one that is cut off: it has no MOTION section")
     joints, frames = _hierarchy(text[: motion.start()]), int(motion[1])
     check_frames(frames)
-    fps = hints.fps or float(f"{1 / float(motion[2]):.4g}")
-    check_fps(fps)
+    seconds_a_frame = float(motion[2])
+    fps = hints.frame_rate([], float(f"{1 / seconds_a_frame:.4g}") if seconds_a_frame else 0.0)
     values, width = np.array(text[motion.end() :].split(), float), sum(len(joint.channels) for joint in joints)
     if len(values) != frames * width:
         raise InputError(

@@ -1,5 +1,6 @@
 """Reads and writes clips in the format that a file's extension names."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,7 +12,7 @@ import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import GB, HDF5, OPENPOSE, PICTURES, READABLE, WRITABLE, Format, format_of
+from signstudio.core.formats.registry import GB, HDF5, PICTURES, WRITABLE, Format, format_of, reader_of
 from signstudio.core.support.atomic import replacing, turn_at
 from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def load(path: str | Path, **hints: Any) -> list[Clip]:
-    """The clips in a file. `hints` (fps, aspect, layout, sides, hands) override what would be inferred."""
+    """The clips in a file. `hints` are the fields of `Hints`, and override what would be inferred."""
     return list(stream(path, **hints))
 
 
@@ -31,7 +32,7 @@ def stream(path: str | Path, **hints: Any) -> Iterator[Clip]:
         given = Hints(**hints)
     with blame(path, *DAMAGE):
         size = path.stat().st_size
-        kind = OPENPOSE if path.is_dir() else format_of(path, READABLE)
+        kind = reader_of(path)
         if size == 0 and not path.is_dir():
             raise InputError("the file is empty")
         if size > kind.max_bytes:
@@ -99,3 +100,20 @@ def in_the_way(path: Path) -> list[Path]:
     """The files with content that writing `path` afresh would replace."""
     targets = [path, *map(path.with_suffix, format_of(path, WRITABLE).companions)]
     return [target for target in targets if target.exists() and target.stat().st_size]
+
+
+def would_replace(output: Path, path: Path) -> bool:
+    """Whether writing to `output`, which may have {name} or {n} in it, could replace the file at `path`."""
+    companions = next((each.companions for each in WRITABLE if output.suffix.lower() in each.extensions), ())
+    for target in (output, *map(output.with_suffix, companions)):
+        if target.exists() and path.exists() and target.samefile(path):
+            return True
+        pattern = ".+".join(map(re.escape, re.split(r"\{name\}|\{n\}", target.name)))
+        for place in (path.parent.resolve() / path.name, path.resolve()):
+            if (
+                "{" in target.name
+                and place.parent == target.parent.resolve()
+                and re.fullmatch(pattern, place.name, re.I)
+            ):
+                return True
+    return False

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
 from signstudio.core.clip.clip import Clip, Source, Span
 from signstudio.core.clip.tracks import TRACKS
 from signstudio.core.formats.hdf5_file import FORMAT_VERSION, array, member, opened, writing
-from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.hints import ASSUMED_RATE, USUAL_FPS, Hints, rate_was_assumed
 from signstudio.core.refiner.audit import audit
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
@@ -27,11 +27,24 @@ _SPAN = np.dtype([("label", h5py.string_dtype()), ("start", "i4"), ("end", "i4")
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
-    with opened(path) as file:
+    with opened(path, only_ours=False) as file:
+        if "format_version" not in file.attrs:
+            from signstudio.core.formats import hdf5_datasets  # brings the whole clean-up
+
+            yield from hdf5_datasets.read(path, hints)
+            return
         clips = member(file, "clips")
         for done, key in enumerate(clips):
             report(f"Reading {path.name}", done / len(clips))
-            yield read_clip(clips, key, hints.fps)
+            yield _at_rate(read_clip(clips, key, hints), hints)
+
+
+def _at_rate(clip: Clip, hints: Hints) -> Clip:
+    """A rate that was only assumed when the clip was stored gives way to one that the user knows."""
+    if not rate_was_assumed(clip) or not (hints.fps or (hints.default_fps and clip.fps == USUAL_FPS)):
+        return clip
+    notes = tuple(note for note in clip.source.assumptions if note != ASSUMED_RATE)
+    return replace(clip, fps=hints.frame_rate([]), source=replace(clip.source, assumptions=notes))
 
 
 def write(path: Path, clips: Iterable[Clip], existing: Path | None = None) -> None:
@@ -91,20 +104,21 @@ def write_clip(clips: h5py.Group, clip: Clip) -> str:
     return key
 
 
-def read_clip(clips: h5py.Group, key: str, fps: float | None = None) -> Clip:
+def read_clip(clips: h5py.Group, key: str, hints: Hints | None = None) -> Clip:
     """Only `joints` and `fps` are required, so that other programs can write the format too."""
     group = member(clips, key)
 
     def optional(name: str, default: Any = None) -> Any:
         return array(group, name) if group.get(name, getlink=True) is not None else default
 
-    if not fps and "fps" not in group.attrs:
+    hints, stated = hints or Hints(), float(group.attrs["fps"]) if "fps" in group.attrs else None
+    if stated is None and not (hints.fps or hints.default_fps):
         raise InputError(f"{group.name} has no fps")
     about = read_about(group)
     source, limits = _tuples(about.get("source", {})), _tuples(about.get("limits", {}))
     return Clip(
-        array(group, "joints"),
-        fps or float(group.attrs["fps"]),
+        array(group, "joints", is_motion=True),
+        hints.frame_rate([], stated),
         read_spans(group),
         name=str(about.get("name", key)),
         **{track.name: optional(track.name) for track in TRACKS[1:]},

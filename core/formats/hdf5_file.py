@@ -1,6 +1,7 @@
 """Opens HDF5 files safely: reading never leaves the file, and a failed write never brings the process down."""
 
 import io
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,23 +9,27 @@ from typing import Any
 
 import h5py
 
+from signstudio.core.body.skeleton import COORDINATES
 from signstudio.core.clip.clip import MAX_FRAMES
 from signstudio.core.support.errors import InputError, check_version
 
 FORMAT_VERSION = 1
 CACHE_BYTES = 1 << 20
-MAX_DATASET_BYTES = MAX_FRAMES * 50 * 3 * 8
+MAX_DATASET_BYTES = MAX_FRAMES * COORDINATES * 8
+# Compressed or unwritten data takes no room in a file, so a small one could claim any amount of memory.
+FREE_BYTES, MOST_COMPRESSED = 1 << 20, 20
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[h5py.File]:
+def opened(path: Path, only_ours: bool = True) -> Iterator[h5py.File]:
     path.open("rb").close()  # for the system's own words on a missing or unreadable file
     if not h5py.is_hdf5(path):
         raise InputError("not an HDF5 file")
     with h5py.File(path, "r") as file:
-        if "format_version" not in file.attrs:
+        if "format_version" in file.attrs:
+            check_version(file.attrs["format_version"], FORMAT_VERSION)
+        elif only_ours:
             raise InputError("an HDF5 file, but not one of signstudio's: it has no format_version")
-        check_version(file.attrs["format_version"], FORMAT_VERSION)
         _cap_cache(file)
         yield file
 
@@ -32,7 +37,7 @@ def opened(path: Path) -> Iterator[h5py.File]:
 @contextmanager
 def writing(path: Path, fresh: bool) -> Iterator[tuple[h5py.File, Callable[[], None]]]:
     """Yields the file, and a check to call now and then that raises if the disk has refused a write."""
-    with _Stoic(path, "r+") as disk:
+    with _FailureHidingFile(path, "r+") as disk:
         with h5py.File(disk, "w" if fresh else "r+") as file:
             _cap_cache(file)
             yield file, disk.check
@@ -46,7 +51,7 @@ def _cap_cache(file: h5py.File) -> None:
     file.id.set_mdc_config(cache)
 
 
-class _Stoic(io.FileIO):
+class _FailureHidingFile(io.FileIO):
     """The HDF5 library crashes once a write has failed, as on a full disk, so failures are kept from it."""
 
     failure: OSError | None = None
@@ -79,15 +84,27 @@ def member(group: h5py.Group, name: str) -> Any:
         raise InputError(f"{group.name} has no {name}")
     if not isinstance(link, h5py.HardLink):
         raise InputError(f"{name} in {group.name} is a link, and links are not followed")
-    return group[name]
+    child = group[name]
+    if h5py.h5o.get_info(child.id).rc > 1:
+        raise InputError(f"{name} in {group.name} is linked under several names, and links are not followed")
+    return child
 
 
-def array(group: h5py.Group, name: str) -> Any:
+def array(group: h5py.Group, name: str, is_motion: bool = False) -> Any:
+    """Masks and still faces compress well, so they are judged by the file's size. Motion must pay its own way."""
     dataset = member(group, name)
     if dataset.is_virtual or dataset.external:
         raise InputError(f"{dataset.name} keeps its data in another file, which is not read")
     if dataset.nbytes > MAX_DATASET_BYTES:
         raise InputError(
             f"{dataset.name} claims {dataset.nbytes / 1e9:.1f} GB; a clip has {MAX_FRAMES:,} frames at most"
+        )
+    stored = min(dataset.file.id.get_filesize(), dataset.id.get_storage_size() if is_motion else math.inf)
+    values = max(dataset.size or 0, math.prod(dataset.chunks or ()))
+    unpacked = values * max(dataset.dtype.itemsize, 4 if is_motion else 1)
+    if unpacked > FREE_BYTES + MOST_COMPRESSED * stored:
+        raise InputError(
+            f"{dataset.name} claims {unpacked / 1e6:,.0f} MB but takes {stored / 1e3:,.0f} kB; "
+            f"data that is compressed more than {MOST_COMPRESSED} times is not read"
         )
     return dataset[()]

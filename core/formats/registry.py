@@ -1,11 +1,26 @@
 """Which formats there are. Their modules are imported only when a file needs them."""
 
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
 from types import ModuleType
 
-from signstudio.core.support.errors import InputError
+from signstudio.core.formats.spread import (
+    HEAD_BYTES,
+    PART_FILE,
+    Head,
+    is_frame,
+    is_hidden,
+    json_has_landmarks,
+    pieces,
+    table_has_landmarks,
+)
+from signstudio.core.support.errors import DAMAGE, InputError
 
 GB = 1 << 30
 
@@ -26,15 +41,19 @@ class Format:
 
 HDF5 = Format("HDF5", "hdf5", (".h5", ".hdf5"), 1024 * GB, many=True)
 SKELS = Format("Progressive Transformers", "skels", (".skels",), 32 * GB, True, (".gloss", ".text", ".files"))
-POSE = Format("pose-format", "pose", (".pose",), 2 * GB)
-OPENPOSE = Format("OpenPose JSON", "openpose", (".json",), GB // 64)
+JSON = Format("JSON landmarks", "json_reader", (".json",), GB // 4)
+TABLE = Format("Tables of landmarks", "table_reader", (".csv", ".tsv"), GB // 2)
+FOLDER = Format("Zipped frames", "folder_reader", (".zip",), GB // 2)
 PICTURES = tuple(Format(name, "pictures", (f".{name.lower()}",)) for name in ("MP4", "GIF", "PNG"))
 
 READABLE = (
     HDF5,
     SKELS,
-    POSE,
-    OPENPOSE,
+    Format("pose-format", "pose_reader", (".pose",), 2 * GB),
+    JSON,
+    TABLE,
+    Format("Parquet", "table_reader", (".parquet",), 2 * GB),
+    FOLDER,
     Format("NumPy arrays", "arrays", (".npy", ".npz"), 2 * GB),
     Format("SLRTP", "slrtp", (".pt",), 16 * GB),
     Format("glTF", "gltf_reader", (".glb", ".gltf", ".vrma")),
@@ -44,14 +63,14 @@ READABLE = (
 WRITABLE = (
     HDF5,
     SKELS,
-    POSE,
+    Format("pose-format", "pose_writer", (".pose",)),
     Format("BVH", "bvh_writer", (".bvh",)),
     Format("glTF", "gltf_writer", (".glb",)),
     Format("ELAN", "elan", (".eaf",)),
     Format("Angles and violations", "angle_table", (".csv",), many=True),
     *PICTURES,
 )
-CLIP_EXTENSIONS = {extension for each in READABLE if each != OPENPOSE for extension in each.extensions}
+CLIP_EXTENSIONS = {extension for each in READABLE if each not in (JSON, TABLE, FOLDER) for extension in each.extensions}
 
 
 def format_of(path: Path, among: tuple[Format, ...]) -> Format:
@@ -64,9 +83,100 @@ def format_of(path: Path, among: tuple[Format, ...]) -> Format:
     )
 
 
-def is_openpose_folder(path: Path) -> bool:
-    return path.is_dir() and any(path.glob("*keypoints.json"))
+def reader_of(path: Path) -> Format:
+    """Any one file of a recording that is spread over a folder stands for all of it."""
+    return FOLDER if path.is_dir() or _is_piece(path) else format_of(path, READABLE)
 
 
 def is_recording(path: Path) -> bool:
-    return not path.name.startswith(".") and (is_openpose_folder(path) or path.suffix.lower() in CLIP_EXTENSIONS)
+    """Whether it is a file of clips, a folder of frames, or a zip of one such folder. A single frame is not."""
+    if path.name.startswith("."):
+        return False
+    if path.is_dir():
+        return bool(_pieces_in(path))
+    if path.suffix.lower() == ".zip":
+        return _is_zipped_recording(path)
+    return _holds_clips(path.name, lambda _: first_bytes(path)) and not _is_piece(path)
+
+
+def recordings_in(folder: Path) -> Iterator[Path]:
+    """Every recording below a folder, in order. Links to folders are followed, but never in a circle."""
+    visited = set[Path]()
+
+    def below(place: Path) -> Iterator[Path]:
+        visited.add(place.resolve())
+        for path in sorted(place.iterdir()):
+            if is_recording(path):
+                yield path
+            elif path.is_dir() and not is_hidden(PurePath(path.name)) and path.resolve() not in visited:
+                yield from below(path)
+
+    return below(folder)
+
+
+def recordings_among(names: Iterable[PurePosixPath], head: Callable[[PurePosixPath], bytes]) -> list[PurePosixPath]:
+    """The recordings in a list of files, such as a zip's. `head` gives the first `HEAD_BYTES` of one."""
+    folders: dict[PurePosixPath, list[str]] = defaultdict(list)
+    for name in names:
+        if not is_hidden(name):
+            folders[name.parent].append(name.name)
+    found = []
+    for folder, files in folders.items():
+        within = partial(_head_within, head, folder)
+        found += [folder] if pieces(files, within) else [folder / file for file in files if _holds_clips(file, within)]
+    return sorted(found)
+
+
+def first_bytes(path: Path) -> bytes:
+    """Nothing, for a file that cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(HEAD_BYTES)
+    return b""
+
+
+def is_openpose_folder(path: Path) -> bool:
+    return path.is_dir() and is_recording(path)
+
+
+def _holds_clips(name: str, head: Head) -> bool:
+    """JSON files and tables hold labels as often as landmarks."""
+    extension = PurePath(name).suffix.lower()
+    if extension in JSON.extensions:
+        return json_has_landmarks(head(name))
+    if extension in TABLE.extensions:
+        return table_has_landmarks(head(name))
+    return extension in CLIP_EXTENSIONS
+
+
+def _head_within(head: Callable[[PurePosixPath], bytes], folder: PurePosixPath, name: str) -> bytes:
+    return head(folder / name)
+
+
+def _is_piece(path: Path) -> bool:
+    return bool(PART_FILE.fullmatch(path.name)) or is_frame(path.name, lambda _: first_bytes(path))
+
+
+def _pieces_in(folder: Path) -> list[str]:
+    with suppress(OSError):
+        return pieces((file.name for file in folder.iterdir()), lambda name: first_bytes(folder / name))
+    return []
+
+
+def _is_zipped_recording(path: Path) -> bool:
+    import zipfile
+
+    def head(name: PurePosixPath) -> bytes:
+        with archive.open(members[name]) as file:
+            return file.read(HEAD_BYTES)
+
+    with suppress(OSError, ValueError, zipfile.BadZipFile, zlib.error, *DAMAGE), zipfile.ZipFile(path) as archive:
+        members = {
+            PurePosixPath(each.filename.replace("\\", "/")): each for each in archive.infolist() if not each.is_dir()
+        }
+        if any(name.name.lower() == "index.csv" for name in members):
+            return False
+        found = recordings_among(members, head)
+        return len(found) == 1 and found[0] not in members
+    return False

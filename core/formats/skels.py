@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.skeleton import NECK
+from signstudio.core.body.skeleton import COORDINATES, JOINTS, NECK
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.rest import shoulder_width
 from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.layouts.recording import WHOLE, Recording
+from signstudio.core.formats.layouts.to_clip import to_clip
 from signstudio.core.formats.registry import SKELS
-from signstudio.core.formats.skeleton_points import from_skeleton
 from signstudio.core.formats.tracking.orient import to_source
 from signstudio.core.formats.tracking.plausible import is_a_body
 from signstudio.core.support.errors import InputError, blame
@@ -21,7 +22,7 @@ from signstudio.core.support.progress import report
 
 MAX_LINE = 1 << 28  # characters: about 200,000 frames
 MAX_SIDE_BYTES = 1 << 28
-_FRAME = "%.6f " * 150 + "%.4f"
+_FRAME = "%.6f " * COORDINATES + "%.4f"
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
@@ -30,7 +31,8 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
     for index, (number, line) in enumerate(_lines(path)):
         report(f"Reading {path.name}", index / count)
         try:
-            clip = from_skeleton(_points(line, check=hints.layout is None), "skels", hints, [])
+            points = _points(line, check=hints.layout is None)
+            clip = to_clip(Recording([{WHOLE: points}], format="skels"), replace(hints, layout="skeleton"))
         except ValueError as error:
             raise InputError(f"line {number}: {error}") from error
         name = names[index] or (f"{path.stem}-{index + 1}" if count > 1 else path.stem)
@@ -70,15 +72,15 @@ def _points(line: str, check: bool) -> np.ndarray:
         raise InputError(str(error).partition(" at row")[0].replace("to float64", "to a number")[:120]) from error
     if not np.isfinite(numbers).all():
         raise InputError("it holds values that are not finite numbers")
-    for width in (151, 150):
+    for width in (COORDINATES + 1, COORDINATES):
         if len(numbers) % width == 0:
             frames = numbers.reshape(-1, width)
-            points = frames[:, :150].reshape(-1, 50, 3)
+            points = frames[:, :COORDINATES].reshape(-1, JOINTS, 3)
             if not check or is_a_body(points[points.any(axis=(1, 2))]):
-                if width == 151:
-                    _check_counter(frames[:, 150])
+                if width > COORDINATES:
+                    _check_counter(frames[:, -1])
                 return points
-    if len(numbers) % 151:
+    if len(numbers) % (COORDINATES + 1):
         raise InputError(f"{len(numbers)} numbers are not whole frames of 151; it may be cut off")
     raise InputError(
         "the numbers do not look like a signer's 50 joints; set the layout to skeleton to read them anyway"
@@ -99,7 +101,7 @@ def write(path: Path, clips: Iterable[Clip]) -> None:
             for suffix in (".skels", *SKELS.companions)
         )
         for clip in clips:
-            frames = np.column_stack([_coordinates(clip).reshape(-1, 150), np.arange(len(clip)) / len(clip)])
+            frames = np.column_stack([_coordinates(clip).reshape(-1, COORDINATES), np.arange(len(clip)) / len(clip)])
             skels.write(" ".join(_FRAME % tuple(frame) for frame in frames.tolist()) + "\n")
             glosses = " ".join(clip.glosses) or clip.name
             for file, text in zip(sides, (glosses, clip.text or glosses, clip.name), strict=True):

@@ -9,15 +9,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from signstudio.core.body.skeleton import NECK, NOSE, SHOULDERS
 from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.tracking.orient import orient
+from signstudio.core.formats.layouts.reading import readings
+from signstudio.core.formats.layouts.recording import WHOLE
+from signstudio.core.formats.layouts.solid import from_solid
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
-
-FPS = 25.0
-_TO_SKELETON = np.r_[0, 0, 0:6, 29:50, 8:29]  # its first hand is the right one
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
@@ -47,8 +45,8 @@ def _to_clip(poses: object, hints: Hints) -> Clip:
     if not isinstance(poses, torch.Tensor) or poses.shape[1:] not in ((178, 3), (534,)):
         raise InputError("expected poses of shape (frames, 178, 3)")
     check_frames(len(poses))
-    source = poses.detach().float().numpy().reshape(-1, 178, 3)
-    points = source[:, _TO_SKELETON]
-    points[:, NOSE], points[:, NECK] = source[:, 50:].mean(axis=1), points[:, SHOULDERS].mean(axis=1)
+    points = poses.detach().float().numpy().reshape(-1, 178, 3)
+    if not np.isfinite(points).all():
+        raise InputError("it holds values that are not finite numbers")
     notes = ["It has no nose or neck; the middles of the face and of the shoulders stand in."]
-    return orient(points, hints.fps or FPS, "slrtp", "names", notes)
+    return from_solid(readings({WHOLE: points})["slrtp"].each(lambda part: part.astype(float)), "slrtp", hints, notes)

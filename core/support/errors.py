@@ -1,6 +1,7 @@
 """The one error that users are meant to see."""
 
 import os
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ Anything = TypeVar("Anything")
 
 
 # What parsers raise, besides ValueError, on a file whose structure is not what its format promises.
-DAMAGE = (LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError, MemoryError, struct.error)
+DAMAGE = (LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError, struct.error)
+OUT_OF_MEMORY = "there is not enough free memory for it; close other programs, or split it into shorter clips"
 
 
 class InputError(ValueError):
@@ -39,16 +41,29 @@ def blame(path: Path | str, *causes: type[Exception]) -> Iterator[None]:
     """Report a failure to read or write `path` as an InputError that starts with its name."""
     try:
         yield
+    except MemoryError as error:
+        raise FileError(path, OUT_OF_MEMORY) from error
     except OSError as error:
+        if _is_out_of_memory(error):
+            raise FileError(path, OUT_OF_MEMORY) from error
         raise FileError(path, os.strerror(error.errno) if error.errno else str(error)) from error
     except FileError:
         raise
     except ValueError as error:
         raise FileError(path, describe(error)) from error
     except causes as error:
+        if _is_out_of_memory(error):
+            raise FileError(path, OUT_OF_MEMORY) from error
         raise FileError(
             path, f"it is damaged, cut off or in another format ({type(error).__name__}: {error})"
         ) from error
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """The system, torch and HDF5 each report it as an error of another kind."""
+    return bool(
+        re.search(r"(?i)(can't|cannot|unable to) allocate|allocation failed|(not enough|out of) memory", str(error))
+    )
 
 
 def unblamed(items: Iterable[Anything]) -> Iterator[Anything]:

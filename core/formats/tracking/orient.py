@@ -11,6 +11,7 @@ from signstudio.core.support.errors import InputError
 UNITS = {"metres": 1.0, "centimetres": 0.01, "millimetres": 0.001}
 HUMAN_SHOULDERS = (0.22, 0.55)  # metres
 SQUARE_ON = np.cos(np.radians(25))  # a signer this nearly facing along an axis is left as they stand
+LEANING = np.cos(np.radians(30))  # as far as a signer leans for most of a clip
 FLAT = 0.02  # shoulder widths; wrists nearer than this to the body's plane do not tell front from back
 
 # What says which side is left. In a rig it is the names, in a right-handed world with a unit. In SLRTP it is the
@@ -25,8 +26,9 @@ def orient(
     convention: Convention,
     notes: list[str],
     observed: np.ndarray | bool = True,
+    spine: np.ndarray | None = None,
 ) -> Clip:
-    """From (frames, 50, 3) points in any axes."""
+    """From (frames, 50, 3) points in any axes. `spine` points up the trunk, if the source has one."""
     if not np.isfinite(points).all():
         raise InputError("it holds values that are not finite numbers")
     points = points.astype(float)
@@ -35,10 +37,10 @@ def orient(
     if not width > 0:
         raise InputError("the two shoulders are at the same place, so this is not a body")
     origin, across = np.median(points[:, NECK], axis=0), np.median(shoulders, axis=0)
-    up = _nearest_axis(np.median(points[:, NOSE] - points[:, NECK], axis=0), across)
+    up = _up(spine, np.median(points[:, NOSE] - points[:, NECK], axis=0), across)
     left = across - up * (across @ up)
     left /= np.linalg.norm(left)
-    if convention != "rig" and np.abs(left).max() > SQUARE_ON:
+    if convention != "rig" and np.abs(left).max() > SQUARE_ON and np.abs(up).max() == 1:
         left = _nearest_axis(left, up)
     forward, swapped = np.cross(left, up), False
 
@@ -65,6 +67,20 @@ def to_source(joints: np.ndarray, source: Source) -> np.ndarray:
     """The joints in the source's own axes, units and order."""
     matrix = np.array(source.matrix)
     return (joints[:, MIRRORED] if source.sides_swapped else joints) @ matrix[:, :3].T + matrix[:, 3]
+
+
+def from_source(points: np.ndarray, source: Source) -> np.ndarray:
+    """Other points of the source, in the clip's axes."""
+    matrix = np.array(source.matrix)
+    return (points - matrix[:, 3]) @ np.linalg.inv(matrix[:, :3]).T
+
+
+def _up(spine: np.ndarray | None, to_nose: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """The axis nearest the spine, or the spine itself in a world that lies askew. The nose is the poorer clue."""
+    if spine is None or not np.linalg.norm(spine) > 0:
+        return _nearest_axis(to_nose, across)
+    spine = spine / np.linalg.norm(spine)
+    return _nearest_axis(spine, across) if np.abs(spine).max() > LEANING else spine
 
 
 def _nearest_axis(direction: np.ndarray, but_not: np.ndarray) -> np.ndarray:

@@ -31,6 +31,11 @@ def _apart(a: np.ndarray, b: np.ndarray) -> float | None:
     return _median(np.linalg.norm(a - b, axis=-1))
 
 
+def typical(values: np.ndarray) -> float:
+    """The median of those that were seen; NaN if none was."""
+    return np.nan if (middle := _median(values)) is None else middle
+
+
 def _median(values: np.ndarray) -> float | None:
     seen = values[np.isfinite(values)].tolist()
     return median(seen) if seen else None  # on so few values, numpy's takes ten times as long

@@ -1,0 +1,146 @@
+"""Picks the layout under which a recording's numbers look most like a signer."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from signstudio.core.body.skeleton import ELBOWS, NOSE, ROOTS, SHOULDERS, WRISTS
+from signstudio.core.formats.layouts.catalogue import BODY, HAND_POINTS, LAYOUTS, LEFT_HAND, MEDIAPIPE, RIGHT_HAND
+from signstudio.core.formats.layouts.reading import Reading, as_points, readings
+from signstudio.core.formats.layouts.recording import WHOLE, Parts, Recording
+from signstudio.core.formats.layouts.values import Third, seen_points, third_value
+from signstudio.core.formats.tracking.landmarks import NO_BODY
+from signstudio.core.formats.tracking.plausible import is_a_body, typical
+from signstudio.core.support.errors import InputError, UnclearError
+
+FRAMES_JUDGED = 24
+MARGIN = 0.3  # of misfit, by which a layout must beat the next
+NO_EVIDENCE = 0.5  # the misfit of what cannot be measured
+NEIGHBOURS_ASKED = 12
+HANDS_ONLY = "it holds hands with no body; a sign's place needs the signer's shoulders and arms"
+BODY_ONLY = "it holds a body with no hands; a sign needs the 21 points of at least one hand"
+
+
+def choose_layout(recording: Recording, given: str | None, neighbours: Iterable[Recording]) -> str:
+    """Files that were saved together share a layout, so clear `neighbours` settle an unclear recording."""
+    parts = fullest(recording)
+    candidates = readings(parts, recording.named_body)
+    if not candidates:
+        raise InputError(_why_not(parts))
+    if given in candidates:
+        return given
+    if given and WHOLE in parts:
+        raise InputError(f"{_shapes(parts)} can be {' or '.join(candidates)}, but not {given}")
+    likely = _likely(recording, candidates)
+    if len(likely) == 1:
+        return likely[0]
+    if not likely:
+        _check_for_a_body(recording, candidates)
+    if len(candidates) == 1 and (WHOLE not in parts or recording.format):
+        return next(iter(candidates))  # the file names its points
+    votes = _votes(neighbours, parts)
+    if len(votes) == 1 and (agreed := next(iter(votes))) in likely:
+        return agreed
+    doubt = "looks like a signer in more than one layout" if likely else "does not look like a signer in any layout"
+    raise UnclearError(f"{_shapes(parts)} {doubt}; set the layout to {' or '.join(likely or candidates)}")
+
+
+def fullest(recording: Recording) -> Parts:
+    """The place in the list of people that is most often taken."""
+    if len(recording.people) == 1:
+        return recording.people[0]
+    return max(recording.people, key=lambda parts: sum(np.count_nonzero(np.abs(part) > 0) for part in parts.values()))
+
+
+def judged(recording: Recording, reading: Reading) -> tuple[Reading, Third]:
+    """A few of its frames, and what they show the third value to be."""
+    used = np.flatnonzero((np.abs(reading.body[..., 0]) > 0).any(axis=1))
+    with_a_hand = np.flatnonzero((np.abs(reading.left[:, 9, 0]) > 0) | (np.abs(reading.right[:, 9, 0]) > 0))
+    frames = next((some for some in (np.intersect1d(used, with_a_hand), used, with_a_hand) if len(some)), np.arange(1))
+    few = reading.each(lambda points: points[frames[:: -(-len(frames) // FRAMES_JUDGED)]])
+    third = Third.CONFIDENCE if recording.has_confidence else third_value(few)
+    return seen_points(few, third), third
+
+
+def _likely(recording: Recording, candidates: dict[str, Reading]) -> list[str]:
+    misfits = {name: _misfit(*judged(recording, reading)) for name, reading in candidates.items()}
+    return [name for name, misfit in misfits.items() if misfit < min(misfits.values()) + MARGIN]
+
+
+def _misfit(reading: Reading, third: Third) -> float:
+    """How far it is from a person, roughly in shoulder widths: about 0.3 for a real one, and infinite for nonsense."""
+    axes = 3 if third == Third.TRUE_DEPTH else 2
+    joints = reading.joints()[..., :axes]
+    if not is_a_body(joints):
+        return np.inf
+    if reading.order == MEDIAPIPE and any(map(_is_torn, (reading.left, reading.right, reading.face))):
+        return np.inf
+
+    def apart(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(first - second, axis=-1)
+
+    shoulders = joints[:, SHOULDERS]
+    width = typical(apart(shoulders[:, 0], shoulders[:, 1]))
+    to_nearest_wrist = np.fmin.reduce(apart(joints[:, ROOTS, None], joints[:, None, WRISTS]), axis=2)
+    errors = [
+        2 * typical(to_nearest_wrist),
+        abs(typical(np.diff(apart(shoulders, joints[:, [NOSE]])))),  # the head is between the shoulders
+        abs(typical(np.diff(apart(shoulders, joints[:, ELBOWS])))) / 2,  # the upper arms are alike
+    ]
+    if reading.face is not None and np.isfinite(reading.face).any():
+        face = reading.face[..., :axes]
+        errors.append(typical(np.fmax.reduce(apart(face, joints[:, [NOSE]]), axis=1)) / 4)  # it surrounds the nose
+    return sum(error / width if np.isfinite(error) else NO_EVIDENCE for error in errors)
+
+
+def _is_torn(part: np.ndarray | None) -> bool:
+    """MediaPipe finds a hand or a face whole or not at all, though a face may lack its ten points of the irises."""
+    if part is None:
+        return False
+    share_seen = np.isfinite(part[..., 0]).mean(axis=1)
+    return bool((share_seen > 0.97).sum() < (share_seen > 0).sum() / 2)
+
+
+def _check_for_a_body(recording: Recording, candidates: dict[str, Reading]) -> None:
+    if any(np.isinf(part).any() for part in fullest(recording).values()):
+        raise InputError("it holds infinite values")
+    joints = [judged(recording, reading)[0].joints()[..., 0] for reading in candidates.values()]
+    headless = [each for each in joints if np.isnan(each[:, SHOULDERS]).all()]
+    if any(np.isfinite(each[:, 8:].reshape(-1, HAND_POINTS)).all(axis=1).any() for each in headless):
+        raise InputError(HANDS_ONLY)
+    if len(headless) == len(joints):
+        raise InputError(NO_BODY)
+
+
+def _votes(neighbours: Iterable[Recording], parts: Parts) -> Counter[str]:
+    votes = Counter[str]()
+    for neighbour in islice(neighbours, NEIGHBOURS_ASKED):
+        theirs = fullest(neighbour)
+        if all(part in theirs and theirs[part].shape[1:] == values.shape[1:] for part, values in parts.items()):
+            likely = _likely(neighbour, readings(theirs, neighbour.named_body))
+            votes.update(likely if len(likely) == 1 else ())
+    return votes
+
+
+def _why_not(parts: Parts) -> str:
+    whole = parts.get(WHOLE)
+    if whole is None and BODY not in parts:
+        return HANDS_ONLY if LEFT_HAND in parts or RIGHT_HAND in parts else NO_BODY
+    if whole is not None and as_points(whole, (HAND_POINTS, 2 * HAND_POINTS)) is not None:
+        return HANDS_ONLY
+    if (
+        LEFT_HAND not in parts
+        and RIGHT_HAND not in parts
+        and as_points(parts.get(BODY, whole), (33, 25, 17)) is not None
+    ):
+        return BODY_ONLY
+    counts = ", ".join(map(str, sorted({layout.points for layout in LAYOUTS})))
+    return f"{_shapes(parts)} is not a known layout. A frame has {counts} points, of 2 to 5 values each"
+
+
+def _shapes(parts: Parts) -> str:
+    if WHOLE in parts:
+        return f"shape {parts[WHOLE].shape}"
+    return " with ".join(f"a {part} of shape {values.shape}" for part, values in parts.items())
