@@ -26,6 +26,7 @@ def convert(
     refiner: options.Refiner = "off",
     gate_length: options.GateLength = 1.0,
     gate_angle: options.GateAngle = 1.0,
+    gate_contact: options.GateContact = None,
     limits: options.LimitTable = None,
     fps: options.Fps = None,
     force_fps: options.ForceFps = None,
@@ -58,7 +59,7 @@ def convert(
         clip = clip if refiner == "off" else clip.unrefined()  # a refiner starts from the raw joints, as in the window
         clip = retimed(clip.mirrored() if mirror else clip, to_fps or clip.fps)
         clip = replace(clip, limits=table or clip.limits)
-        return refine(clip, refiner, gate_length, gate_angle, clip.limits or "paper")
+        return refine(clip, refiner, gate_length, gate_angle, table, gate_contact)
 
     batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands, force_fps, person), clip)
     batch.check_those_replaced_by(output)

@@ -22,10 +22,13 @@ Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Refiner = Annotated[str, Option(help="exact, paper or off.")]
 GateLength = Annotated[float, Option(help="The share of each bone-length correction to make, 0 to 1.")]
 GateAngle = Annotated[float, Option(help="The share of each joint-angle correction to make, 0 to 1.")]
+GateContact = Annotated[float | None, Option(help="The share of each overlap to part, 0 to 1.  [default: 1]")]
 _LEARNED = "0 to 1.  [default: 1, or what the model learned for the paper refiner]"
 ModelGateLength = Annotated[float | None, Option(help=f"The share of each bone-length correction to make, {_LEARNED}")]
 ModelGateAngle = Annotated[float | None, Option(help=f"The share of each joint-angle correction to make, {_LEARNED}")]
-LimitTable = Annotated[str | None, Option(help="paper, anatomical or a TOML file.  [default: paper]")]
+LimitTable = Annotated[
+    str | None, Option(help="anatomical, paper or a TOML file.  [default: the clip's or model's own, else anatomical]")
+]
 
 Lexicons = Annotated[
     list[str] | None, Option("--lexicon", help="A folder or zip of clips, or an index.csv. Repeatable.")

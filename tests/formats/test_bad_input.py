@@ -118,7 +118,8 @@ def mutated(original, edits, same_length=False):
     return content
 
 
-FRAME = {"people": [{"pose_keypoints_2d": [x for joint in CLIP.joints[0, :8].tolist() for x in (*joint[:2], 1)]}]}
+FLAT = [[round(500 + 400 * x), round(500 - 400 * y), 1] for x, y, _ in CLIP.joints[0].tolist()]
+FRAME = {"people": [{"pose_keypoints_2d": np.ravel(FLAT[:8]).tolist(), "hand_left": np.ravel(FLAT[8:29]).tolist()}]}
 TEXTS = {
     "index.csv": (Lexicon, b'path,start,end,glosses,priority\na.pose,0,2.16,"A, B",1\nb.pose,"1,200",3400,C,\n'),
     "limits.toml": (load_limits, (resources.LIMITS / "anatomical.toml").read_bytes()),
