@@ -115,7 +115,7 @@ def _from_frames(take: str, files: dict[int, str], where: Path, content: Callabl
 
 
 def _from_tables(paths: list[Path]) -> Recording:
-    columns = {}
+    columns: dict[tuple[str, ...], np.ndarray] = {}
     for path in paths:
         with blame(path):
             if path.stat().st_size > TABLE.max_bytes:

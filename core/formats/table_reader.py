@@ -171,7 +171,7 @@ def _widened(table: Table) -> Columns:
     if len(np.unique(frames * len(pairs) + column_of_row)) < len(frames):
         raise InputError("a point occurs twice in one frame; keep one clip of one person in a file, or name each clip")
     names = [(part_names[pair // len(point_names)], point_names[pair % len(point_names)]) for pair in pairs]
-    columns = {}
+    columns: dict[Name, np.ndarray] = {}
     for (header,), values in numbers_of(table).items():
         wide = np.full((frames.max() + 1, len(pairs)), np.nan)
         wide[frames, column_of_row] = values

@@ -15,7 +15,7 @@ from signstudio.core.formats.tracking.landmarks import NO_BODY
 from signstudio.core.formats.tracking.plausible import is_a_body, typical
 from signstudio.core.support.errors import InputError, UnclearError
 
-FRAMES_JUDGED = 24
+FRAMES_JUDGED = 12  # for the body and for each hand
 MARGIN = 0.3  # of misfit, by which a layout must beat the next
 NO_EVIDENCE = 0.5  # the misfit of what cannot be measured
 NEIGHBOURS_ASKED = 12
@@ -56,12 +56,15 @@ def fullest(recording: Recording) -> Parts:
 
 def judged(recording: Recording, reading: Reading) -> tuple[Reading, Third]:
     """A few of its frames, and what they show the third value to be."""
-    used = np.flatnonzero((np.abs(reading.body[..., 0]) > 0).any(axis=1))
-    with_a_hand = np.flatnonzero((np.abs(reading.left[:, 9, 0]) > 0) | (np.abs(reading.right[:, 9, 0]) > 0))
-    frames = next((some for some in (np.intersect1d(used, with_a_hand), used, with_a_hand) if len(some)), np.arange(1))
-    few = reading.each(lambda points: points[frames[:: -(-len(frames) // FRAMES_JUDGED)]])
+    frames = np.concatenate([_some_frames_with(part) for part in (reading.body, reading.left, reading.right)])
+    few = reading.each(lambda points: points[frames if len(frames) else [0]])
     third = Third.CONFIDENCE if recording.has_confidence else third_value(few)
     return seen_points(few, third), third
+
+
+def _some_frames_with(part: np.ndarray) -> np.ndarray:
+    frames = np.flatnonzero((np.abs(part[..., 0]) > 0).any(axis=1))
+    return frames[:: len(frames) // FRAMES_JUDGED + 1]
 
 
 def _likely(recording: Recording, candidates: dict[str, Reading]) -> list[str]:
@@ -106,11 +109,10 @@ def _is_torn(part: np.ndarray | None) -> bool:
 def _check_for_a_body(recording: Recording, candidates: dict[str, Reading]) -> None:
     if any(np.isinf(part).any() for part in fullest(recording).values()):
         raise InputError("it holds infinite values")
-    joints = [judged(recording, reading)[0].joints()[..., 0] for reading in candidates.values()]
-    headless = [each for each in joints if np.isnan(each[:, SHOULDERS]).all()]
-    if any(np.isfinite(each[:, 8:].reshape(-1, HAND_POINTS)).all(axis=1).any() for each in headless):
+    seen = [judged(recording, reading)[0] for reading in candidates.values()]
+    if any(np.isnan(each.body).all() and np.isfinite([each.left, each.right]).any() for each in seen):
         raise InputError(HANDS_ONLY)
-    if len(headless) == len(joints):
+    if all(np.isnan(each.joints()[:, SHOULDERS]).all() for each in seen):
         raise InputError(NO_BODY)
 
 
@@ -125,16 +127,12 @@ def _votes(neighbours: Iterable[Recording], parts: Parts) -> Counter[str]:
 
 
 def _why_not(parts: Parts) -> str:
-    whole = parts.get(WHOLE)
-    if whole is None and BODY not in parts:
-        return HANDS_ONLY if LEFT_HAND in parts or RIGHT_HAND in parts else NO_BODY
-    if whole is not None and as_points(whole, (HAND_POINTS, 2 * HAND_POINTS)) is not None:
+    has_hands, body = LEFT_HAND in parts or RIGHT_HAND in parts, parts.get(BODY, parts.get(WHOLE))
+    if body is None:
+        return HANDS_ONLY if has_hands else NO_BODY
+    if WHOLE in parts and as_points(body, (HAND_POINTS, 2 * HAND_POINTS)) is not None:
         return HANDS_ONLY
-    if (
-        LEFT_HAND not in parts
-        and RIGHT_HAND not in parts
-        and as_points(parts.get(BODY, whole), (33, 25, 17)) is not None
-    ):
+    if not has_hands and as_points(body, (33, 25, 17)) is not None:
         return BODY_ONLY
     counts = ", ".join(map(str, sorted({layout.points for layout in LAYOUTS})))
     return f"{_shapes(parts)} is not a known layout. A frame has {counts} points, of 2 to 5 values each"

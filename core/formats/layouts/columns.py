@@ -37,7 +37,7 @@ def gather(columns: Columns) -> Recording | None:
     count = max((values.shape[1] for values in of_people.values()), default=0)
     check_people(count)
     each_person = [{name: values[:, person] for name, values in of_people.items()} for person in range(count)]
-    found = [_parts(own) for own in each_person or [columns]]
+    found = [_parts(own) for own in each_person or [dict(columns)]]
     recording = found[0]
     if not recording.people[0]:
         return None
@@ -89,11 +89,13 @@ def from_array(array: np.ndarray, name: str = UNNAMED) -> Iterator[Recording]:
 
 def from_arrays(arrays: Mapping[str, Any]) -> Iterator[Recording]:
     """From the arrays of an archive, which are read when asked for. They are parts of one clip, or a clip each."""
-    small = {(name,): np.asarray(array) for name, array in arrays.items() if len(array.shape) < 2 and _numeric(array)}
+    small: dict[Name, np.ndarray] = {
+        (name,): np.asarray(array) for name, array in arrays.items() if len(array.shape) < 2 and _numeric(array)
+    }
     large = {name: array for name, array in arrays.items() if len(array.shape) > 1}
     if 1 < len(large) <= 16 and all(map(_numeric, large.values())):
         whole = {name: np.asarray(array) for name, array in large.items()}
-        recording = _gathered_if_one({(name,): array for name, array in whole.items()} | small)
+        recording = _gathered_if_one({**small, **{(name,): array for name, array in whole.items()}})
         if recording:
             yield recording
             return

@@ -11,7 +11,7 @@ from signstudio.core.formats.layouts.catalogue import SKELETON
 from signstudio.core.formats.layouts.reading import Reading
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.hands import fill_hand
-from signstudio.core.formats.tracking.orient import from_source, orient
+from signstudio.core.formats.tracking.orient import Convention, from_source, orient
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import fill_gaps
 
@@ -32,7 +32,7 @@ def from_solid(reading: Reading, format: str, hints: Hints, notes: list[str]) ->
             notes.append(
                 f"The {side.name} hand was missing in {(~seen).sum()} of {len(seen)} frames and was filled in."
             )
-    convention = "axes" if reading.order == SKELETON else "names"
+    convention: Convention = "axes" if reading.order == SKELETON else "names"
     clip = orient(points, hints.frame_rate(notes), format, convention, notes, observed, _spine(reading, points))
     clip = with_relaxed_hands(clip, everywhere_unseen=hints.relaxed)
     return with_face(clip, None if reading.face is None else from_source(reading.face, clip.source))
