@@ -1,10 +1,12 @@
 """Multi-head attention."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Memory = Callable[[Tensor], Tensor]  # attends from (batch, tokens, width) to a source that stays the same
 
@@ -46,4 +48,8 @@ class Attention(nn.Module):
     def _attend(self, x: Tensor, keys: Tensor, values: Tensor, valid: Tensor | None) -> Tensor:
         queries = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         mask = None if valid is None else valid[:, None, None]
-        return self.out(F.scaled_dot_product_attention(queries, keys, values, mask).transpose(1, 2).flatten(2))
+        # On a processor, the fused kernel's gradient in bfloat16 takes three times as long as the plain one's.
+        plain = queries.requires_grad and queries.dtype == torch.bfloat16 and queries.is_cpu
+        with sdpa_kernel(SDPBackend.MATH) if plain else nullcontext():
+            attended = F.scaled_dot_product_attention(queries, keys, values, mask)
+        return self.out(attended.transpose(1, 2).flatten(2))
