@@ -29,8 +29,15 @@ class Header(Config):
     step: int = 0
     gates: dict[str, float] = Field(default_factory=dict)  # of the paper's refiner, if the model learned them
 
+    @property
+    def is_the_papers(self) -> bool:
+        """Whether it is PIDiffSign's network as published, at any size. That is judged by the paper's limits."""
+        return self.kind == "generator" and self.config.get("modulation") == "input"
+
     def refinement(self, refiner: str | Refinement = "exact", **keywords: Unpack[Refining]) -> Refinement:
         """What is not given is this model's own, such as the gates that it learned for the paper's refiner."""
+        if isinstance(refiner, str) and self.is_the_papers and keywords.get("limits") is None:
+            keywords["limits"] = "paper"
         if refiner == "paper":
             learned = {f"gate_{name}": gate for name, gate in self.gates.items()}
             refiner = Refinement.of("paper").changed(**learned)

@@ -13,6 +13,7 @@ from tests.bodies import sign, write_takes
 TINY = "[model]\nwidth = 48\nheads = 2\nhidden = 64\nlayers = 1\n{}\n[objective]\nbatch_frames = 300\n{}"
 PRESETS = {
     "generator": TINY.format("omega = 1.0", "[training]\nlearning_rate = 5e-3"),
+    "dictionary": 'base = "dictionary"\n' + TINY.format("keyframes = 8\ncode = 12", "[training]\nlearning_rate = 6e-3"),
     "pidiffsign": 'base = "paper-small"\n'
     + TINY.format("steps = 2", "batch = 5\n[training]\nwarmup = 2\ndev_every = 2\nplateau = { patience = 0 }"),
     "recogniser": "[model]\nwidth = 32\nlayers = 2\ntext_layers = 1\ndropout = 0\n"
@@ -22,7 +23,7 @@ PRESETS = {
         'architecture = "sign-d2c"\nencoder_layers = 1\ndecoder_layers = 1\nstart = 500\nsteps = 2', "pretraining = 0.3"
     ),
 }
-KINDS = {"pidiffsign": "generator", "arms": "transitions", "sign-d2c": "transitions"}
+KINDS = {"dictionary": "generator", "pidiffsign": "generator", "arms": "transitions", "sign-d2c": "transitions"}
 FRAMES = {"CAT": 12, "DOG": 24, "SUN": 36}
 
 

@@ -1,4 +1,7 @@
-"""A pretend accelerator. Its tensors compute on the CPU, but refuse to mix with CPU tensors, as CUDA's do."""
+"""A pretend accelerator. Its tensors compute on the CPU, but refuse to mix with CPU tensors, as CUDA's do.
+
+It also refuses what Apple's MPS lacks: doubles, and some operations.
+"""
 
 import torch
 from torch.overrides import TorchFunctionMode
@@ -8,6 +11,7 @@ from torch.utils._pytree import tree_leaves, tree_map
 DEVICE = torch.device("meta")
 aten = torch.ops.aten
 MAY_MIX = {aten.copy_, aten.index, aten.index_put, aten.index_put_, aten._index_put_impl_}
+NOT_ON_MPS = {aten.logspace, aten._ctc_loss}
 
 
 class Elsewhere(torch.Tensor):
@@ -15,6 +19,7 @@ class Elsewhere(torch.Tensor):
     def __new__(cls, data):
         with torch.inference_mode(data.is_inference()):
             made = cls._make_wrapper_subclass(cls, data.shape, data.stride(), dtype=data.dtype, device=DEVICE)
+        assert data.dtype != torch.float64
         made.held = data
         return made
 
@@ -39,6 +44,7 @@ class Accelerator(TorchDispatchMode):
             assert all(isinstance(tensor, Elsewhere) or not tensor.ndim for tensor in tensors), operation
         for device in (leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, torch.device)):
             there = device == DEVICE
+        assert not (there and operation.overloadpacket in NOT_ON_MPS), operation
         plain, named = tree_map(at_home, (args, kwargs))
         result = operation(*plain, **named)
         if plain and result is plain[0] and there == isinstance(args[0], Elsewhere):

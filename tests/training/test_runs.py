@@ -16,6 +16,7 @@ from safetensors.torch import load_file
 from signstudio.core import Generator, InputError
 from signstudio.core.models.devices import use_bfloat16
 from signstudio.core.training.loop import train
+from signstudio.core.training.recogniser import task as recogniser_task
 from signstudio.core.training.status import ask_to_stop, read_log, read_status
 from signstudio.core.training.task import Step
 from tests.test_stored import STORED
@@ -111,19 +112,25 @@ def test_a_released_versions_run_resumes(cli, tmp_path, version):
     assert [row.step for row in read_log(tmp_path / "run")] == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("preset", ["generator", "pidiffsign", "recogniser", "sign-d2c"])
-def test_every_tensor_follows_the_network_to_its_device(sentences, preset):
+@pytest.mark.parametrize("preset", ["generator", "dictionary", "pidiffsign", "recogniser", "sign-d2c"])
+def test_every_tensor_follows_the_network_to_its_device(corpus, sentences, preset):
     def work(job):
         torch.manual_seed(0)
         found = [sum(job.losses(Step(0, stage, np.random.default_rng(0))).values()) for stage in range(len(job.stages))]
-        return [loss.item() for loss in found] + [job.dev_error(job.network.eval())]
+        return [loss.item() for loss in found] + [job.dev_error(job.finished(job.network.eval()))]
 
-    job = task(sentences, preset)
+    job = task(corpus if preset == "dictionary" else sentences, preset)
     with torch.no_grad():
         at_home = work(job)
         with elsewhere.Constructors(), elsewhere.Accelerator():
             job.network.train().to(elsewhere.DEVICE)
             assert work(job) == pytest.approx(at_home, rel=1e-3)
+
+
+def test_a_recogniser_trains_where_numpys_integers_have_32_bits(sentences, monkeypatch):
+    job, labels = task(sentences, "recogniser"), recogniser_task._labels
+    monkeypatch.setattr(recogniser_task, "_labels", lambda tokens: labels(tokens).astype(np.int32))
+    assert sum(job.losses(Step(0, 0, np.random.default_rng(0))).values()).item() > 0
 
 
 def test_bfloat16_moves_joints_little(generator):

@@ -125,9 +125,10 @@ class GlossNetwork(nn.Module):
         return soft_clip(x, config.soft_clip) if config.soft_clip else x
 
     def read_out(self, hidden: Tensor, condition: Condition) -> Tensor:
-        clean = self.write_pose(hidden).reshape(*condition.valid.shape, self.features) + condition.embedded.outline
+        clean = self.write_pose(hidden).reshape(*condition.valid.shape, self.features)
         if self.config.stride > 1:
             clean = _blur(clean, condition.valid)
+        clean = clean + condition.embedded.outline
         if self.config.head == "directions":
             clean = self.with_joints(clean, with_lengths(self.to_joints(clean), self.bone_lengths))
         return clean
