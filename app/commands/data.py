@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from signstudio.app.commands import options
+from signstudio.app.commands import options, picture_options
 from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,6 +39,11 @@ def convert(
     view: options.View = "front",
     frame: Annotated[int | None, Option(help="The frame for a PNG.  [default: the middle of the first sign]")] = None,
     height: Annotated[int, Option(help="Of a picture or movie, in pixels.")] = 600,
+    avatar: picture_options.Avatar = None,
+    size: picture_options.Size = None,
+    background: picture_options.Background = None,
+    captions: picture_options.Captions = None,
+    marks: picture_options.Marks = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write clips in another format. They are refined only if asked."""
@@ -63,7 +68,8 @@ def convert(
 
     batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands, force_fps, person), clip)
     batch.check_those_replaced_by(output)
-    Destination(output, overwrite, compare, view, frame, height).write(converted(clip) for _, clip in batch)
+    look = avatar, size, background, captions, marks
+    Destination(output, overwrite, compare, view, frame, height, *look).write(converted(clip) for _, clip in batch)
     if note := remark_on_rates(batch.rates, None if force_fps else fps):
         remark(note)
     batch.raise_faults()

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from signstudio.app.commands.console import progress_bar, remark
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.files import in_the_way, save
 from signstudio.core.formats.hints import USUAL_FPS
-from signstudio.core.formats.registry import HDF5, PICTURES, SKELS, WRITABLE, format_of
+from signstudio.core.formats.registry import HDF5, SKELS, STAGED, WRITABLE, format_of
 from signstudio.core.scene.camera import VIEWS
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.paths import file_name
+
+if TYPE_CHECKING:
+    from signstudio.core.scene.shot import Shot
 
 
 @dataclass
@@ -22,6 +26,11 @@ class Destination:
     view: str = "front"
     frame: int | None = None
     height: int = 600
+    avatar: str | None = None
+    size: str | None = None
+    background: str | None = None
+    captions: str | None = None
+    marks: bool | None = None
 
     def write(self, clips: Iterable[Clip], only: str = "") -> None:
         """`only` names the one task whose progress is shown."""
@@ -29,11 +38,11 @@ class Destination:
             kind = format_of(self.path, WRITABLE)
         if self.view not in VIEWS:
             raise InputError(f"the view is one of {', '.join(VIEWS)}, not {self.view!r}")
-        shot = None
-        if kind in PICTURES:
-            from signstudio.core.scene.shot import Shot
-
-            shot = Shot(VIEWS[self.view], self.compare, self.height, self.frame)
+        if self.avatar and kind not in STAGED:
+            raise InputError(
+                f"{self.path}: a {kind.name} file holds no avatar; write a movie, a picture or a .glb file"
+            )
+        shot = self._shot() if kind in STAGED else None
         each_apart = "{name}" in self.path.name or "{n}" in self.path.name
         adding = kind == HDF5 and not each_apart and not self.overwrite and in_the_way(self.path)
         rates: list[float] = []
@@ -49,6 +58,18 @@ class Destination:
         print(f"{'Added' if adding else 'Wrote'} {len(rates)} clip{'s' * (len(rates) != 1)} to {self.path}")
         if kind == SKELS and (others := set(rates) - {USUAL_FPS}):
             remark(f"A .skels file stores no frame rate. Read it back with --fps {max(others):g}, or use --to-fps 25.")
+
+    def _shot(self) -> "Shot":
+        from signstudio.core.formats.avatars.choices import load_avatar
+        from signstudio.core.scene.shot import Shot, parse_size
+
+        width, height = parse_size(self.size) if self.size else (None, self.height)
+        with progress_bar():
+            avatar = load_avatar(self.avatar) if self.avatar else None
+        for note in avatar.notes if avatar else ():
+            remark(f"{self.avatar}: {note}")
+        look: dict[str, Any] = {"background": self.background, "captions": self.captions, "marks": self.marks}
+        return Shot(VIEWS[self.view], self.compare, height, self.frame, avatar=avatar, width=width, **look)
 
     def _apart(self, clips: Iterable[Clip]) -> Iterator[tuple[Path, Iterable[Clip]]]:
         used = set()

@@ -12,7 +12,7 @@ import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import GB, HDF5, PICTURES, WRITABLE, Format, format_of, reader_of
+from signstudio.core.formats.registry import GB, HDF5, STAGED, WRITABLE, Format, format_of, reader_of
 from signstudio.core.support.atomic import replacing, turn_at
 from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
@@ -68,7 +68,7 @@ def save(
 ) -> None:
     """Write clips. An HDF5 file that is already there is added to; no file is replaced unless `overwrite` is set.
 
-    `shot` frames the picture formats.
+    `shot` says how pictures, movies, captions and .glb files show the clip.
     """
     path = Path(path)
     with blame(path):
@@ -83,7 +83,7 @@ def save(
             if len(first) > 1:
                 raise InputError(f"a {path.suffix} file holds one clip; pick one, or write each to its own file")
             turn.enter_context(turn_at(path))
-            options: dict[str, Any] = {"shot": shot} if kind in PICTURES else {}
+            options: dict[str, Any] = {"shot": shot} if kind in STAGED else {}
             if not overwrite and _existing(path, kind):
                 options = {"existing": path}
             kind.module.write(scratch, chain(first, remaining) if kind.many else first[0], **options)

@@ -1,94 +1,121 @@
-"""Writes a .glb file: an animated rig, with a plain figure skinned to it so that any viewer shows something."""
+"""Writes a .glb file of an avatar that signs a clip, with its head and its face."""
 
-import json
-import struct
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
+from signstudio.core.body.skeleton import JOINTS, NECK, NOSE
 from signstudio.core.clip.clip import Clip
+from signstudio.core.formats.avatars.document import Channel, animation, skinned_document
+from signstudio.core.formats.avatars.expressions import mixes
+from signstudio.core.formats.avatars.materials import image_type
+from signstudio.core.formats.avatars.reader import rest_pose
 from signstudio.core.formats.rigs.from_clip import Bone, clip_to_bones
-from signstudio.core.scene.mesh import capsules
+from signstudio.core.scene.avatar import Avatar, Part
+from signstudio.core.scene.mannequin.mannequin import mannequin
+from signstudio.core.scene.retargeting.character import Character
+from signstudio.core.scene.retargeting.rigging import STILL_SEGMENT
+from signstudio.core.scene.shot import Shot
+from signstudio.core.support.errors import DAMAGE, blame
+from signstudio.core.support.gltf import GlbBuilder, Gltf
+from signstudio.core.support.progress import report
 
-_COMPONENTS = {"float32": 5126, "uint32": 5125, "uint8": 5121}
-_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-_RADII = {"Hips": 0.11, "Spine": 0.05, "Neck": 0.04, "Head": 0.075, "Shoulder": 0.045, "Arm": 0.033}  # else a finger's
-
-
-class _Buffer:
-    def __init__(self) -> None:
-        self.data, self.views, self.accessors = bytearray(), list[dict[str, Any]](), list[dict[str, Any]]()
-
-    def add(self, values: np.ndarray, kind: str = "float32", bounds: bool = False) -> int:
-        rows = values.reshape(len(values), -1).astype(kind)
-        accessor = {"bufferView": len(self.views), "componentType": _COMPONENTS[kind], "count": len(rows)}
-        limits = {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()} if bounds else {}
-        self.accessors.append({**accessor, "type": _TYPES[rows.shape[1]], **limits})
-        self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes})
-        self.data += rows.tobytes()
-        return len(self.views) - 1
+CHUNK = 256  # frames posed at once
+STEADY = 1e-5  # metres; a node that stays this close to its place needs no translation
 
 
-def write(path: Path, clip: Clip) -> None:
-    bones, buffer = clip_to_bones(clip), _Buffer()
-    nodes: list[dict[str, Any]] = [{"name": bone.name, "translation": bone.offset.tolist()} for bone in bones]
-    rest = np.zeros((len(bones), 3))
+def write(path: Path, clip: Clip, shot: Shot | None = None) -> None:
+    avatar = shot.avatar if shot and shot.avatar else mannequin()
+    if isinstance(avatar, Character):
+        with blame(avatar.file, *DAMAGE):
+            content = _animated_character(avatar, clip)
+    else:
+        content = _animated_rig(avatar, clip)
+    path.write_bytes(content)
+
+
+def _animated_rig(avatar: Avatar, clip: Clip) -> bytes:
+    """A rig with the clip's own bones, which gives its joints back exactly, under the avatar's flesh."""
+    bones, builder = clip_to_bones(clip), GlbBuilder()
+    places = np.zeros((len(bones), 3))
     for index, bone in enumerate(bones):
-        rest[index] = bone.offset + (rest[bone.parent] if index else 0)
-        if index:
-            nodes[bone.parent].setdefault("children", []).append(index)
-    unbind = np.tile(np.eye(4), (len(bones), 1, 1))
-    unbind[:, 3, :3] = -rest  # column-major
-    document = {
-        "asset": {"version": "2.0", "generator": "signstudio"},
-        "scene": 0,
-        "scenes": [{"nodes": [0, len(bones)]}],
-        "nodes": [*nodes, {"name": "Signer", "mesh": 0, "skin": 0}],
-        "skins": [{"joints": list(range(len(bones))), "skeleton": 0, "inverseBindMatrices": buffer.add(unbind)}],
-        "meshes": [{"primitives": [_figure(bones, rest, buffer)]}],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.55, 0.6, 0.7, 1], "metallicFactor": 0}}],
-        "animations": [_animation(bones, clip, buffer)],
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": [{"byteLength": len(buffer.data)}],
-    }
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    header = struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(buffer.data), len(text), b"JSON")
-    path.write_bytes(header + text + struct.pack("<I4s", len(buffer.data), b"BIN") + buffer.data)
+        places[index] = bone.offset + (places[bone.parent] if index else 0)
+    parts = list(_bound_to(bones, places, avatar))
+    document = skinned_document(builder, [bone.name for bone in bones], [bone.parent for bone in bones], places, parts)
+    channels: list[Channel] = [(index, "rotation", bone.rotation.as_quat()) for index, bone in enumerate(bones)]
+    channels += [(n, "translation", bone.translation) for n, bone in enumerate(bones) if bone.translation is not None]
+    if clip.face is not None:
+        channels += [(len(bones) + number, "weights", clip.face) for number, part in enumerate(parts) if part.morphs]
+    return builder.to_bytes(document | {"animations": [animation(builder, clip, channels)]})
 
 
-def _animation(bones: list[Bone], clip: Clip, buffer: _Buffer) -> dict[str, Any]:
-    times, tracks = buffer.add(np.arange(len(clip)) / clip.fps, bounds=True), []
-    for index, bone in enumerate(bones):
-        turns = bone.rotation.as_quat()
-        turns[1:] *= np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1).cumprod()[:, None]  # q and -q agree
-        tracks.append((index, "rotation", turns))
-        if bone.translation is not None:
-            tracks.append((index, "translation", bone.translation))
-    return {
-        "name": clip.name,
-        "samplers": [{"input": times, "output": buffer.add(values)} for _, _, values in tracks],
-        "channels": [
-            {"sampler": n, "target": {"node": node, "path": part}} for n, (node, part, _) in enumerate(tracks)
-        ],
-    }
+def _bound_to(bones: list[Bone], places: np.ndarray, avatar: Avatar) -> Iterator[Part]:
+    """The avatar's parts in the rig's rest pose, each piece following the bone that leads to its joint."""
+    at_joint = {bone.joint: index for index, bone in reversed(list(enumerate(bones)))}
+    pose = places[[at_joint[joint] for joint in range(JOINTS)]]
+    matrices = avatar.pose(Clip(pose[None]), slice(1)).matrices[0]
+    owners = np.array([bones[at_joint[joint]].parent for joint in avatar.joint_of_bone])
+    at_neck = np.isclose(matrices[..., 3], pose[NECK], atol=1e-5).all(axis=1)
+    owners[at_neck & (avatar.joint_of_bone == NOSE)] = at_joint[NECK]
+    for part in avatar.parts:
+        vertices, normals = part.skinned(matrices)
+        normals[~normals.any(axis=1)] = 0, 0, 1  # of a piece with no size
+        size = np.linalg.norm(matrices[part.main_bones, :, 0], axis=1, keepdims=True)
+        morphs = {name: np.hstack([size * moves[:, :3], moves[:, 3:]]) for name, moves in part.morphs.items()}
+        yield replace(part, vertices=vertices, normals=normals, bones=owners[part.bones], morphs=morphs)
 
 
-def _figure(bones: list[Bone], rest: np.ndarray, buffer: _Buffer) -> dict[str, Any]:
-    """A capsule from each bone to each of its children, which moves with that bone alone."""
-    ends = [index for index, bone in enumerate(bones) if index and np.linalg.norm(bone.offset) > 1e-3]
-    owners = np.array([bones[end].parent for end in ends])
-    radii = [next((r for part, r in _RADII.items() if bones[owner].name.endswith(part)), 0.009) for owner in owners]
-    shapes = capsules(len(ends), 12, 4, 0)
-    tips = np.where([[bones[end].name == "Nose"] for end in ends], rest[owners] + [0, 0.07, 0.02], rest[ends])  # a head
-    vertices, normals = shapes.between(rest[owners], tips, np.column_stack([radii, radii]))
-    first = np.tile([1, 0, 0, 0], (vertices.size // 3, 1))
-    attributes = {
-        "POSITION": buffer.add(vertices.reshape(-1, 3), bounds=True),
-        "NORMAL": buffer.add(normals.reshape(-1, 3)),
-        "JOINTS_0": buffer.add(first * owners.repeat(vertices.shape[1])[:, None], "uint8"),
-        "WEIGHTS_0": buffer.add(first),
-    }
-    return {"attributes": attributes, "indices": buffer.add(shapes.faces.reshape(-1), "uint32"), "material": 0}
+def _animated_character(character: Character, clip: Clip) -> bytes:
+    """The character's own file, with one animation in place of any that it had."""
+    gltf = Gltf(character.file)
+    builder, document = GlbBuilder.continuing(gltf), gltf.content
+    channels = list(_bone_channels(character, gltf, clip))
+    if clip.face is not None:
+        for mesh, mix in mixes(gltf).items():
+            usual = np.array(document["meshes"][mesh].get("weights", np.zeros(len(mix))))
+            weights = np.where(mix.any(axis=1), (clip.face @ mix.T).clip(0, 1), usual)
+            channels += [
+                (n, "weights", weights) for n, node in enumerate(document["nodes"]) if node.get("mesh") == mesh
+            ]
+    for number, image in enumerate(document.get("images", ())):
+        if "uri" in image:
+            content = gltf.image(number)
+            document["images"][number] = {"bufferView": builder.add_bytes(content), "mimeType": image_type(content)}
+    return builder.to_bytes(document | {"animations": [animation(builder, clip, channels)]})
+
+
+def _bone_channels(character: Character, gltf: Gltf, clip: Clip) -> Iterator[Channel]:
+    """For each node that does not simply follow its parent."""
+    rig, world = rest_pose(gltf)
+    chunks = []
+    for start in range(0, len(clip), CHUNK):
+        report("Posing", start / len(clip))
+        chunks.append(character.pose(clip, slice(start, start + CHUNK)).matrices)
+    matrices, to_body = np.concatenate(chunks), character.to_body
+
+    def in_body(node: int) -> np.ndarray:
+        last_rows = np.tile([0.0, 0, 0, 1], (len(clip), 1, 1))
+        return np.concatenate([matrices[:, character.bone_of_node[node]], last_rows], axis=1) @ to_body @ world[node]
+
+    for node, parent in enumerate(rig.parents):
+        if character.bone_of_node[node] == (character.bone_of_node[parent] if parent >= 0 else STILL_SEGMENT):
+            continue
+        local = np.linalg.inv(in_body(parent) if parent >= 0 else to_body) @ in_body(node)
+        content = gltf.content["nodes"][node]
+        _without_matrix(content, rig.transforms[node][0])
+        yield node, "rotation", Rotation.from_matrix(local[:, :3, :3] / content.get("scale", 1)).as_quat()
+        metres = np.linalg.norm((to_body @ world[parent] if parent >= 0 else to_body)[:3, 0])
+        if metres * np.abs(local[:, :3, 3] - content.get("translation", 0)).max() > STEADY:
+            yield node, "translation", local[:, :3, 3]
+
+
+def _without_matrix(node: dict[str, Any], matrix: np.ndarray) -> None:
+    """glTF animates only nodes that are given as a translation, a rotation and a scale."""
+    if node.pop("matrix", None):
+        scale = np.linalg.norm(matrix[:3, :3], axis=0) * np.sign(np.linalg.det(matrix))
+        rotation = Rotation.from_matrix(matrix[:3, :3] / scale).as_quat()
+        node |= {"translation": matrix[:3, 3].tolist(), "rotation": rotation.tolist(), "scale": scale.tolist()}

@@ -44,7 +44,10 @@ SKELS = Format("Progressive Transformers", "skels", (".skels",), 32 * GB, True, 
 JSON = Format("JSON landmarks", "json_reader", (".json",), GB // 4)
 TABLE = Format("Tables of landmarks", "table_reader", (".csv", ".tsv"), GB // 2)
 FOLDER = Format("Zipped frames", "folder_reader", (".zip",), GB // 2)
-PICTURES = tuple(Format(name, "pictures", (f".{name.lower()}",)) for name in ("MP4", "GIF", "PNG"))
+PICTURES = tuple(Format(name, "pictures", (f".{name.lower()}",)) for name in ("MP4", "WebM", "GIF", "PNG"))
+CAPTIONS = (Format("WebVTT captions", "captions", (".vtt",)), Format("SubRip captions", "captions", (".srt",)))
+GLB = Format("glTF", "gltf_writer", (".glb",))
+STAGED = (*PICTURES, *CAPTIONS, GLB)  # these are written under a shot
 
 READABLE = (
     HDF5,
@@ -65,10 +68,11 @@ WRITABLE = (
     SKELS,
     Format("pose-format", "pose_writer", (".pose",)),
     Format("BVH", "bvh_writer", (".bvh",)),
-    Format("glTF", "gltf_writer", (".glb",)),
+    GLB,
     Format("ELAN", "elan", (".eaf",)),
     Format("Angles and violations", "angle_table", (".csv",), many=True),
     *PICTURES,
+    *CAPTIONS,
 )
 CLIP_EXTENSIONS = {extension for each in READABLE if each not in (JSON, TABLE, FOLDER) for extension in each.extensions}
 

@@ -1,1 +1,1 @@
-"""What the figure looks like, as plain triangles. The window and the picture formats both draw from here."""
+"""What is seen: the camera, the avatars and how they follow a clip, and the one renderer for the window and files."""

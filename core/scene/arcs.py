@@ -11,7 +11,8 @@ from signstudio.core.body.triplets import TRIPLETS, VERTICES, Triplet
 from signstudio.core.body.vectors import angle_between, cross, to_columns, turning_axis
 from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.camera import Camera
-from signstudio.core.scene.mesh import Mesh, grid_faces
+from signstudio.core.scene.marks import LINE, lines, rings, strips
+from signstudio.core.scene.mesh import Mesh
 
 VIOLATION = (1.0, 0.16, 0.35)
 STEPS = 16
@@ -22,7 +23,6 @@ _RADII = np.array(
 _PLAIN_WORDS = {"hand": "hand's base", "cmc": "base", "mcp": "knuckle", "pip": "middle joint"}
 _PLAIN_WORDS |= dict.fromkeys(("dip", "ip"), "last joint")
 _RING = 0.3  # of the arc's radius
-_BAND = 0.004  # metres: half the width of the line
 
 
 class Arcs(NamedTuple):
@@ -30,27 +30,19 @@ class Arcs(NamedTuple):
     joints: np.ndarray  # (N, 3)
     curves: np.ndarray  # (N, STEPS, 3)
 
-    def mesh(self, camera: Camera, colour: Sequence[float] = VIOLATION) -> Mesh:
+    def meshes(self, camera: Camera, colour: Sequence[float] = VIOLATION, half_width: float = LINE) -> list[Mesh]:
         """A translucent fan with a solid edge, and a ring that marks the joint even when the arc is seen edge on."""
-        right, up, towards = camera.axes()
-        half = _BAND / np.sqrt(camera.zoom)
-        width = np.cross(np.gradient(self.curves, axis=1), towards)
-        width *= half / (np.linalg.norm(width, axis=-1, keepdims=True) + 1e-9)
         centres = np.broadcast_to(self.joints[:, None], self.curves.shape)
-        around = np.linspace(0, 2 * np.pi, STEPS)[:, None]
-        circle, radius = np.cos(around) * right + np.sin(around) * up, _RING * _RADII[self.triplets, None, None]
-        ring = centres + radius * circle, centres + (radius + half) * circle
-        strips = np.stack([centres, self.curves, self.curves - width, self.curves + width, *ring], axis=1)
-        colours = np.array([(*colour, alpha) for alpha in (0.6, 0.25, 1, 1, 1, 1)], np.float32)
-        return Mesh(
-            strips.reshape(-1, 3).astype(np.float32),
-            grid_faces(3 * len(strips), 2, STEPS),
-            np.tile(colours.repeat(STEPS, axis=0), (len(strips), 1)),
-        )
+        return [
+            strips(np.stack([centres, self.curves], axis=1), colour, (0.6, 0.25)),
+            lines(self.curves, camera, colour, half_width),
+            rings(self.joints, _RING * _RADII[self.triplets], camera, colour),
+        ]
 
 
-def violation_arcs(report: Audit, frame: int, hand: Side | None = None) -> Arcs:
-    return arcs_at(report.clip.joints[frame], np.flatnonzero(report.violations[frame]), hand)
+def violation_arcs(report: Audit, frame: int, pose: np.ndarray, hand: Side | None = None) -> Arcs:
+    """`pose` is that of the avatar on which they are drawn."""
+    return arcs_at(pose, np.flatnonzero(report.violations[frame]), hand)
 
 
 def explain(triplet: Triplet) -> str:
@@ -60,19 +52,25 @@ def explain(triplet: Triplet) -> str:
 
 
 def triplets_near(
-    report: Audit, frame: int, camera: Camera, size: tuple[int, int], point: tuple[float, float], hand: Side | None
+    report: Audit,
+    frame: int,
+    pose: np.ndarray,
+    camera: Camera,
+    size: tuple[int, int],
+    point: tuple[float, float],
+    hand: Side | None,
 ) -> list[int]:
     """The broken triplets whose arcs are at a point of a picture, or else the triplets of the nearest joint."""
 
     def distances(points: np.ndarray) -> np.ndarray:
         return np.linalg.norm(camera.project(points, *size)[..., :2] - point, axis=-1)
 
-    arcs = violation_arcs(report, frame, hand)
+    arcs = violation_arcs(report, frame, pose, hand)
     centres = arcs.joints[:, None]
     to_arcs = distances(np.concatenate([centres, arcs.curves, (centres + arcs.curves) / 2], axis=1)).min(axis=1)
     broken = [int(arcs.triplets[arc]) for arc in to_arcs.argsort() if to_arcs[arc] < REACH]
     triplets = _of_hand(np.arange(len(TRIPLETS)), hand)
-    to_joints = distances(report.clip.joints[frame, VERTICES][triplets])
+    to_joints = distances(pose[VERTICES][triplets])
     return broken or triplets[(to_joints < REACH) & (to_joints < to_joints.min() + 1)].tolist()
 
 

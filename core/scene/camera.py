@@ -6,12 +6,13 @@ from typing import Literal, Self
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, NECK, RIGHT, Side
+from signstudio.core.body.skeleton import LEFT, NECK, NOSE, RIGHT, Side
 
 HALF_FRAME = (0.5, 0.6)  # metres across and up that are always in view at zoom 1
 NEAR, FAR = 0.08, 8.0
 EYES = (0.0, 0.26, -0.06)  # from the neck; set back, so that a hand at the face stays in view
-HAND_ZOOM = 4.4
+FACE = (0.0, 0.03, -0.06)  # from the nose
+HAND_ZOOM, FACE_ZOOM = 4.4, 4.2
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Camera:
     pitch: float = 0.0  # degrees above the horizon
     zoom: float = 1.0
     target: tuple[float, float, float] = (0.0, -0.14, 0.12)
-    anchor: Literal["body", "right", "left", "eyes"] = "body"  # what the target moves with
+    anchor: Literal["body", "right", "left", "eyes", "face"] = "body"  # what the target moves with
     mirrored: bool = False  # the picture is flipped, as in a mirror
 
     @property
@@ -34,6 +35,8 @@ class Camera:
             return self
         if self.anchor == "eyes":
             point = pose[NECK] + EYES - self.distance * self.axes()[2]
+        elif self.anchor == "face":
+            point = pose[NOSE] + FACE
         else:
             point = pose[(RIGHT if self.anchor == "right" else LEFT).hand].mean(axis=0)
         x, y, z = (point + self.target).tolist()
@@ -42,6 +45,13 @@ class Camera:
     def on_hand(self, side: Side) -> Self:
         """A close-up of one hand from the same direction."""
         return replace(self, zoom=HAND_ZOOM, target=(0.0, 0.0, 0.0), anchor="right" if side == RIGHT else "left")
+
+    def on_face(self) -> Self:
+        return replace(self, zoom=FACE_ZOOM, target=(0.0, 0.0, 0.0), anchor="face")
+
+    def on_point(self, point: np.ndarray, zoom: float) -> Self:
+        x, y, z = point.tolist()
+        return replace(self, zoom=zoom, target=(x, y, z), anchor="body")
 
     def orbited(self, yaw: float, pitch: float) -> Self:
         yaw = -yaw if self.mirrored else yaw
@@ -82,6 +92,12 @@ class Camera:
         scale = self.distance * self.pixels_per_metre(width, height) / distance
         return np.stack([width / 2 + x * scale, height / 2 - y * scale, distance], axis=-1)
 
+    def ray(self, x: float, y: float, width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+        """The camera's place, and the unit direction from it through a pixel. This undoes `project`."""
+        scale = self.pixels_per_metre(width, height)
+        through = np.array([(x - width / 2) / scale, (height / 2 - y) / scale, -self.distance]) @ self.axes()
+        return self.target + self.distance * self.axes()[2], through / np.linalg.norm(through)
+
 
 @lru_cache(8)
 def _axes(yaw: float, pitch: float, mirrored: bool) -> np.ndarray:
@@ -99,4 +115,5 @@ VIEWS = {
     "signer": Camera(yaw=180, pitch=42, zoom=1.2, target=(0.0, 0.0, 0.0), anchor="eyes"),
     "right-hand": Camera().on_hand(RIGHT),
     "left-hand": Camera().on_hand(LEFT),
+    "face": Camera().on_face(),
 }

@@ -1,25 +1,26 @@
-"""Paints the scene into an image, with no display or graphics driver."""
+"""How a clip is shown in a file: by whom, from where, how large, and with what besides."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
-
-from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.audit import Audit, audit
-from signstudio.core.refiner.refine import refine
-from signstudio.core.scene.arcs import violation_arcs
-from signstudio.core.scene.camera import NEAR, Camera
-from signstudio.core.scene.figure import BACKGROUND, figure
-from signstudio.core.scene.mesh import Mesh
+from signstudio.core.clip.clip import check_fps
+from signstudio.core.refiner.audit import Audit
+from signstudio.core.scene.avatar import Avatar
+from signstudio.core.scene.camera import Camera
 from signstudio.core.support.errors import InputError
 
-OVERSAMPLING = 2
-# Pillow's own font has little beyond English, so the first of these that the system has is used.
-_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "msyh.ttc", "Arial Unicode.ttf", "DejaVuSans.ttf", "arial.ttf")
+SIZES = {
+    "480p": (854, 480),
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "portrait": (1080, 1920),
+    "square": (1080, 1080),
+}
+CAPTIONS = ("text", "glosses", "none")
+TRANSPARENT = "transparent"
+BACKDROP = "#ccd6e3"  # pale and cool, against skin and a dark top
+MIN_PIXELS, MAX_WIDTH, MAX_HEIGHT = 64, 7680, 4320
 
 
 class Pairing(NamedTuple):
@@ -32,73 +33,42 @@ class Pairing(NamedTuple):
 
 @dataclass(frozen=True)
 class Shot:
+    """With an `avatar` or a `width` it is for publishing, and else for inspecting. That settles what is left None."""
+
     camera: Camera = field(default_factory=Camera)
     compare: bool = False  # refiner off and on, side by side
     height: int = 600  # pixels
     frame: int | None = None  # for a still; by default the middle of the first sign
     pairing: Pairing | None = None  # what to compare with, in place of the refiner off
+    avatar: Avatar | None = None  # the mannequin by default
+    width: int | None = None
+    background: str | None = None  # a colour's name, #rrggbb, or TRANSPARENT
+    captions: str | None = None  # one of CAPTIONS
+    marks: bool | None = None  # whether violations and filled-in limbs show
+    fps: float | None = None  # of a movie; by default the clip's
 
     def __post_init__(self) -> None:
-        if not 64 <= self.height <= 4320:
-            raise InputError(f"a picture is 64 to 4320 pixels high, not {self.height}")
+        if not MIN_PIXELS <= self.height <= MAX_HEIGHT:
+            raise InputError(f"a picture is {MIN_PIXELS} to {MAX_HEIGHT} pixels high, not {self.height}")
+        if self.width is not None and not MIN_PIXELS <= self.width <= MAX_WIDTH:
+            raise InputError(f"a picture is {MIN_PIXELS} to {MAX_WIDTH} pixels wide, not {self.width}")
+        if self.captions not in (None, *CAPTIONS):
+            raise InputError(f"captions are one of {', '.join(CAPTIONS)}, not {self.captions!r}")
+        if self.fps is not None:
+            check_fps(self.fps)
 
-    def panes(self, clip: Clip) -> list[tuple[str, Audit]]:
-        if not self.compare:
-            return [("", audit(clip))]
-        if self.pairing:
-            return list(zip(self.pairing.titles, (self.pairing.report, audit(clip)), strict=True))
-        refined = clip if clip.raw is not None else refine(clip, limits=clip.limits or "paper")
-        title = f"Refiner: {refined.settings.get('refiner', 'on')}"
-        return [("Refiner off", audit(refined.unrefined())), (title, audit(refined))]
-
-    def paint(self, panes: list[tuple[str, Audit]], moment: int) -> Image.Image:
-        width, height = self.height * 5 // 12 * 2, self.height // 2 * 2  # video codecs want even sizes
-        picture = Image.new("RGB", (width * len(panes), height))
-        for place, (title, report) in enumerate(panes):
-            frame = self.pairing.frame_at(moment) if self.pairing and place < len(panes) - 1 else moment
-            size = (width * OVERSAMPLING, height * OVERSAMPLING)
-            pane = Image.new("RGB", size, tuple(round(255 * channel) for channel in BACKGROUND))
-            camera = self.camera.following(report.clip.joints[frame])
-            _paint_solid(ImageDraw.Draw(pane), figure(report.clip, frame, camera), camera, size)
-            _paint_overlay(ImageDraw.Draw(pane, "RGBA"), violation_arcs(report, frame).mesh(camera), camera, size)
-            pane, font = pane.reduce(OVERSAMPLING), _font(max(height // 30, 8))
-            pen, span = ImageDraw.Draw(pane), report.clip.span_at(frame)
-            if title:
-                broken = np.count_nonzero(report.violations[frame])
-                pen.text((height // 50, height // 60), f"{title} ({broken} broken)", "white", font)
-            if span:
-                pen.text((width / 2, height * 0.98), " ".join(span.label.split()), "white", font, "ms")
-            picture.paste(pane, (place * width, 0))
-        return picture
+    @property
+    def publishing(self) -> bool:
+        return self.avatar is not None or self.width is not None
 
 
-def _triangles(mesh: Mesh, camera: Camera, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    colours = (mesh.colours[mesh.faces].mean(axis=1) * 255).astype(int)
-    return camera.project(mesh.vertices, *size)[mesh.faces], colours
-
-
-def _paint_solid(pen: ImageDraw.ImageDraw, mesh: Mesh, camera: Camera, size: tuple[int, int]) -> None:
-    """The triangles that face the camera, the farthest first."""
-    corners, colours = _triangles(mesh, camera, size)
-    (ax, ay, _), (bx, by, _) = (corners[:, 1:] - corners[:, :1]).transpose(1, 2, 0)
-    facing = np.flatnonzero(((ax * by < ay * bx) != camera.mirrored) & (corners[..., 2].min(axis=1) > NEAR))
-    order = facing[np.argsort(-corners[facing, :, 2].sum(axis=1))]
-    inks = colours[order, :3] @ [1, 1 << 8, 1 << 16]
-    for outline, ink in zip(corners[order, :, :2].reshape(-1, 6).tolist(), inks.tolist(), strict=True):
-        pen.polygon(outline, ink)
-
-
-def _paint_overlay(pen: ImageDraw.ImageDraw, mesh: Mesh, camera: Camera, size: tuple[int, int]) -> None:
-    corners, colours = _triangles(mesh, camera, size)
-    for outline, colour in zip(corners[..., :2].reshape(-1, 6).tolist(), colours.tolist(), strict=True):
-        pen.polygon(outline, tuple(colour))
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in _FONTS:
-        try:
-            return ImageFont.truetype(name, size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
+def parse_size(text: str) -> tuple[int, int]:
+    """Width and height from a preset's name, or from text such as 1280x720."""
+    text = text.strip().lower().replace("×", "x")
+    if text in SIZES:
+        return SIZES[text]
+    try:
+        width, height = map(int, text.split("x"))
+    except ValueError:
+        raise InputError(f"a size is written like 1280x720, or is one of {', '.join(SIZES)}, not {text!r}") from None
+    return width, height

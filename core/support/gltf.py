@@ -4,7 +4,7 @@ import base64
 import json
 import struct
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import unquote
 
 import numpy as np
@@ -118,6 +118,16 @@ class GlbBuilder:
 
     def __init__(self) -> None:
         self._data, self._views, self._accessors = bytearray(), list[dict[str, Any]](), list[dict[str, Any]]()
+
+    @classmethod
+    def continuing(cls, gltf: Gltf) -> Self:
+        """One that starts with a file's views and accessors, under the same numbers."""
+        builder = cls()
+        for number, view in enumerate(gltf.content.get("bufferViews", ())):
+            builder.add_bytes(bytes(gltf._view(number)))
+            builder._views[number] |= {key: view[key] for key in ("byteStride", "target") if key in view}
+        builder._accessors += gltf.content.get("accessors", ())
+        return builder
 
     def add(self, values: np.ndarray, kind: str = "float32", bounds: bool = False, sparse: bool = False) -> int:
         """Store an array and return its accessor. `sparse` stores only the rows that are not zero."""

@@ -38,7 +38,7 @@ def test_bvh_kinematics_match_within_a_millimetre(clip, tmp_path):
     for frame in range(0, len(clip), 3):
         root.loadPose(frame)
         assert np.abs([list(joints[name].PositionWorld) for name in OUR_JOINTS] - clip.joints[frame]).max() < 0.001
-    assert (tmp_path / "a.bvh").read_text().count("Xposition") == 1 or clip.raw is None
+    assert (tmp_path / "a.bvh").read_text().count("Xposition") == 1 + (clip.head is not None) or clip.raw is None
 
 
 def test_glb_kinematics_match_within_a_millimetre(clip, tmp_path):

@@ -1,13 +1,15 @@
 import subprocess
 import sys
+import threading
 
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QOpenGLContext
 from PySide6.QtWidgets import QApplication, QSlider, QTreeWidget, QWidget
 
-from signstudio.app.window.stage.canvas import NO_OPENGL
+from signstudio.core.scene import drawing
+from signstudio.core.scene.drawing import NO_OPENGL
+from signstudio.core.scene.opengl import renderer
 
 
 def test_plain_keys_play_unless_the_focused_control_needs_them(user):
@@ -86,12 +88,15 @@ def test_the_list_of_keys_has_each_once(user):
 
 def test_without_opengl_the_window_says_so_and_still_exports(user, monkeypatch, tmp_path):
     user.quit()
-    monkeypatch.setattr(QOpenGLContext, "create", lambda _: False)
+    monkeypatch.setattr(drawing, "_thread", threading.local())
+    monkeypatch.setattr(renderer, "offscreen_context", lambda: 1 / 0)
     user.launch()
     assert (user.window.renderer.available, user.right.view.message) == (False, NO_OPENGL)
     assert 0 < (user.pixels(user.right.view).max(axis=-1) > 100).mean() < 0.02  # words, and no figure
     user.export(tmp_path / "a.png")
-    assert Image.open(tmp_path / "a.png").height == 600
+    assert NO_OPENGL in user.notices.text
+    user.export(tmp_path / "a.glb")
+    assert (tmp_path / "a.glb").exists()
 
 
 def test_the_screenshot_command_draws_the_figure_at_the_screens_scale(tmp_path, monkeypatch):

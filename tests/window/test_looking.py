@@ -50,7 +50,7 @@ def test_violations_are_drawn_on_one_side_and_named_on_hover(user):
     point, nothing = QPointF(place_of(view, TRIPLETS[triplet].vertex)), Qt.MouseButton.NoButton
     QApplication.sendEvent(view, QMouseEvent(QMouseEvent.Type.MouseMove, point, point, nothing, nothing, PLAIN))
     assert f"{TRIPLETS[triplet].label}: {report.angles[frame, triplet]:.1f}°, allowed" in QToolTip.text()
-    assert view.triplets_at(QPointF(2, 2)) == []
+    assert view.checks_at(QPointF(2, 2)) == []
 
 
 def test_both_sides_share_one_camera_and_one_playhead(user):
@@ -80,7 +80,7 @@ def test_close_ups_follow_each_hand(user):
         pixels = user.pixels(view)
         shares = {
             side: orange(pixels[b.top() + 20 : b.bottom(), b.left() : b.right()]).mean()
-            for side, b, _ in view.close_ups()
+            for b, side in ((inset.box, inset.hand) for inset in view.close_ups())
         }
         assert shares[RIGHT] > 0.03 > 0.001 > shares[LEFT]
     user.click("Close-ups")
@@ -93,7 +93,7 @@ def test_every_view_shows_the_right_hand_where_a_picture_of_it_does(user, tmp_pa
     view = user.right.view
     for name in (*VIEWS, "front", "mirror"):
         user.menu(name)
-        if name != "left-hand":
+        if name not in ("left-hand", "face"):
             point = place_of(view, RIGHT.finger("middle"))
             assert orange(user.pixels(view))[point.y() - 6 : point.y() + 6, point.x() - 6 : point.x() + 6].any(), name
     assert place_of(view, RIGHT.shoulder).x() > view.width() / 2

@@ -1,28 +1,26 @@
-"""The 3-D view of one version, with close-ups of its hands."""
+"""The 3-D view of one version, with its close-ups."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from signstudio.app.window.stage import overlays
 from signstudio.app.window.stage.canvas import Canvas
+from signstudio.app.window.stage.insets import Inset, face_inset, finding_inset, hand_insets
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.viewpoint import Viewpoint
 from signstudio.app.window.widgets.controls import tip
 from signstudio.app.window.widgets.theme import rgb, theme
-from signstudio.core.body.skeleton import SIDES, Side
-from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.audit import Audit
-from signstudio.core.scene.arcs import arcs_at, triplets_near, violation_arcs
 from signstudio.core.scene.camera import Camera
-from signstudio.core.scene.figure import figure, ghost, hand_faces
+from signstudio.core.scene.figure import Figure
+from signstudio.core.scene.findings import checks_near, chosen_marks, correction_marks, finding_marks, lit
 from signstudio.core.scene.mesh import Mesh
 
 DEGREES_PER_PIXEL = 0.4
-CLOSE_UP = 0.29  # of the view's width
 
 
 class FigureView(Canvas):
@@ -31,59 +29,62 @@ class FigureView(Canvas):
     def __init__(self, renderer: Renderer, viewpoint: Viewpoint) -> None:
         super().__init__(renderer)
         self.viewpoint = viewpoint
-        self.ghost: tuple[Clip, int] | None = None
+        self.ghost: Figure | None = None
+        self.followed: np.ndarray | None = None  # the place of the worst finding
+        self.markers: list[Callable[[Figure, Inset], list[Mesh]]] = []  # each adds marks to the view and its insets
         self._pressed, self._grabbed = QPointF(), QPointF()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(220, 180)
 
-    def close_ups(self) -> list[tuple[Side, QRect, Camera]]:
-        """Each is in the lower corner on its own hand's side of the picture."""
-        if not (self.report and self.viewpoint.options["close_ups"]) or self.camera.anchor in ("right", "left"):
+    def close_ups(self) -> list[Inset]:
+        if self.report is None or self.figure is None:
             return []
-        size, pose = round(min(CLOSE_UP * self.width(), 0.42 * self.height())), self.report.clip.joints[self.frame]
-        sides = SIDES if self.camera.axes()[0, 0] > -0.1 else SIDES[::-1]
-        return [
-            (side, QRect(x, self.height() - size, size, size), self.viewpoint.camera.on_hand(side).following(pose))
-            for side, x in zip(sides, (0, self.width() - size), strict=True)
-        ]
+        insets, camera, pose = [], self.viewpoint.camera, self.figure.joints
+        if self.viewpoint.options["close_ups"] and camera.anchor not in ("right", "left"):
+            insets += hand_insets(self.rect(), camera, pose)
+            if self.report.clip.face is not None and camera.anchor != "face":
+                insets.append(face_inset(self.rect(), camera, pose))
+        if self.followed is not None:
+            insets.append(finding_inset(self.rect(), camera, self.followed))
+        return insets
 
-    def triplets_at(self, position: QPointF) -> list[int]:
+    def inset_at(self, position: QPointF) -> Inset:
+        """The close-up under a point, or else the whole view."""
+        under = (inset for inset in self.close_ups() if inset.box.contains(position.toPoint()))
+        return next(under, Inset(self.rect(), self.camera))
+
+    def checks_at(self, position: QPointF) -> list[int]:
         """Those under a point of the view or of a close-up, with broken ones first."""
-        if self.report is None:
+        if self.report is None or self.figure is None:
             return []
-        views = [*self.close_ups(), (None, self.rect(), self.camera)]
-        side, box, camera = next((view for view in views if view[1].contains(position.toPoint())), views[-1])
-        point = position.x() - box.x(), position.y() - box.y()
-        return triplets_near(self.report, self.frame, camera, (box.width(), box.height()), point, side)
+        inset = self.inset_at(position)
+        where = inset.camera, inset.size, inset.pixel(position), inset.hand
+        return checks_near(self.figure, self.report, self.frame, *where)
 
-    def paint_figure(self, painter: QPainter, report: Audit) -> None:
-        clip, box, camera = report.clip, self.rect(), self.camera
-        solid = figure(clip, self.frame, camera)
-        glassy = [ghost(*self.ghost, camera, rgb(theme().ghost))] if self.ghost else []
-        self.paint_meshes(painter, box, camera, solid, glassy, self._marks(report, camera, None))
+    def paint_figure(self, painter: QPainter, report: Audit, shown: Figure) -> None:
+        shown, box, camera = lit(shown, report, self.frame), self.rect(), self.camera
+        self._paint_inset(painter, Inset(box, camera), report, shown)
         if self.viewpoint.options["trails"]:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            overlays.paint_trails(painter, box, clip, self.frame, camera)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            overlays.paint_trails(painter, box, shown.avatar, report.clip, self.frame, camera)
         if camera.anchor == "body":
-            overlays.paint_sides(painter, box, clip.joints[self.frame], camera)
-        for side, inset, near in self.close_ups():
-            hand, *ghosts = (mesh._replace(faces=hand_faces(side)) for mesh in (solid, *glassy))
-            self.paint_meshes(painter, inset, near, hand, ghosts, self._marks(report, near, side))
+            overlays.paint_sides(painter, box, shown.joints, camera)
+        for inset in self.close_ups():
+            self._paint_inset(painter, inset, report, shown)
             painter.setPen(QColor(theme().line))
-            painter.drawRect(inset.adjusted(0, 0, -1, -1))
-            overlays.paint_plate(painter, inset, Qt.AlignmentFlag.AlignTop, side.name, theme().sides[SIDES.index(side)])
-        overlays.paint_captions(painter, box, report, self.frame, self.viewpoint.triplet)
+            painter.drawRect(inset.box.adjusted(0, 0, -1, -1))
+            overlays.paint_plate(painter, inset.box, Qt.AlignmentFlag.AlignTop, inset.title, inset.colour)
+        overlays.paint_captions(painter, box, report, self.frame, self.viewpoint.check)
 
-    def _marks(self, report: Audit, camera: Camera, side: Side | None) -> list[Mesh]:
-        marks, chosen = [], self.viewpoint.triplet
-        pose = report.clip.joints[self.frame]
-        if chosen is not None and len((arcs := arcs_at(pose, np.array([chosen]), side)).triplets):
-            marks.append(arcs.mesh(replace(camera, zoom=camera.zoom / 3), rgb(theme().chosen)))
-        if report.violations[self.frame].any() and len((arcs := violation_arcs(report, self.frame, side)).triplets):
-            marks.append(arcs.mesh(camera))
-        return marks
+    def _paint_inset(self, painter: QPainter, inset: Inset, report: Audit, shown: Figure) -> None:
+        camera, marks = inset.camera, list[Mesh]()
+        if (chosen := self.viewpoint.check) is not None:
+            marks += chosen_marks(shown, report, self.frame, chosen, camera, rgb(theme().chosen), inset.hand)
+        marks += finding_marks(shown, report, self.frame, camera, inset.hand)
+        if self.viewpoint.options["corrections"]:
+            marks += correction_marks(shown, report.clip, self.frame, camera, inset.hand)
+        marks += [mark for marker in self.markers for mark in marker(shown, inset)]
+        self.paint_view(painter, inset.box, camera, shown, regions=inset.regions, ghost=self.ghost, marks=marks)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._grabbed = event.position()
@@ -91,7 +92,7 @@ class FigureView(Canvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = (event.position() - self._pressed).manhattanLength() < QApplication.startDragDistance() / 2
         if clicked and event.button() == Qt.MouseButton.LeftButton:
-            near, chosen = self.triplets_at(event.position()), self.viewpoint.triplet
+            near, chosen = self.checks_at(event.position()), self.viewpoint.check
             # Some joints have several angles, so another click goes on to the next.
             self.viewpoint.choose(near[(near.index(chosen) + 1) % len(near) if chosen in near else 0] if near else None)
 
@@ -99,7 +100,7 @@ class FigureView(Canvas):
         camera, moved = self.viewpoint.camera, event.position() - self._grabbed
         self._grabbed = event.position()
         if not event.buttons():
-            lines = [self.report.describe(self.frame, t) for t in self.triplets_at(event.position()) if self.report]
+            lines = [self.report.describe(self.frame, t) for t in self.checks_at(event.position()) if self.report]
             QToolTip.showText(event.globalPosition().toPoint(), tip("\n".join(lines)), self)
         elif event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers():
             self.viewpoint.look(camera.orbited(-moved.x() * DEGREES_PER_PIXEL, moved.y() * DEGREES_PER_PIXEL))
@@ -108,7 +109,7 @@ class FigureView(Canvas):
             self.viewpoint.look(camera.panned(-moved.x() / scale, moved.y() / scale))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not self.triplets_at(event.position()):
+        if not self.checks_at(event.position()):
             self.viewpoint.look(Camera())
 
     def wheelEvent(self, event: QWheelEvent) -> None:

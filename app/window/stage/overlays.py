@@ -8,7 +8,9 @@ from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.body.skeleton import SIDES
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.audit import Audit
+from signstudio.core.scene.avatar import Avatar
 from signstudio.core.scene.camera import Camera
+from signstudio.core.scene.figure import own_joints
 
 TRAIL = 1.0  # seconds
 TRAIL_POINTS = 40
@@ -16,13 +18,16 @@ CLEARANCE = 0.07  # metres between a letter and any joint
 Align = Qt.AlignmentFlag
 
 
-def paint_trails(painter: QPainter, box: QRect, clip: Clip, frame: int, camera: Camera) -> None:
+def paint_trails(painter: QPainter, box: QRect, avatar: Avatar, clip: Clip, frame: int, camera: Camera) -> None:
     """The left wrist's is dashed."""
     frames = np.unique(np.linspace(max(frame - TRAIL * clip.fps, 0), frame, TRAIL_POINTS).round().astype(int))
+    joints = own_joints(avatar, clip, frames)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for side, colour, dashes in zip(SIDES, theme().sides, (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine), strict=True):
-        points = camera.project(clip.joints[frames, side.wrist], box.width(), box.height())
+        points = camera.project(joints[:, side.wrist], box.width(), box.height())
         painter.setPen(QPen(QColor(colour), 2, dashes, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline([QPointF(x, y) for x, y, _ in points.tolist()])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 
 def paint_sides(painter: QPainter, box: QRect, pose: np.ndarray, camera: Camera) -> None:
@@ -36,16 +41,16 @@ def paint_sides(painter: QPainter, box: QRect, pose: np.ndarray, camera: Camera)
             painter.drawText(QRectF(point[0] - 10, point[1] - 10, 20, 20), Align.AlignCenter, side.name[0].upper())
 
 
-def paint_captions(painter: QPainter, box: QRect, report: Audit, frame: int, triplet: int | None) -> None:
-    """The gloss at the foot, and at the top the selected angle, or else the worst broken one."""
-    violations, look = report.violations[frame], theme()
-    if triplet is not None or violations.any():
-        named = int(violations.argmax()) if triplet is None else triplet
-        others = np.count_nonzero(violations) - bool(violations[named])
-        text = f"{'▲ ' * bool(violations[named])}{report.describe(frame, named)}{f' (+{others})' * bool(others)}"
-        paint_plate(
-            painter, box, Align.AlignTop | Align.AlignHCenter, text, look.bad if violations[named] else look.chosen
-        )
+def paint_captions(painter: QPainter, box: QRect, report: Audit, frame: int, chosen: int | None) -> None:
+    """The gloss at the foot, and at the top the selected check, or else the worst that fails."""
+    excess, look = report.excess[frame], theme()
+    if chosen is not None or excess.any():
+        named = int(excess.argmax()) if chosen is None else chosen
+        failing = bool(excess[named])
+        text = f"▲ {report.describe(frame, named)}" if failing else report.describe(frame, named)
+        if others := np.count_nonzero(excess) - failing:
+            text += f" (+{others})"
+        paint_plate(painter, box, Align.AlignTop | Align.AlignHCenter, text, look.bad if failing else look.chosen)
     span, untimed = report.clip.span_at(frame), () if report.clip.spans else report.clip.glosses
     if caption := span.label if span else " ".join(untimed):
         font = QFont(painter.font())

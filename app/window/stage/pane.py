@@ -10,8 +10,7 @@ from signstudio.core.projects.rendering import Version
 
 READING = (
     "What a recogniser trained on real recordings makes of this clip. It answers only with glosses that it knows, "
-    "whatever the clip shows: for the starter, words of Indian Sign Language (ISL). It is no judge of whether a "
-    "signer would understand."
+    "whatever the clip shows. It is no judge of whether a signer would understand."
 )
 
 
@@ -22,7 +21,7 @@ class Pane(QFrame):
         self.view, self.title, self.count = view, plain_label(bold=True), QLabel()
         self.detail, self.reading = plain_label(colour=FAINT), plain_label(colour=FAINT)
         self.count.setObjectName("title")
-        self.count.setToolTip(tip("Broken joint limits, summed over frames."))
+        self.count.setToolTip(tip("Broken joint limits and overlaps, summed over frames."))
         self.reading.setAlignment(Qt.AlignmentFlag.AlignCenter)
         head = row(self.title, self.count)
         head.setStretch(0, 1)
@@ -35,7 +34,7 @@ class Pane(QFrame):
         self.title.setText(title)
         self.count.setText(f"{report.count:,} violation{'s' * (report.count != 1)}")
         self.count.setForegroundRole(BAD if report.count else GOOD)
-        frames = f"{report.broken_frames:,} of {len(report.clip):,} frames break a limit"
+        frames = f"{report.broken_frames:,} of {len(report.clip):,} frames are impossible"
         self.detail.setText(f"{frames} · bone lengths {report.mean_bone_error:.1%} off")
         self.view.setAccessibleName(f"Figure: {title}")
 

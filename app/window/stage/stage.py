@@ -7,6 +7,9 @@ from signstudio.app.window.stage.pane import Pane
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import row
+from signstudio.app.window.widgets.theme import rgb, theme
+from signstudio.core.body.skeleton import JOINTS
+from signstudio.core.scene.findings import place_to_watch
 
 
 class Stage(QWidget):
@@ -35,12 +38,20 @@ class Stage(QWidget):
                 pane.clear()
 
     def _show_frame(self) -> None:
-        if rendering := self.studio.session.rendering:
-            frame, viewpoint, left = self.studio.playhead.frame, self.studio.viewpoint, rendering.left
-            self.right.view.ghost = (left.clip, left.frame_at(frame)) if viewpoint.options["ghost"] else None
-            for pane, version in zip(self.panes, (left, rendering.right), strict=True):
-                pane.view.show_frame(version.report, version.frame_at(frame), viewpoint.camera)
+        if not (rendering := self.studio.session.rendering):
+            return
+        frame, viewpoint = self.studio.playhead.frame, self.studio.viewpoint
+        moments = []
+        for pane, version in zip(self.panes, (rendering.left, rendering.right), strict=True):
+            pane.view.show_frame(version.report, version.frame_at(frame), viewpoint.camera, viewpoint.avatar)
+            if pane.view.figure:
+                moments.append((pane.view.figure, version.report, pane.view.frame))
+        followed = place_to_watch(moments, viewpoint.check) if viewpoint.options["follow"] else None
+        self.left.view.followed = self.right.view.followed = followed  # one place, so that the two can be compared
+        ghost = self.left.view.figure if viewpoint.options["ghost"] else None
+        self.right.view.ghost = ghost and ghost.tinted(range(JOINTS), rgb(theme().ghost), 0.7)
 
     def _show_readings(self) -> None:
-        for pane, text in zip(self.panes, self.studio.readings.texts or ("", ""), strict=True):
-            pane.show_reading(text or "reads as: …" * bool(self.studio.session.rendering))
+        waiting = "reads as: …" if self.studio.session.rendering else ""
+        for pane, text in zip(self.panes, self.studio.readings.texts or (waiting, waiting), strict=True):
+            pane.show_reading(text)

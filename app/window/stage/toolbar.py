@@ -6,8 +6,8 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLabel
 
-from signstudio.app.window.menus import VIEW_TITLES
 from signstudio.app.window.panels.compare import AGAINST, LEFT_PANE
+from signstudio.app.window.stage.view_menu import VIEW_TITLES
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import explained, row, tool
 from signstudio.app.window.widgets.panel import Panel

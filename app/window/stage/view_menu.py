@@ -29,9 +29,11 @@ def fill_view_menu(menu: QMenu, actions: Actions, studio: Studio) -> None:
         add(name, VIEW_TITLES[name], f"Ctrl+{number}", partial(viewpoint.look, camera))
     menu.addSeparator()
     for name, title, key, why in (
-        ("close_ups", "&Close-ups", "C", "Follow each hand in a corner of the pane."),
+        ("close_ups", "&Close-ups", "C", "Follow each hand, and the face, in a corner of the pane."),
         ("trails", "&Trails", "T", "Draw the wrists' last second. The left one is dashed."),
         ("ghost", "&Ghost", "G", "Lay the left clip over the right one, see-through."),
+        ("follow", "Follow the &worst", "W", "Show the worst finding of each frame in a close-up, in both panes."),
+        ("corrections", "C&orrections", "D", "Draw a line to each joint from where it was before the refiner."),
     ):
         add(name, title, key, partial(toggle, name), why=why).setCheckable(True)
     why = "Show the figure as in a mirror, to sign along with. It does not change the clip."

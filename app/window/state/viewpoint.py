@@ -1,22 +1,26 @@
-"""What every view shares: the camera, what is drawn besides the figure, and the joint being looked at."""
+"""What every view shares: the camera, what is drawn besides the figure, and the check being looked at."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from signstudio.core.scene.avatar import Avatar
 from signstudio.core.scene.camera import Camera
 
-OPTIONS = {"close_ups": True, "trails": False, "ghost": False}
+OPTIONS = {"close_ups": True, "trails": False, "ghost": False, "follow": False, "corrections": False}
 
 
 class Viewpoint(QObject):
     changed = Signal()
+    check_chosen = Signal()
     triplet_chosen = Signal()
+    triplet = property(lambda self: self.check)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.camera, self.options = Camera(), dict(OPTIONS)
-        self.triplet: int | None = None
+        self.check: int | None = None  # its place in CHECKS
+        self.avatar: Avatar | None = None  # the mannequin
 
     def look(self, camera: Camera) -> None:
         """The mirror stays as it is."""
@@ -31,8 +35,9 @@ class Viewpoint(QObject):
         self.options[option] = on
         self.changed.emit()
 
-    def choose(self, triplet: int | None) -> None:
-        if triplet != self.triplet:
-            self.triplet = triplet
+    def choose(self, check: int | None) -> None:
+        if check != self.check:
+            self.check = check
+            self.check_chosen.emit()
             self.triplet_chosen.emit()
             self.changed.emit()

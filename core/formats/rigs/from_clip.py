@@ -14,6 +14,7 @@ from signstudio.core.support.timing import smooth
 
 STEADY = 1e-4  # metres; a bone that stays this close to its offset needs no translation
 SPINE = 0.25  # metres, twice, from the hips to the neck
+HEAD_PIVOT = (0.0, -0.03, -0.11)  # from the nose
 FOREARM_TWIST = 0.9  # radians that the forearm turns with the palm, at most
 TWIST_BLUR = 0.06  # seconds
 _X, _Y, _Z = np.eye(3)
@@ -25,7 +26,7 @@ class Bone:
     parent: int  # -1 for the root; parents come first, depth first
     offset: np.ndarray  # from its parent, at rest
     rotation: Rotation  # for each frame, relative to its parent
-    translation: np.ndarray | None  # for each frame, in place of `offset`; only the root has one in a refined clip
+    translation: np.ndarray | None  # for each frame, in place of `offset`, where that does not hold
     joint: int | None  # which of ours it is
 
 
@@ -46,13 +47,24 @@ class _Builder:
         facing = twist(_Y, self._yaw())
         hips = self._add("Hips", _Placed(-1, 0 * neck, still), neck - 2 * SPINE * _Y, facing)
         chest = self._add("Spine", hips, neck - SPINE * _Y, facing)
-        leaning = np.median(facing.inv().apply(self.joints[:, NOSE] - neck), axis=0)
-        head = self._aim(facing, unit(leaning, _Y), NECK, NOSE)
-        base = self._add("Neck", chest, NECK, head)
-        skull = self._add("Head", base, neck + head.apply(leaning * [0, 0.7, 0.1]), head)
-        self._add("Nose", skull, NOSE, head)
+        self._add_head(chest, clip.head)
         for side in (LEFT, RIGHT):
             self._add_arm(side, chest)
+
+    def _add_head(self, chest: _Placed, turns: np.ndarray | None) -> None:
+        """Without a track of its own, the head turns with the neck, which points at the nose."""
+        neck, nose, facing = self.joints[:, NECK], self.joints[:, NOSE], chest.orientation
+        if turns is None:
+            leaning = np.median(facing.inv().apply(nose - neck), axis=0)
+            neck_turn = head_turn = self._aim(facing, unit(leaning, _Y), NECK, NOSE)
+            pivot = neck + head_turn.apply(leaning * [0, 0.7, 0.1])
+        else:
+            head_turn = Rotation.from_quat(turns)
+            pivot = nose + head_turn.apply(HEAD_PIVOT)
+            leaning = np.median(facing.inv().apply(pivot - neck), axis=0)
+            neck_turn = _swung(facing, unit(leaning, _Y), pivot - neck)
+        base = self._add("Neck", chest, NECK, neck_turn)
+        self._add("Nose", self._add("Head", base, pivot, head_turn), NOSE, head_turn)
 
     def _add_arm(self, side: Side, chest: _Placed) -> None:
         name, out = side.name.title(), side.sign * _X
@@ -98,9 +110,7 @@ class _Builder:
 
     def _aim(self, frame: Rotation, rest: np.ndarray, start: int, end: int) -> Rotation:
         """`frame`, swung by the least that makes its `rest` direction point from one joint to the other."""
-        now = frame.apply(rest).T
-        wanted = unit((self.joints[:, end] - self.joints[:, start]).T, now)
-        return product(Rotation.from_rotvec((turning_axis(now, wanted) * angle_between(now, wanted)).T), frame)
+        return _swung(frame, rest, self.joints[:, end] - self.joints[:, start])
 
     def _bearing(self, frame: Rotation, axis: np.ndarray, direction: np.ndarray, blur: bool = True) -> np.ndarray:
         """Where `direction` lies around a limb's axis, as a complex number with forward at 1."""
@@ -110,3 +120,9 @@ class _Builder:
     def _yaw(self) -> np.ndarray:
         x, _, z = (self.joints[:, SIDES[1].shoulder] - self.joints[:, SIDES[0].shoulder]).T
         return np.arctan2(-z, x)
+
+
+def _swung(frame: Rotation, rest: np.ndarray, directions: np.ndarray) -> Rotation:
+    now = frame.apply(rest).T
+    wanted = unit(directions.T, now)
+    return product(Rotation.from_rotvec((turning_axis(now, wanted) * angle_between(now, wanted)).T), frame)

@@ -1,0 +1,109 @@
+"""The pictures of a clip under one shot."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import retimed
+from signstudio.core.refiner.audit import Audit, audit
+from signstudio.core.refiner.refine import refine
+from signstudio.core.scene.cues import Cue, cues
+from signstudio.core.scene.drawing import renderer
+from signstudio.core.scene.figure import BACKGROUND, figure, own_joints
+from signstudio.core.scene.findings import finding_marks, lit
+from signstudio.core.scene.framing import framed
+from signstudio.core.scene.lettering import plate, plate_height, wrapped
+from signstudio.core.scene.mannequin.mannequin import mannequin
+from signstudio.core.scene.shot import BACKDROP, TRANSPARENT, Shot
+from signstudio.core.support.errors import InputError
+
+CAPTION_LINES = 2  # a longer sentence is shown in turns
+
+
+class Film:
+    """`Film(clip, shot).picture(frame)` is a (height, width, 4) array of RGBA bytes."""
+
+    def __init__(self, clip: Clip, shot: Shot | None = None) -> None:
+        self.shot = shot = shot or Shot()
+        self.clip = clip if shot.fps is None else retimed(clip, shot.fps)
+        self._source_frames = len(clip)
+        self._avatar, self._panes = shot.avatar or mannequin(), _panes(self.clip, shot)
+        self._marks = (shot.compare or not shot.publishing) if shot.marks is None else shot.marks
+        self.background = _background(shot)
+
+        count = len(self._panes)
+        width = shot.height * 5 // 12 * 2 if shot.width is None else shot.width // (2 * count) * 2
+        self._pane_size = width, shot.height // 2 * 2  # video codecs want even sizes
+        self.size = count * width, self._pane_size[1]
+
+        self._letters = max(min(self.size) // (22 if shot.publishing else 26), 8)
+        kind = shot.captions or ("text" if shot.publishing else "glosses")
+        self._captions = [page for cue in cues(self.clip, kind) for page in self._pages(cue)]
+        lines = max((page.text.count("\n") + 1 for page in self._captions), default=0)
+        foot = plate_height(lines, self._letters) + self._letters // 2 if lines and shot.publishing else 0
+        joints = [own_joints(self._avatar, report.clip, np.arange(len(report.clip))) for _, report in self._panes]
+        self.camera = framed(shot.camera, np.concatenate(joints), self._pane_size, shot.publishing, foot)
+
+    def __len__(self) -> int:
+        return len(self.clip)
+
+    def picture(self, frame: int) -> np.ndarray:
+        panes = [self._pane(place, frame) for place in range(len(self._panes))]
+        pixels = panes[0] if len(panes) == 1 else np.hstack(panes)
+        if self.background is None:
+            pixels = np.array(Image.frombytes("RGBa", self.size, pixels.tobytes()).convert("RGBA"))
+        if caption := next((page for page in self._captions if page.start <= frame < page.end), None):
+            text = plate(caption.text, self._letters)
+            _stamp(pixels, text, (self.size[0] - text.width) // 2, self.size[1] - text.height - self._letters // 2)
+        return pixels
+
+    def _pane(self, place: int, frame: int) -> np.ndarray:
+        title, report = self._panes[place]
+        if self.shot.pairing and place < len(self._panes) - 1:
+            frame = self.shot.pairing.frame_at(frame * self._source_frames // len(self))
+        shown, marks = figure(self._avatar, report.clip, frame), []
+        camera = self.camera.following(shown.joints)
+        if self._marks:
+            shown, marks = lit(shown, report, frame), finding_marks(shown, report, frame, camera)
+        pixels = renderer().draw(shown, camera, self._pane_size, self.background, marks=marks)
+        if title:
+            broken = f" ({len(report.findings_at(frame))} broken)" if self._marks else ""
+            _stamp(pixels, plate(title + broken, self._letters * 4 // 5), self._letters // 2, self._letters // 2)
+        return pixels
+
+    def _pages(self, cue: Cue) -> Iterator[Cue]:
+        lines = wrapped(cue.text, self._letters, round(0.94 * self.size[0]))
+        pages = ["\n".join(lines[first : first + CAPTION_LINES]) for first in range(0, len(lines), CAPTION_LINES)]
+        letters_before = np.cumsum([0, *map(len, pages)])
+        turns = (cue.start + (cue.end - cue.start) * letters_before // letters_before[-1]).tolist()
+        return map(Cue, pages, turns, turns[1:])
+
+
+def _panes(clip: Clip, shot: Shot) -> list[tuple[str, Audit]]:
+    if not shot.compare:
+        return [("", audit(clip))]
+    if shot.pairing:
+        return list(zip(shot.pairing.titles, (shot.pairing.report, audit(clip)), strict=True))
+    refined = clip if clip.raw is not None else refine(clip)
+    title = f"Refiner: {refined.settings.get('refiner', 'on')}"
+    return [("Refiner off", audit(refined.unrefined())), (title, audit(refined))]
+
+
+def _background(shot: Shot) -> tuple[float, ...] | None:
+    if shot.background is None and not shot.publishing:
+        return BACKGROUND
+    name = (shot.background or BACKDROP).strip().lower()
+    if name == TRANSPARENT:
+        return None
+    try:
+        return tuple(channel / 255 for channel in ImageColor.getrgb(name)[:3])
+    except ValueError:
+        raise InputError(f"a background is a colour such as white or #ccd6e3, or {TRANSPARENT}, not {name!r}") from None
+
+
+def _stamp(pixels: np.ndarray, stamp: Image.Image, x: int, y: int) -> None:
+    under = pixels[max(y, 0) :, max(x, 0) :][: stamp.height, : stamp.width]
+    over = stamp.crop((0, 0, under.shape[1], under.shape[0]))
+    under[:] = Image.alpha_composite(Image.fromarray(under), over)

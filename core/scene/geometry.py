@@ -1,0 +1,76 @@
+"""Vectors (..., 3) and rotation matrices (..., 3, 3), with any leading axes."""
+
+import numpy as np
+
+X, Y, Z = np.eye(3)
+_ASKEW = 1e-7 * np.array([0.48, 0.6, 0.64])  # gives a direction to what has none
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """(..., 1), so that it multiplies vectors."""
+    return np.einsum("...c,...c->...", a, b)[..., None]
+
+
+def length(vectors: np.ndarray) -> np.ndarray:
+    """(..., 1)."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def normalised(vectors: np.ndarray) -> np.ndarray:
+    """At length 1, or zero where they have none."""
+    return vectors / (length(vectors) + 1e-20)
+
+
+def flattened(vectors: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """Without their part along a unit axis."""
+    return vectors - dot(vectors, axis) * axis
+
+
+def turned(rotations: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return np.einsum("...ij,...j->...i", rotations, vectors)
+
+
+def inverse(rotations: np.ndarray) -> np.ndarray:
+    return rotations.swapaxes(-1, -2)
+
+
+def axes_along(along: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """The rotation that takes z to `along`, and x as near to `across` as it can."""
+    z = normalised(along + _ASKEW)
+    x = normalised(flattened(across + _ASKEW[::-1], z))
+    return np.stack([x, np.cross(z, x), z], axis=-1)
+
+
+def about(axis: np.ndarray, angle: np.ndarray) -> np.ndarray:
+    """Rotations about unit axes by (...,) radians."""
+    crossing = np.cross(np.eye(3), axis[..., None, :])
+    angle = np.asarray(angle)[..., None, None]
+    return np.eye(3) + np.sin(angle) * crossing + (1 - np.cos(angle)) * (crossing @ crossing)
+
+
+def swing(start: np.ndarray, end: np.ndarray, share: float = 1.0) -> np.ndarray:
+    """The least rotation from one direction to another, or a share of it."""
+    start = normalised(start + _ASKEW)
+    axis = flattened(np.cross(start, end) + 1e-3 * _ASKEW[::-1], start)
+    return about(normalised(axis), share * np.arctan2(length(axis), dot(start, end))[..., 0])
+
+
+def twist_about(axis: np.ndarray, rotations: np.ndarray) -> np.ndarray:
+    """(...,) radians by which rotations turn about a unit axis, from -pi to pi."""
+    skew = (rotations - inverse(rotations))[..., [2, 0, 1], [1, 2, 0]]
+    return 2 * np.arctan2(dot(skew, axis)[..., 0], 1 + np.trace(rotations, axis1=-2, axis2=-1))
+
+
+def moving(rotations: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """(..., 3, 4) matrices that turn things about `start`, and carry it to `end`."""
+    return np.concatenate([rotations, (end - turned(rotations, start))[..., None]], axis=-1)
+
+
+def moved(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return turned(matrices[..., :3, :3], points) + matrices[..., :3, 3]
+
+
+def smoothstep(start: float, end: float, values: np.ndarray) -> np.ndarray:
+    """From 0 at `start` to 1 at `end`, either way round."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
