@@ -38,10 +38,12 @@ class Film:
         self._pane_size = width, shot.height // 2 * 2  # video codecs want even sizes
         self.size = count * width, self._pane_size[1]
 
-        self._letters = max(min(self.size) // (22 if shot.publishing else 26), 8)
+        self._letters = max(min(self._pane_size) // (22 if shot.publishing else 25), 8)
         kind = shot.captions or ("text" if shot.publishing else "glosses")
-        self._captions = [page for cue in cues(self.clip, kind) for page in self._pages(cue)]
-        lines = max((page.text.count("\n") + 1 for page in self._captions), default=0)
+        self._captions = [
+            [page for cue in cues(each.clip, kind) for page in self._pages(cue)] for _, each in self._panes
+        ]
+        lines = max((page.text.count("\n") + 1 for pages in self._captions for page in pages), default=0)
         foot = plate_height(lines, self._letters) + self._letters // 2 if lines and shot.publishing else 0
         joints = [own_joints(self._avatar, report.clip, np.arange(len(report.clip))) for _, report in self._panes]
         self.camera = framed(shot.camera, np.concatenate(joints), self._pane_size, shot.publishing, foot)
@@ -51,13 +53,7 @@ class Film:
 
     def picture(self, frame: int) -> np.ndarray:
         panes = [self._pane(place, frame) for place in range(len(self._panes))]
-        pixels = panes[0] if len(panes) == 1 else np.hstack(panes)
-        if self.background is None:
-            pixels = np.array(Image.frombytes("RGBa", self.size, pixels.tobytes()).convert("RGBA"))
-        if caption := next((page for page in self._captions if page.start <= frame < page.end), None):
-            text = plate(caption.text, self._letters)
-            _stamp(pixels, text, (self.size[0] - text.width) // 2, self.size[1] - text.height - self._letters // 2)
-        return pixels
+        return panes[0] if len(panes) == 1 else np.hstack(panes)
 
     def _pane(self, place: int, frame: int) -> np.ndarray:
         title, report = self._panes[place]
@@ -68,13 +64,19 @@ class Film:
         if self._marks:
             shown, marks = lit(shown, report, frame), finding_marks(shown, report, frame, camera)
         pixels = renderer().draw(shown, camera, self._pane_size, self.background, marks=marks)
+        (width, height), gap = self._pane_size, self._letters // 2
+        if self.background is None:
+            pixels = np.array(Image.frombytes("RGBa", self._pane_size, pixels.tobytes()).convert("RGBA"))
+        if caption := next((page for page in self._captions[place] if page.start <= frame < page.end), None):
+            text = plate(caption.text, self._letters)
+            _stamp(pixels, text, (width - text.width) // 2, height - text.height - gap)
         if title:
             broken = f" ({len(report.findings_at(frame))} broken)" if self._marks else ""
-            _stamp(pixels, plate(title + broken, self._letters * 4 // 5), self._letters // 2, self._letters // 2)
+            _stamp(pixels, plate(title + broken, self._letters * 4 // 5), gap, gap)
         return pixels
 
     def _pages(self, cue: Cue) -> Iterator[Cue]:
-        lines = wrapped(cue.text, self._letters, round(0.94 * self.size[0]))
+        lines = wrapped(cue.text, self._letters, round(0.94 * self._pane_size[0]))
         pages = ["\n".join(lines[first : first + CAPTION_LINES]) for first in range(0, len(lines), CAPTION_LINES)]
         letters_before = np.cumsum([0, *map(len, pages)])
         turns = (cue.start + (cue.end - cue.start) * letters_before // letters_before[-1]).tolist()
