@@ -78,7 +78,7 @@ RELAXED_HAND = _relaxed_hand()
 
 def _rest_pose() -> np.ndarray:
     pose = np.zeros((JOINTS, 3), np.float32)
-    pose[NOSE] = 0.0, 0.2, 0.1
+    pose[NOSE] = 0.0, 0.2, 0.125
     hanging = RELAXED_HAND[:, [0, 2, 1]] * [1, -1, 1]
     for side in SIDES:
         arm = np.array([[SHOULDER_WIDTH / 2, 0.0, 0.0], [0.22, -0.3, 0.0], [0.23, -0.58, 0.07]]) * [side.sign, 1, 1]
