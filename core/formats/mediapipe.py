@@ -11,6 +11,7 @@ TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
 HEAD_POINTS = slice(11)  # the body's nose, eyes, ears and mouth
 # Each common shape of picture, and how far from it, in log ratio, an estimate may be and still be taken for it.
 COMMON_ASPECTS = {(16, 9): 0.16, (9, 16): 0.16, (4, 3): 0.07, (1, 1): 0.07, (3, 4): 0.04}
+WIDEST = 16 / 9  # cameras are rarely wider, so an estimate past this shows a long neck, not a wide picture
 
 # Upright distances with the level distance that each is compared with, and their usual ratio in adults.
 _SHOULDERS, _EARS = ([11], [12]), ([7], [8])
@@ -24,21 +25,21 @@ _PROPORTIONS = [
 def from_fractions(points: np.ndarray, hints: Hints, notes: list[str], face: np.ndarray | None = None) -> Clip:
     """Clean (frames, 75, 2 or 3) landmarks, NaN where missing. `face` is the face mesh of the same frames."""
     has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, 33:, 2]).any())
-    if face is None or np.isnan(face[..., :2]).all():
-        face = points[:, HEAD_POINTS]
-    points, face = _with_z(points), _with_z(face)
+    points = _with_z(points)
     seen = np.flatnonzero(~np.isnan(points[:, [11, 12], :2]).any(axis=(1, 2)))
     if not len(seen):
         raise InputError(NO_BODY)
-    points, face = points[: seen[-1] + 1], face[: seen[-1] + 1]  # less any padding at the end
+    points = points[: seen[-1] + 1]  # less any padding at the end
 
     fps = hints.frame_rate(notes)
     aspect = hints.aspect or _estimate_aspect(points[seen], notes)
     units = (aspect, 1.0, aspect)
     # Fractions and pixels are told apart by size. In pixels, z may or may not have been scaled with x.
     fractions = bool(np.nanmedian(np.abs(points[:, [11, 12], :2])) < 2)
-    joints = points[:, TO_SKELETON] * units
-    landmarks = Landmarks(joints, fps, "mediapipe", has_depth, tuple(notes), units, fractions, face * units)
+    upright_in_picture = 0 < np.median(points[seen, 0, 1]) < np.median(points[seen, 11, 1]) < 1
+    bottom = 1.0 if fractions and upright_in_picture else np.inf
+    joints, face = points[:, TO_SKELETON] * units, None if face is None else _with_z(face[: len(points)]) * units
+    landmarks = Landmarks(joints, fps, "mediapipe", has_depth, tuple(notes), units, fractions, face, bottom)
     return clean(landmarks, hints.relaxed)
 
 
@@ -56,6 +57,7 @@ def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
     votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
     votes = votes[np.isfinite(votes)]
     estimate = float(np.exp(votes.mean() * (1 - 2 * level))) if len(votes) else 1.0
+    estimate = float(np.clip(estimate, 1 / WIDEST, WIDEST))
     near = (shape for shape, reach in COMMON_ASPECTS.items() if abs(np.log(shape[0] / shape[1] / estimate)) < reach)
     width, height = next(near, (round(estimate, 2), 1))
     notes.append(f"The aspect ratio is not stored; {width}:{height} fits the body's proportions.")

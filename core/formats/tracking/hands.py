@@ -1,18 +1,35 @@
-"""Puts each tracked hand on the right arm, and fills the frames where it was lost."""
+"""Puts each tracked hand on the right arm, and fits the hand model to the frames where it was seen."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.forearms import to_forearm
-from signstudio.core.body.skeleton import HAND_PARENTS, LEFT, RELAXED_HAND, RIGHT, ROOTS, SIDES, WRISTS, Side
-from signstudio.core.body.vectors import unit
-from signstudio.core.support.timing import fill_gaps
+from signstudio.core.body.forearms import relaxed_hand
+from signstudio.core.body.hand import HUMAN_LENGTHS, hand_joints
+from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SIDES, WRISTS, Side
+from signstudio.core.formats.tracking.hand_depth import with_true_depth, with_usual_depth_scale
+from signstudio.core.formats.tracking.hand_fit import HandFit, fit_hands
 
 STRAY = 0.2  # metres from its wrist beyond which a hand is a false detection
 HABIT = 0.03  # metres in favour of the clip's usual labelling; it decides when the wrists are close together
+SAME_HAND = 0.012  # metres between the points of two detections of one hand
+MISSHAPEN = 0.07  # share of its length by which the fit misses points that are no hand
+FLIPPED = np.radians(70)  # a hand that turns by this and straight back was mistracked for a frame
+SIGNING_HEIGHT = -0.4  # metres; hands above this decide the size, since they carry the meaning
+FLAT_DOUBT = 1.8  # how much less a depth is trusted that was guessed from the outline alone
+
+
+class SeenHand(NamedTuple):
+    """One hand, in the frames where it was seen."""
+
+    frames: np.ndarray  # (seen,) their numbers
+    angles: np.ndarray  # (seen, 21)
+    rotation: np.ndarray  # (seen, 3, 3)
+    wrist: np.ndarray  # (seen, 2) in the picture
 
 
 def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
-    """Give each hand to the nearest wrist, and drop hands that are incomplete or near neither."""
+    """Give each hand to the nearest wrist, and drop hands that are incomplete, near neither, or found twice."""
     points = points.copy()
     for side in SIDES:
         points[~np.isfinite(points[:, side.hand]).all(axis=(1, 2)), side.hand] = np.nan
@@ -23,28 +40,59 @@ def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
     if swap.any():
         points[swap, LEFT.hand], points[swap, RIGHT.hand] = points[swap, RIGHT.hand], points[swap, LEFT.hand]
         notes.append(f"The hands were on the wrong arms in {swap.sum()} of {len(swap)} frames and were swapped.")
-    for side in SIDES:
-        apart = np.linalg.norm(points[:, side.root, :2] - points[:, side.wrist, :2], axis=-1)
-        points[apart > STRAY, side.hand] = np.nan
-        lost = np.isnan(points[:, side.wrist, 0])
-        points[lost, side.wrist] = points[lost, side.root]
+
+    apart = np.linalg.norm(points[:, ROOTS, :2] - wrists, axis=-1)
+    twice = np.linalg.norm(points[:, LEFT.hand, :2] - points[:, RIGHT.hand, :2], axis=-1).mean(axis=1) < SAME_HAND
+    false = (apart > STRAY) | (twice[:, None] & (apart > apart[:, ::-1]))
+    for side, dropped in zip(SIDES, false.T, strict=True):
+        points[dropped, side.hand] = np.nan
     return points
 
 
-def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Side, relaxed: bool = False) -> np.ndarray:
-    """Complete a (frames, 21, 3) wrist-relative hand. Filled frames turn with the forearm and keep their size.
+def fit_seen_hands(
+    points: np.ndarray, fps: float, has_depth: bool, depth_scale_known: bool
+) -> tuple[dict[Side, SeenHand], float]:
+    """Both hands of (frames, 50, 3) points, of which at least one was seen, and the one length that they share."""
+    frames = [np.flatnonzero(np.isfinite(points[:, side.root, 0])) for side in SIDES]
+    as_right = np.concatenate([points[frames[0], RIGHT.hand], points[frames[1], LEFT.hand] * [-1, 1, 1]])
+    is_left = np.arange(len(as_right)) >= len(frames[0])
+    numbers = np.concatenate(frames)
+    waits = np.where(np.diff(is_left), np.inf, np.diff(numbers) / fps)
+    if not has_depth:
+        as_right[..., 2] = 0
+    elif not depth_scale_known:
+        as_right = with_usual_depth_scale(as_right)
+    fit = fit_hands(with_true_depth(as_right), waits, 1.0 if has_depth else FLAT_DOUBT)
 
-    Their shape is interpolated between the frames that were seen, or is a relaxed hand if asked or if none was.
-    """
-    if seen.all():
-        return hand
-    if seen.any() and not relaxed:
-        local = to_forearm(hand.T, forearm.T).T
-        bones = local - local[:, HAND_PARENTS]
-        lengths = fill_gaps(np.linalg.norm(bones, axis=-1, keepdims=True), seen)
-        bones = unit(fill_gaps(bones, seen).T).T * lengths
-        local[:, 0] = 0
-        local[:, 1:] = bones[:, 1:].reshape(-1, 5, 4, 3).cumsum(axis=2).reshape(-1, 20, 3)
-    else:
-        local = np.broadcast_to(RELAXED_HAND * [-side.sign, 1, 1], hand.shape)
-    return np.where(seen[:, None, None], hand, to_forearm(local.T, forearm.T, back=True).T)
+    trusted = _trusted(fit, waits)
+    signing = trusted & (fit.centre[:, 1] > SIGNING_HEIGHT)
+    length = float(np.median(fit.pose.length[signing if signing.any() else trusted]).clip(*HUMAN_LENGTHS))
+    angles, rotation, _ = fit.pose
+    wrists = fit.centre - hand_joints(angles, RIGHT, rotation, length)[..., :2].mean(axis=1)
+
+    hands = {}
+    for side, kept in zip(SIDES, (trusted & ~is_left, trusted & is_left), strict=True):
+        flip = np.array([-side.sign, 1, 1])
+        hands[side] = SeenHand(
+            numbers[kept], angles[kept], rotation[kept] * flip * flip[:, None], wrists[kept] * flip[:2]
+        )
+    return hands, length
+
+
+def _trusted(fit: HandFit, waits: np.ndarray) -> np.ndarray:
+    """The frames that show a hand, and do not flip over for an instant. If none does, all must serve."""
+    rotation = fit.pose.rotation
+
+    def turned(apart: int) -> np.ndarray:
+        trace = (rotation[apart:] * rotation[:-apart]).sum(axis=(1, 2))
+        return np.arccos(((trace - 1) / 2).clip(-1, 1))
+
+    trusted = fit.error < MISSHAPEN * fit.pose.length
+    jumps = (turned(1) > FLIPPED) & (waits < 0.1)
+    trusted[1:-1] &= ~(jumps[:-1] & jumps[1:] & (turned(2) < FLIPPED / 2))
+    return trusted if trusted.any() else ~trusted
+
+
+def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Side) -> np.ndarray:
+    """A (frames, 21, 3) wrist-relative hand, relaxed where it was not seen."""
+    return np.where(seen[:, None, None], hand, relaxed_hand(forearm, side))

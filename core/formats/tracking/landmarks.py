@@ -1,37 +1,44 @@
 """The clean-up that every tracked recording goes through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.body.skeleton import (
     ELBOWS,
-    JOINT_NAMES,
+    LEFT,
     MIRRORED,
     NECK,
     NOSE,
     REST_POSE,
+    RIGHT,
+    ROOTS,
     SHOULDER_WIDTH,
     SHOULDERS,
     SIDES,
+    WRISTS,
 )
 from signstudio.core.clip.clip import Clip, Source, check_fps
-from signstudio.core.formats.tracking.depth import body_depth, depth_scale, hand_depth
-from signstudio.core.formats.tracking.hands import assign_hands, fill_hand
+from signstudio.core.formats.tracking.arms import arm_clues, with_arm_depth
+from signstudio.core.formats.tracking.contact import with_contacts
+from signstudio.core.formats.tracking.face.recover import with_face
+from signstudio.core.formats.tracking.filling import whole_body, whole_hand
+from signstudio.core.formats.tracking.hands import assign_hands, fit_seen_hands
 from signstudio.core.support.errors import InputError
-from signstudio.core.support.timing import fill_gaps, smooth
 
 NO_BODY = "no frame shows a body; both of the signer's shoulders must be in view"
-JITTER = 0.024  # seconds of blur that calm the tracker's noise
-WRIST_BLEND = 0.06  # seconds over which the hand's estimate of the wrist takes over from the body's
+NO_HANDS = "no frame shows a hand; at least one of the signer's hands must be in view"
 UNTURNED = np.diag([1.0, -1.0, -1.0])  # image axes to ours: y points down there, and z away
+CUT_OFF = 1 / 3  # a hand with more of its points than this below the picture was guessed, not seen
 
 
 @dataclass(frozen=True)
 class Landmarks:
     """What a tracker saw: (frames, 50, 3) in image axes with square pixels, NaN where missing.
 
-    Only the hands' z is used, relative to their roots. The neck is not used, and the nose may be missing throughout.
+    The z of each hand is taken from its own root, and that of the arms may be in any unit. The neck is not used, and
+    the nose may be missing throughout.
     """
 
     points: np.ndarray
@@ -42,56 +49,91 @@ class Landmarks:
     units: tuple[float, float, float] = (1.0, 1.0, 1.0)  # points = the file's own numbers * units
     depth_scale_known: bool = True
     face: np.ndarray | None = None  # (frames, points, 3) in the same axes and units; the count names the layout
+    bottom: float = np.inf  # y of the picture's lower edge, past which the tracker only guesses
+
+
+class Placement(NamedTuple):
+    """From a picture's axes to ours."""
+
+    origin: np.ndarray
+    axes: np.ndarray
+    scale: float
+    sides_swapped: bool
+
+    def apply(self, points: np.ndarray) -> np.ndarray:
+        points = points - self.origin
+        points[..., 2] = np.nan_to_num(points[..., 2])
+        return points @ self.axes.T * self.scale
+
+    def way_back(self, units: tuple[float, float, float]) -> tuple[tuple[float, ...], ...]:
+        matrix = np.column_stack([self.axes.T / self.scale, self.origin]) / np.array(units)[:, None]
+        return tuple(map(tuple, matrix.tolist()))
 
 
 def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
-    """An upright body facing +z, in metres, with rebuilt depth and both hands in every frame."""
+    """An upright body facing +z, in metres, with rebuilt depth and two possible hands in every frame."""
     check_fps(landmarks.fps)
     fps, notes = landmarks.fps, list(landmarks.assumptions)
-    points = landmarks.points.astype(float)
-    if np.isinf(points).any():
-        raise InputError("it holds infinite values")
-    points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
-    points, matrix, swapped = _stand_up(points, notes)
+    points, placement = _upright_points(landmarks, notes)
     points = assign_hands(points, notes)
-    observed = np.isfinite(points[..., :2]).all(axis=-1)
+    if np.isnan(points[:, ROOTS, 0]).all():
+        raise InputError(NO_HANDS)
+    hands, length = fit_seen_hands(points, fps, landmarks.has_depth, landmarks.depth_scale_known)
 
-    joints = np.zeros_like(points)
-    joints[:, :8, :2] = _whole_body(points, observed, fps, notes)
-    joints[:, :8, 2] = body_depth(joints[:, :8, :2], fps)
-    notes.append("Arm depth was rebuilt from how short each bone looks.")
+    joints, observed = np.zeros_like(points), np.isfinite(points[..., :2]).all(axis=-1)
+    joints[:, :8, :2] = whole_body(points, hands, fps, notes)
+    joints[:, NOSE, 2] = REST_POSE[NOSE, 2]
+    clues = arm_clues(points)
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, fps)
+    notes.append("Arm depth was rebuilt from how short each bone looks, and from what the hands seem to touch.")
+    notes.append(f"A hand {length * 100:.1f} cm long was fitted to the landmarks.")
     if not landmarks.has_depth:
         notes.append("The hands had no depth; it was estimated from their outlines.")
     elif not landmarks.depth_scale_known:
         notes.append("The scale of the hands' depth was lost; it was recovered from their outlines.")
+    for side, hand in hands.items():
+        fingers = whole_hand(hand, joints[:, :8], side, length, fps, relax_lost_hands)
+        joints[:, side.hand] = joints[:, [side.wrist]] + fingers
+        observed[:, side.hand] = False
+        observed[hand.frames, side.hand] = observed[hand.frames, side.wrist] = True
+        if lost := len(joints) - len(hand.frames):
+            notes.append(f"The {side.name} hand was missing in {lost} of {len(joints)} frames and was filled in.")
+
+    way_back = placement.way_back(landmarks.units)
+    source = Source(landmarks.format, way_back, placement.sides_swapped, landmarks.has_depth, tuple(notes))
+    clip = Clip(joints, fps, observed=observed, source=source)
+    if landmarks.face is not None:
+        clip = with_face(clip, placement.apply(landmarks.face))
+    joints = with_contacts(joints, clip.head, fps)
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, fps, keep_wrists=True)
+    return replace(clip, joints=joints)
+
+
+def _upright_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, Placement]:
+    """The points that were in the picture, in our axes and metres."""
+    points = landmarks.points.astype(float)
+    if np.isinf(points).any():
+        raise InputError("it holds infinite values")
+    points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
+    placement = _placement(points, notes)
+    guessed = points[..., 1] > landmarks.bottom
     for side in SIDES:
-        seen = observed[:, side.root]
-        hand = points[:, side.hand] - points[:, [side.root]]
-        if not landmarks.has_depth:
-            hand[seen, :, 2] = hand_depth(hand[seen, :, :2], side)
-        elif not landmarks.depth_scale_known:
-            hand[seen, :, 2] *= depth_scale(hand[seen], side)
-        hand = fill_hand(hand, seen, joints[:, side.wrist] - joints[:, side.elbow], side, relax_lost_hands)
-        joints[:, side.hand] = joints[:, [side.wrist]] + smooth(hand, JITTER, fps)
-        if not seen.all():
-            notes.append(
-                f"The {side.name} hand was missing in {(~seen).sum()} of {len(seen)} frames and was filled in."
-            )
-
-    matrix /= np.array(landmarks.units)[:, None]
-    source = Source(landmarks.format, tuple(map(tuple, matrix.tolist())), swapped, landmarks.has_depth, tuple(notes))
-    return Clip(joints, fps, observed=observed, source=source)
+        points[guessed[:, side.hand].mean(axis=1) > CUT_OFF, side.hand] = np.nan
+    points[:, ELBOWS + WRISTS] = np.where(guessed[:, ELBOWS + WRISTS, None], np.nan, points[:, ELBOWS + WRISTS])
+    points = placement.apply(points)
+    return points[:, MIRRORED] if placement.sides_swapped else points, placement
 
 
-def _stand_up(points: np.ndarray, notes: list[str]) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Centre, scale and turn the image by quarters. Also gives the matrix back, and whether sides were swapped."""
+def _placement(points: np.ndarray, notes: list[str]) -> Placement:
+    """Centre, scale and turn the picture by quarters."""
     body = points[np.isfinite(points[:, NECK, :2]).all(axis=1), :8, :2]
     if not len(body):
         raise InputError(NO_BODY)
-    width = np.median(np.linalg.norm(body[:, 5] - body[:, 2], axis=-1))
+    shoulders = body[:, LEFT.shoulder] - body[:, RIGHT.shoulder]
+    width = float(np.median(np.linalg.norm(shoulders, axis=-1)))
     if not width > 0:
         raise InputError("the two shoulders are at the same place, so this is not a body")
-    across, head = np.median(body[:, 5] - body[:, 2], axis=0), _headward(body)
+    across, head = np.median(shoulders, axis=0), _headward(body)
     vertical = int(abs(across[0]) >= abs(across[1]))
     up = np.eye(3)[vertical] * (1 if head[vertical] > 0 else -1)
     axes = np.array([np.cross(up, UNTURNED[2]), up, UNTURNED[2]])
@@ -100,11 +142,7 @@ def _stand_up(points: np.ndarray, notes: list[str]) -> tuple[np.ndarray, np.ndar
     swapped = bool(across @ axes[0, :2] < 0)
     if swapped:
         notes.append("Left and right were labelled the wrong way round and were swapped.")
-    origin, scale = np.array([*np.median(body[:, NECK], axis=0), 0]), SHOULDER_WIDTH / width
-    points = points - origin
-    points[..., 2] = np.nan_to_num(points[..., 2])
-    points = points @ axes.T * scale
-    return points[:, MIRRORED] if swapped else points, np.column_stack([axes.T / scale, origin]), swapped
+    return Placement(np.array([*np.median(body[:, NECK], axis=0), 0]), axes, SHOULDER_WIDTH / width, swapped)
 
 
 def _headward(body: np.ndarray) -> np.ndarray:
@@ -113,19 +151,3 @@ def _headward(body: np.ndarray) -> np.ndarray:
         if (seen := np.isfinite(clue).all(axis=1)).any():
             return np.median(clue[seen], axis=0)
     return np.array([0.0, -1.0])
-
-
-def _whole_body(points: np.ndarray, observed: np.ndarray, fps: float, notes: list[str]) -> np.ndarray:
-    """(frames, 8, 2) with no gaps. Where a hand is seen its root is the wrist, as that keeps hands in contact."""
-    body = np.empty((len(points), 8, 2))
-    for joint in range(8):
-        if observed[:, joint].any():
-            body[:, joint] = fill_gaps(points[:, joint, :2], observed[:, joint])
-        else:
-            body[:, joint] = REST_POSE[joint, :2]
-            notes.append(f"The {JOINT_NAMES[joint].replace('_', ' ')} was never seen and was put at rest.")
-    for side in SIDES:
-        if (seen := observed[:, side.root]).any():
-            offset = fill_gaps(points[:, side.root, :2] - body[:, side.wrist], seen)
-            body[:, side.wrist] += smooth(offset, WRIST_BLEND, fps)
-    return smooth(body, JITTER, fps)

@@ -1,0 +1,98 @@
+"""Rebuilds the arms' depth, which trackers exaggerate or do not give, from how short each bone looks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.body.skeleton import ELBOWS, SHOULDERS, WRISTS
+from signstudio.core.formats.tracking.least_squares import normal_equations, robust_weight, smooth_step
+
+STEPS = 6
+# Metres, for the upper arm and the forearm.
+USUAL_LENGTHS, SHORTEST, LONGEST = np.array([0.30, 0.27]), np.array([0.23, 0.23]), np.array([0.36, 0.33])
+# How far forward the elbow and the wrist usually are, and how much that varies, by the height of the wrist.
+HEIGHTS = [-0.56, -0.42, -0.25, 0.0, 0.15, 0.4]
+USUAL_DEPTHS = [0.0, 0.0, 0.04, 0.13, 0.17, 0.12], [0.07, 0.19, 0.27, 0.27, 0.24, 0.14]
+DEPTH_SPREADS = [0.03, 0.05, 0.07, 0.08, 0.08, 0.1], [0.04, 0.09, 0.12, 0.12, 0.12, 0.12]
+# How far each clue is expected to be off, in metres.
+LENGTH_ERROR, ELBOW_ERROR, UNSEEN_ELBOW_ERROR, PINNED = 0.004, 0.015, 0.08, 0.0001
+CALM_SPEED = 0.35  # metres a second past which a change is taken for a movement and not for noise
+DAMPING = 150.0
+
+
+class ArmClues(NamedTuple):
+    """What is known of the two arms besides their outline."""
+
+    lengths: np.ndarray  # (2,) of the upper arm and the forearm
+    reaches: np.ndarray  # (frames, 2 sides, 2 bones) how far forward the tracker says each bone reaches, or NaN
+    reach_errors: np.ndarray  # (2,) metres by which that is expected to be off
+    elbow_seen: np.ndarray  # (frames, 2 sides)
+
+
+def arm_clues(points: np.ndarray) -> ArmClues:
+    """From tracked (frames, 50, 3) points, NaN where missing. Their z may be in any unit, or zero."""
+    bones = np.stack([points[:, ELBOWS] - points[:, SHOULDERS], points[:, WRISTS] - points[:, ELBOWS]], axis=2)
+    looks, reaches = np.linalg.norm(bones[..., :2], axis=-1), bones[..., 2]
+    elbow_seen, whole = np.isfinite(looks[..., 0]), np.isfinite(looks).all(axis=-1)
+    unknown = np.full_like(looks, np.nan)
+    if not whole.any():
+        return ArmClues(USUAL_LENGTHS, unknown, np.ones(2), elbow_seen)
+    longest_looks = np.percentile(looks[whole], 80, axis=0)
+    if not reaches[whole].any():
+        lengths = np.maximum(1.02 * longest_looks, 0.95 * USUAL_LENGTHS)
+        return ArmClues(lengths.clip(SHORTEST, LONGEST), unknown, np.ones(2), elbow_seen)
+
+    # The right scale for z keeps each bone at one length. How well it can do so says how far to trust z.
+    scales = np.linspace(0.02, 0.24, 45) / np.sqrt(np.mean(reaches[whole] ** 2))
+    tried = np.hypot(looks[whole], scales[:, None, None] * reaches[whole])
+    typical, wobble = np.median(tried, axis=1), tried.std(axis=1)
+    best = (wobble**2 + 0.05 * (typical - USUAL_LENGTHS) ** 2).sum(axis=1).argmin()
+    lengths = np.maximum(typical[best], longest_looks).clip(SHORTEST, LONGEST)
+    return ArmClues(lengths, reaches * scales[best], 0.01 + 3 * wobble[best], elbow_seen)
+
+
+def with_arm_depth(body: np.ndarray, clues: ArmClues, fps: float, keep_wrists: bool = False) -> np.ndarray:
+    """A (frames, 8, 3) body with depth for its wrists, unless they are to be kept, and its elbows placed to suit."""
+    shoulder, seen_elbow, wrist = (_arm_by_arm(body[:, joints]) for joints in (SHOULDERS, ELBOWS, WRISTS))
+    reaches = _arm_by_arm(clues.reaches)
+    reach_weights = np.isfinite(reaches) / clues.reach_errors
+    usual, spread = (
+        np.column_stack([np.interp(wrist[:, 1], HEIGHTS, values) for values in table])
+        for table in (USUAL_DEPTHS, DEPTH_SPREADS)
+    )
+    if keep_wrists:
+        usual[:, 1], spread[:, 1] = wrist[:, 2], PINNED
+        depths = np.column_stack([seen_elbow[:, 2], wrist[:, 2]])
+    else:
+        depths = np.where(np.isfinite(reaches).all(axis=1, keepdims=True), reaches.cumsum(axis=1), usual)
+    elbow_error = np.where(_arm_by_arm(clues.elbow_seen), ELBOW_ERROR, UNSEEN_ELBOW_ERROR)[:, None]
+
+    # The unknowns are the elbow's x, y and z and the wrist's z. Six clues are linear in them; the lengths are not.
+    unknowns = np.column_stack([seen_elbow[:, :2], depths])
+    linear = np.column_stack([np.eye(4), [0, 0, 1, 0], [0, 0, -1, 1]])
+    targets = np.column_stack([seen_elbow[:, :2], usual, np.nan_to_num(reaches)])
+    weights = np.column_stack([1 / elbow_error, 1 / elbow_error, 1 / spread, reach_weights])
+    jacobian = np.zeros((len(unknowns), 4, 8))
+    jacobian[..., :6] = linear * weights[:, None]
+    for _ in range(STEPS):
+        elbow, wrist[:, 2] = unknowns[:, :3], unknowns[:, 3]
+        bones = np.stack([elbow - shoulder, wrist - elbow], axis=1)
+        lengths = np.linalg.norm(bones, axis=-1).clip(1e-6)
+        upper, fore = (bones / lengths[..., None] / LENGTH_ERROR).swapaxes(0, 1)
+        jacobian[:, :3, 6], jacobian[:, :3, 7], jacobian[:, 3, 7] = upper, -fore, fore[:, 2]
+        residuals = np.column_stack([(unknowns @ linear - targets) * weights, (lengths - clues.lengths) / LENGTH_ERROR])
+        curvature, gradient = normal_equations(jacobian, residuals)
+
+        changes = np.diff(unknowns, axis=0)
+        ties = robust_weight(changes / 2, CALM_SPEED / np.sqrt(25 * fps))
+        ties[len(body) - 1] = 0  # where one arm ends and the other begins
+        unknowns = unknowns + smooth_step(curvature + DAMPING * np.eye(4), gradient, changes, ties).clip(-0.1, 0.1)
+
+    body, unknowns = body.copy(), unknowns.reshape(2, len(body), 4).swapaxes(0, 1)
+    body[:, ELBOWS], body[:, WRISTS, 2] = unknowns[..., :3], unknowns[..., 3]
+    return body
+
+
+def _arm_by_arm(values: np.ndarray) -> np.ndarray:
+    """(frames, 2, ...) -> (2 * frames, ...): all of the right arm's frames, then the left's."""
+    return np.concatenate([values[:, 0], values[:, 1]])
