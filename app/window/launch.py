@@ -90,4 +90,4 @@ def _telling_frame(report: Audit) -> int:
     centrality = np.zeros(len(report.clip))
     for start, end in [(span.start, span.end) for span in report.clip.spans] or [(0, len(centrality))]:
         centrality[start:end] = np.hanning(end - start + 2)[1:-1]
-    return int((centrality * (0.2 + np.count_nonzero(report.violations, axis=1))).argmax())
+    return int((centrality * (0.2 + np.count_nonzero(report.excess, axis=1))).argmax())

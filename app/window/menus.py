@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from signstudio.app.window import dialogs
 from signstudio.app.window.files import Files
 from signstudio.app.window.help import show_about, show_shortcuts
-from signstudio.app.window.stage.view_menu import VIEW_TITLES as VIEW_TITLES
 from signstudio.app.window.stage.view_menu import fill_view_menu
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.actions import Actions

@@ -55,7 +55,7 @@ def _refiner_form(session: Session) -> Form:
         return session.sentence.refinement
 
     change, methods = session.change_refinement, [(name, name) for name in ("exact", "paper", "off")]
-    why = "Exact leaves no broken limit and keeps the hands in place. Paper is PIDiffSign's equations as written."
+    why = "Exact leaves no broken limit or overlap, and keeps the hands in place. Paper is PIDiffSign's equations."
     form.choice(
         "Method",
         why,
@@ -67,5 +67,7 @@ def _refiner_form(session: Session) -> Form:
     form.slider("Length gate", why, 0, 1, lambda: now().gate_length, lambda value: change(gate_length=value))
     why = "How far to turn each joint back into its range: 0 is not at all and 1 is all the way."
     form.slider("Angle gate", why, 0, 1, lambda: now().gate_angle, lambda value: change(gate_angle=value))
+    why = "How far to part what overlaps, such as a hand in the chest: 0 is not at all and 1 is until they just touch."
+    form.slider("Contact gate", why, 0, 1, lambda: now().gate_contact, lambda value: change(gate_contact=value))
     limits_choice(form, session)
     return form

@@ -18,6 +18,7 @@ _ENDS = {"From": "The first frame kept.", "To": "The frame after the last kept."
 _HINTS = {
     "layout": "How the numbers of a bare array are arranged.",
     "sides": "Whether what the file calls left is the signer's left. Changing it mirrors the clip.",
+    "person": "Where the signer is, in a picture of several people.",
     "hands": "The shape of a hand in frames where the tracker lost it. Such hands are drawn grey.",
 }
 

@@ -36,7 +36,7 @@ def command_for(project: Project, library: Library, tables: Path) -> str:
     usual = library.header(sentence.model).refinement(refinement.refiner)
     options += [("refiner", refinement.refiner, plain.refinement.refiner)]
     options += [(gate, value, getattr(usual, gate)) for gate, value in refinement if gate.startswith("gate_")]
-    options += [("limits", _table(refinement.limits, tables), "paper")]
+    options += [("limits", _table(refinement.limits, tables), usual.limits.name)]
     options += [("lexicon", lexicon, None) for lexicon in project.lexicons]
     options += [("edit", edit, None) for edit in edits_between(typed, sentence)]
     words = [w for name, value, usual in options if value != usual for w in (f"--{name.replace('_', '-')}", str(value))]

@@ -13,6 +13,7 @@ from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.takes import Takes
 from signstudio.app.window.state.training import RunMonitor
 from signstudio.app.window.state.viewpoint import OPTIONS, Viewpoint
+from signstudio.core.refiner.findings import Finding
 
 
 class Studio:
@@ -35,20 +36,19 @@ class Studio:
         parts = self.documents.worker, self.session.worker, self.catalogue.worker, self.readings, self.takes
         return any(part.busy for part in parts)
 
-    def go_to(self, found: tuple[int, int] | None) -> None:
-        """Stop at a frame, and select a triplet."""
-        if found:
-            self.playhead.stop_at(found[0])
-            self.viewpoint.choose(found[1])
+    def go_to(self, finding: Finding | None) -> None:
+        """Stop at a finding, and select its check."""
+        if finding:
+            self.playhead.stop_at(finding.frame)
+            self.viewpoint.choose(finding.check)
 
     def go_to_violation(self, backwards: bool = False) -> None:
         if rendering := self.session.rendering:
-            triplet = -1 if self.viewpoint.triplet is None else self.viewpoint.triplet
-            self.go_to(rendering.violation_beyond(self.playhead.frame, triplet, backwards))
+            self.go_to(rendering.finding_beyond(self.playhead.frame, self.viewpoint.check, backwards))
 
-    def go_to_worst(self, triplet: int | None = None) -> None:
+    def go_to_worst(self, check: int | None = None) -> None:
         if rendering := self.session.rendering:
-            self.go_to(rendering.worst(triplet))
+            self.go_to(rendering.worst_finding(check))
 
     def go_to_sign(self, step: int) -> None:
         if (rendering := self.session.current) and (places := list(rendering.extents)):

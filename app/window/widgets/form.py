@@ -93,7 +93,7 @@ class Form(QGroupBox):
             if not control.toolTip():
                 explained(control, name, why)
         self.controls[name], label = controls[-1], explained(QLabel(name), name, why)
-        label.setMinimumWidth(self.fontMetrics().horizontalAdvance("Guidance ω") + 6)  # so that the groups line up
+        label.setMinimumWidth(self.fontMetrics().horizontalAdvance("Contact gate") + 6)  # so that the groups line up
         self.rows.addRow(label, holder(row(*controls)))
 
     def show_rows(self, visible: bool, *names: str) -> None:
