@@ -1,11 +1,13 @@
-"""Reads sign videos through MediaPipe. It runs in a process of its own, since its libraries clash with Qt's."""
+"""Reads sign videos through MediaPipe. It runs in processes of its own, since its libraries clash with Qt's."""
 
 import hashlib
+import json
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,14 +19,14 @@ from platformdirs import user_cache_path
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.mediapipe import from_fractions
+from signstudio.core.formats.video_tracker import BODY_AND_HANDS, open_video
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
 
 CACHE_VERSION = 2
 MAX_SECONDS = 3600
-# Containers only: playlists and the like can name other files and addresses.
-SAFE_OPENING = {"format_whitelist": "mov,mp4,matroska,webm,avi", "protocol_whitelist": "file"}
+MOST_TRACKERS = 4  # each takes about 400 MB
 INSTALL = (
     'reading video needs MediaPipe. In signstudio\'s folder, with Python 3.11 or 3.12, run: pip install ".[video]"'
 )
@@ -32,57 +34,97 @@ INSTALL = (
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
     _check(path)
-    with path.open("rb") as file:
-        key = hashlib.file_digest(file, "sha256").hexdigest()
-    cached = user_cache_path("signstudio") / f"landmarks-{CACHE_VERSION}-{key}.npz"
+    cached = _cache_file(path)
     with tempfile.TemporaryDirectory() as folder:
-        tracked = cached if cached.exists() else _track(path, Path(folder) / "landmarks.npz")
+        tracked = cached if cached.exists() else _track_one(path, Path(folder))
         with np.load(tracked, allow_pickle=False) as stored:
-            points, fps, aspect = stored["points"], float(stored["fps"]), float(stored["aspect"])
+            points, fps, aspect = stored["points"].astype(float), float(stored["fps"]), float(stored["aspect"])
         if tracked != cached:
             _remember(tracked, cached)
     hints = replace(hints, fps=hints.fps or fps, aspect=hints.aspect or aspect)
-    clip = from_fractions(points[:, :75], hints, ["Tracked by MediaPipe."], face=points[:, 75:])
+    body, face = np.split(points, [BODY_AND_HANDS], axis=1)
+    clip = from_fractions(body, hints, ["Tracked by MediaPipe."], face=face)
     yield replace(clip, source=replace(clip.source, format="video"))
+
+
+def track_ahead(paths: Iterable[Path]) -> None:
+    """Track videos side by side into the cache, with MediaPipe started once a core and not once a video.
+
+    A video that cannot be tracked is passed over. Reading it says why.
+    """
+    waiting: dict[Path, Path] = {}
+    for path in paths:
+        with suppress(InputError, OSError):
+            _check(path)
+            if not (cached := _cache_file(path)).exists():
+                waiting[cached] = path
+    if len(waiting) < 2 or find_spec("mediapipe") is None:
+        return
+    cache_files = list(waiting)
+    with tempfile.TemporaryDirectory() as folder, closing(_track(list(waiting.values()), Path(folder))) as results:
+        for number, tracked in results:
+            _remember(tracked, cache_files[number])
+            tracked.unlink()
 
 
 def _check(path: Path) -> None:
     """Refuse what is no whole video before MediaPipe takes its seconds to start."""
     try:
-        with av.open(str(path.resolve()), options=SAFE_OPENING, metadata_errors="ignore") as movie:
+        with open_video(path) as movie:
             if not movie.streams.video:
                 raise InputError("it has no picture")
             if (movie.duration or 0) > MAX_SECONDS * av.time_base:
                 raise InputError(f"videos are read up to {MAX_SECONDS // 60} minutes")
             video = movie.streams.video[0]
-            packets = [packet.pts or 0 for packet in movie.demux(video) if packet.size and not packet.is_corrupt]
-            found = float((max(packets, default=0) - min(packets, default=0)) * (video.time_base or 0))
-            promised = (movie.duration or 0) / av.time_base if len(movie.streams) == 1 else 0
-            if not packets or len(packets) < 0.98 * video.frames or (not video.frames and found < 0.9 * promised - 0.2):
-                raise InputError(f"it is cut off after {len(packets)} frames")
+            stamps = [packet.pts or 0 for packet in movie.demux(video) if packet.size and not packet.is_corrupt]
+            if video.frames:
+                whole = len(stamps) >= 0.98 * video.frames
+            else:  # the container gives no count of frames, so its duration must do
+                seconds = float((max(stamps, default=0) - min(stamps, default=0)) * (video.time_base or 0))
+                promised = (movie.duration or 0) / av.time_base if len(movie.streams) == 1 else 0
+                whole = bool(stamps) and seconds >= 0.9 * promised - 0.2
+            if not whole:
+                raise InputError(f"it is cut off after {len(stamps)} frames")
     except av.FFmpegError as error:
         raise InputError("not a video that can be read, or one that is cut off") from error
 
 
-def _track(path: Path, output: Path) -> Path:
+def _track_one(path: Path, folder: Path) -> Path:
     if find_spec("mediapipe") is None:
         raise InputError(INSTALL)
-    command = [sys.executable, "-P", "-m", "signstudio.core.formats.video_tracker", str(path.resolve()), str(output)]
-    with (
-        output.with_suffix(".log").open("w+", errors="replace") as log,
-        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, text=True) as tracker,
-    ):
-        try:
-            for line in tracker.stdout or ():
-                if line.startswith("done "):
-                    report(f"Tracking {path.name}", float(line.removeprefix("done ")))
-        except BaseException:
-            tracker.kill()
-            raise
-        if tracker.wait():
-            log.seek(0)
-            raise InputError(f"tracking failed: {''.join(log.read().strip().splitlines()[-1:])}")
-    return output
+    results = dict(_track([path], folder))
+    if not results:
+        last_words = (folder / "log").read_text(errors="replace").strip().splitlines()[-1:]
+        raise InputError(f"tracking failed: {''.join(last_words)}")
+    return results[0]
+
+
+def _track(paths: Sequence[Path], folder: Path) -> Generator[tuple[int, Path], None, None]:
+    """The place in `paths` and the file of landmarks of each video, as it is finished."""
+    (folder / "videos.json").write_text(json.dumps([str(path.resolve()) for path in paths]))
+    command = [sys.executable, "-P", "-m", "signstudio.core.formats.video_tracker", str(folder)]
+    task = f"Tracking {paths[0].name}" if len(paths) == 1 else f"Tracking {len(paths)} videos"
+    shares = np.zeros(len(paths))
+    reading, writing = os.pipe()  # one for all the trackers
+    with ExitStack() as running, os.fdopen(reading) as lines:
+        with os.fdopen(writing, "w") as pipe, (folder / "log").open("w") as log:
+            for _ in range(min(len(paths), os.cpu_count() or 1, MOST_TRACKERS)):
+                tracker = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=log)
+                running.enter_context(tracker)
+                running.callback(tracker.kill)
+        for line in lines:
+            match line.split():
+                case ["progress", number, share]:
+                    shares[int(number)] = float(share)
+                    report(task, float(shares.mean()))
+                case ["finished", number]:
+                    yield int(number), folder / f"{number}.npz"
+
+
+def _cache_file(path: Path) -> Path:
+    with path.open("rb") as file:
+        key = hashlib.file_digest(file, "sha256").hexdigest()
+    return user_cache_path("signstudio") / f"landmarks-{CACHE_VERSION}-{key}.npz"
 
 
 def _remember(tracked: Path, cached: Path) -> None:

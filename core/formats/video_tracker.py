@@ -1,21 +1,35 @@
-"""The process that runs MediaPipe Holistic over a video: python -m ...video_tracker VIDEO OUT.npz."""
+"""The process that runs MediaPipe Holistic: python -m ...video_tracker FOLDER.
 
+The folder's `videos.json` lists the videos, and the landmarks of each go to `<its place in the list>.npz`. Several
+trackers can share one folder; whichever first claims a video tracks it.
+"""
+
+import json
+import os
 import sys
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import av
 import numpy as np
+from av.container import InputContainer
 
-from signstudio.core.formats.video import SAFE_OPENING
-
+BODY_AND_HANDS, FACE = 75, 478  # points, stored in this order
 LONGEST_SIDE = 960  # pixels; MediaPipe's own crops are smaller still
 FASTEST = 60.0  # frames a second that are tracked
+# Containers only: playlists and the like can name other files and addresses.
+SAFE_OPENING = {"format_whitelist": "mov,mp4,matroska,webm,avi,mpegts", "protocol_whitelist": "file"}
+
+
+def open_video(path: Path) -> InputContainer:
+    return av.open(str(path.resolve()), options=SAFE_OPENING, metadata_errors="ignore")
 
 
 def frame_times(path: Path) -> np.ndarray:
-    with av.open(str(path), options=SAFE_OPENING, metadata_errors="ignore") as movie:
+    with open_video(path) as movie:
         video = movie.streams.video[0]
         stamps = [p.pts if p.pts is not None else p.dts or 0 for p in movie.demux(video) if p.size and not p.is_discard]
         return np.sort(stamps) * float(video.time_base or 0)
@@ -34,35 +48,74 @@ def even_frames(times: np.ndarray) -> tuple[np.ndarray, float]:
 
 def pictures(path: Path) -> Iterator[np.ndarray]:
     """Upright RGB frames with square pixels."""
-    with av.open(str(path), options=SAFE_OPENING, metadata_errors="ignore") as movie:
+    with open_video(path) as movie:
         video = movie.streams.video[0]
         for frame in movie.decode(video):
-            width = frame.width * float(video.sample_aspect_ratio or 1)
-            shrink = min(1, LONGEST_SIDE / max(width, frame.height))
-            picture = frame.to_ndarray(width=round(width * shrink), height=round(frame.height * shrink), format="rgb24")
-            yield np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
+            width, height = frame.width * float(video.sample_aspect_ratio or 1), frame.height
+            shrink, quarters = min(1, LONGEST_SIDE / max(width, height)), round(frame.rotation / 90)
+            if frame.interlaced_frame:  # its odd and even lines show a moving hand in two places
+                field = np.ascontiguousarray(frame.to_ndarray(format="rgb24")[::2])
+                frame = av.VideoFrame.from_ndarray(field, format="rgb24")
+            picture = frame.to_ndarray(width=round(width * shrink), height=round(height * shrink), format="rgb24")
+            yield np.ascontiguousarray(np.rot90(picture, quarters))
 
 
-def _points(found: Any, count: int) -> np.ndarray:
-    return np.array([(p.x, p.y, p.z) for p in found.landmark]) if found else np.full((count, 3), np.nan)
-
-
-def track(path: Path, output: Path) -> None:
-    print("done 0", flush=True)
+def track(path: Path, progress: Callable[[float], None]) -> dict[str, Any]:
+    """The points at a steady rate, as fractions of the picture; that rate; and the picture's aspect ratio."""
+    progress(0)
     from mediapipe.python.solutions.holistic import Holistic
 
     times = frame_times(path)
     chosen, fps = even_frames(times)
-    points, wanted = np.full((len(times), 75 + 478, 3), np.nan, np.float32), set(chosen.tolist())
+    wanted, seen = set(chosen.tolist()), {}
+    # The refined face costs 3% more time, and follows the blinks, gaze and puckers that the plain one misses.
     with Holistic(model_complexity=1, refine_face_landmarks=True) as holistic:
         for index, picture in enumerate(pictures(path)):
             if index in wanted:
-                seen = holistic.process(picture)
-                parts = ((seen.pose_landmarks, 33), (seen.left_hand_landmarks, 21), (seen.right_hand_landmarks, 21))
-                points[index] = np.concatenate([_points(*part) for part in (*parts, (seen.face_landmarks, 478))])
-                print("done", (index + 1) / len(times), flush=True)
-    np.savez(output, points=points[chosen], fps=fps, aspect=picture.shape[1] / picture.shape[0])
+                seen[index] = _all_points(holistic.process(picture))
+                progress((index + 1) / len(times))
+    if not seen:
+        raise ValueError("none of its frames could be decoded")
+    missing = np.full((BODY_AND_HANDS + FACE, 3), np.nan, np.float32)
+    points = np.array([seen.get(index, missing) for index in chosen.tolist()])
+    return {"points": points, "fps": fps, "aspect": picture.shape[1] / picture.shape[0]}
+
+
+def _all_points(found: Any) -> np.ndarray:
+    parts = [
+        _points(found.pose_landmarks, 33),
+        _points(found.left_hand_landmarks, 21),
+        _points(found.right_hand_landmarks, 21),
+        _points(found.face_landmarks, FACE),
+    ]
+    return np.concatenate(parts, dtype=np.float32)
+
+
+def _points(part: Any, count: int) -> np.ndarray:
+    return np.array([(p.x, p.y, p.z) for p in part.landmark]) if part else np.full((count, 3), np.nan)
+
+
+def _say(*words: object) -> None:
+    """In one write, so that the lines of several trackers never mix. If the parent is gone, this ends the tracker."""
+    try:
+        os.write(sys.stdout.fileno(), f"{' '.join(map(str, words))}\n".encode())
+    except OSError:
+        os._exit(1)
+
+
+def main(folder: Path) -> None:
+    for number, video in enumerate(json.loads((folder / "videos.json").read_text())):
+        try:
+            (folder / f"{number}.claimed").touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        try:
+            np.savez(folder / f"{number}.npz", **track(Path(video), partial(_say, "progress", number)))
+        except Exception:  # the other videos can still be tracked
+            traceback.print_exc()
+        else:
+            _say("finished", number)
 
 
 if __name__ == "__main__":
-    track(*map(Path, sys.argv[1:3]))
+    main(Path(sys.argv[1]))
