@@ -33,6 +33,15 @@ INSTALL = (
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
+    points, fps, aspect = landmarks(path)
+    hints = replace(hints, fps=hints.fps or fps, aspect=hints.aspect or aspect)
+    body, face = np.split(points, [BODY_AND_HANDS], axis=1)
+    clip = from_fractions(body, hints, ["Tracked by MediaPipe."], face=face)
+    yield replace(clip, source=replace(clip.source, format="video"))
+
+
+def landmarks(path: Path) -> tuple[np.ndarray, float, float]:
+    """(frames, 553, 3) points of the body, both hands and the face as MediaPipe gave them; fps; and aspect ratio."""
     _check(path)
     cached = _cache_file(path)
     with tempfile.TemporaryDirectory() as folder:
@@ -41,10 +50,7 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
             points, fps, aspect = stored["points"].astype(float), float(stored["fps"]), float(stored["aspect"])
         if tracked != cached:
             _remember(tracked, cached)
-    hints = replace(hints, fps=hints.fps or fps, aspect=hints.aspect or aspect)
-    body, face = np.split(points, [BODY_AND_HANDS], axis=1)
-    clip = from_fractions(body, hints, ["Tracked by MediaPipe."], face=face)
-    yield replace(clip, source=replace(clip.source, format="video"))
+    return points, fps, aspect
 
 
 def track_ahead(paths: Iterable[Path]) -> None:

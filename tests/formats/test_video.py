@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from signstudio.core import InputError, load
+from signstudio.core.body.face import face_columns
 from signstudio.core.formats import video
 from signstudio.core.formats.video_tracker import even_frames, frame_times, pictures
 from signstudio.core.support.progress import watching
@@ -16,9 +17,11 @@ needs_tracker = pytest.mark.skipif(not find_spec("mediapipe"), reason="the video
 BLANK = np.zeros((48, 64, 3), np.uint8)
 
 
-def film(path, frames, milliseconds, rotation=0):
+def film(path, frames, milliseconds, rotation=0, title="", options=None, sample_aspect_ratio=Fraction(1)):
     with av.open(path, "w") as movie:
-        stream = movie.add_stream("libvpx-vp9" if path.suffix == ".webm" else "h264", 30)
+        movie.metadata["title"] = title
+        stream = movie.add_stream("libvpx-vp9" if path.suffix == ".webm" else "h264", 30, options)
+        stream.codec_context.sample_aspect_ratio = sample_aspect_ratio
         stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         if rotation:
@@ -63,6 +66,43 @@ def test_a_video_with_nobody_in_it_is_refused_and_tracking_can_be_cancelled(tmp_
         load(path)
     with pytest.raises(InputError, match="no frame shows a body"):
         load(path)
+
+
+def test_pixels_that_are_not_square_are_made_so(tmp_path):
+    path = film(tmp_path / "a.mp4", [BLANK], [0], sample_aspect_ratio=Fraction(4, 3))
+    assert next(pictures(path)).shape == (48, 85, 3)
+
+
+def test_a_tag_that_is_not_utf_8_is_ignored(tmp_path):
+    path = film(tmp_path / "a.mov", [BLANK] * 2, [0, 40], title="se#a")
+    assert b"se#a" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"se#a", "seña".encode("latin-1")))
+    assert len(list(pictures(path))) == len(frame_times(path)) == 2
+
+
+def test_a_camcorders_interlaced_file_gives_one_field(tmp_path):
+    combed = BLANK.copy()
+    combed[::2] = 255
+    path = film(tmp_path / "a.MTS", [combed] * 25, range(0, 1000, 40), options={"flags": "+ildct+ilme"})
+    assert even_frames(frame_times(path))[1] == 25
+    assert [(picture.shape, picture.min() > 200) for picture in pictures(path)] == [(BLANK.shape, True)] * 25
+
+
+@needs_data
+@needs_tracker
+def test_a_folder_is_tracked_side_by_side_with_faces_and_a_bad_file_stops_no_other(tmp_path, monkeypatch):
+    frames = list(pictures(SAMPLES / "video" / "lsf" / "merci.webm"))
+    parts = {"neutral": frames[22:26], "smile": frames[30:35]}
+    paths = [
+        film(tmp_path / f"{name}.mp4", [f[:, :852] for f in part], range(0, 70 * len(part), 70))
+        for name, part in parts.items()
+    ]
+    (tmp_path / "bad.mp4").write_bytes(b"not a video")
+    video.track_ahead([tmp_path / "bad.mp4", *paths])
+    monkeypatch.setattr(video, "find_spec", lambda _: None)  # so that only the cache can answer
+    neutral, smile = (load(path)[0] for path in paths)
+    assert (len(neutral), len(smile)) == (4, 5)
+    assert smile.face[:, face_columns("mouthSmile")].mean() > neutral.face[:, face_columns("mouthSmile")].mean() + 0.15
 
 
 @needs_data

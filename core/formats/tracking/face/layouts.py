@@ -1,5 +1,6 @@
 """The few points of a face that we use, and where each tracker keeps them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,26 +48,39 @@ RIGID = np.array([feature.rigid for feature in FEATURES.values()])
 USUAL_FACE = np.array([feature.place for feature in FEATURES.values()], float)[:, None] * [[1, 1, 1], [-1, 1, 1]]
 
 MESH_SIZES, OUTLINE_SIZES = (468, 478), (68, 70)
-# The points of the mesh that reduced files keep, in this order: the contours of the face, brows, eyes and lips.
-CONTOUR = [
-    *(0, 7, 10, 13, 14, 17, 21, 33, 37, 39, 40, 46, 52, 53, 54, 55, 58, 61, 63, 65, 66, 67, 70, 78, 80, 81, 82, 84),
-    *(87, 88, 91, 93, 95, 103, 105, 107, 109, 127, 132, 133, 136, 144, 145, 146, 148, 149, 150, 152, 153, 154, 155),
-    *(157, 158, 159, 160, 161, 162, 163, 172, 173, 176, 178, 181, 185, 191, 234, 246, 249, 251, 263, 267, 269, 270),
-    *(276, 282, 283, 284, 285, 288, 291, 293, 295, 296, 297, 300, 308, 310, 311, 312, 314, 317, 318, 321, 323, 324),
-    *(332, 334, 336, 338, 356, 361, 362, 365, 373, 374, 375, 377, 378, 379, 380, 381, 382, 384, 385, 386, 387, 388),
-    *(389, 390, 397, 398, 400, 402, 405, 409, 415, 454, 466),
+# The contours of the face, brows, eyes and lips, as points of the mesh. SLRTP's order joins up the lines that its
+# makers list; reduced .pose files sort them.
+SLRTP_CONTOUR = [
+    *(82, 13, 381, 382, 311, 310, 70, 63, 87, 14, 362, 80, 81, 144, 145, 390, 373, 377, 152, 66, 107, 466, 388, 158),
+    *(157, 93, 234, 293, 334, 375, 291, 37, 0, 163, 312, 374, 270, 409, 365, 379, 173, 318, 324, 378, 400, 308, 332),
+    *(284, 162, 21, 263, 386, 385, 33, 7, 61, 185, 161, 160, 103, 67, 53, 52, 321, 454, 323, 361, 176, 149, 155, 133),
+    *(295, 285, 317, 40, 39, 338, 297, 17, 314, 415, 384, 148, 397, 172, 58, 54, 132, 387, 127, 178, 181, 84, 283),
+    *(282, 136, 105, 300, 153, 159, 251, 389, 296, 336, 109, 65, 249, 154, 46, 380, 246, 276, 267, 269, 146, 402, 78),
+    *(191, 405, 356, 398, 288, 95, 91, 10, 88, 55, 150),
 ]
+CONTOUR = sorted(SLRTP_CONTOUR)
 WITHOUT_IRISES = (468, len(CONTOUR))
 
 
 def pick_features(points: np.ndarray) -> np.ndarray:
     """(frames, landmarks, 3) -> (frames, features, 2, 3), NaN where the layout has no such point."""
     count = points.shape[1]
-    numbers = CONTOUR if count == len(CONTOUR) else range(count if count in MESH_SIZES + OUTLINE_SIZES else 0)
+    if count == len(CONTOUR):
+        return min((_picked(points, order) for order in (CONTOUR, SLRTP_CONTOUR)), key=_scatter)
+    return _picked(points, range(count if count in MESH_SIZES + OUTLINE_SIZES else 0))
+
+
+def _picked(points: np.ndarray, numbers: Sequence[int]) -> np.ndarray:
     column = {number: place for place, number in enumerate(numbers)}
     features = np.full((len(points), *USUAL_FACE.shape), np.nan)
     for row, feature in enumerate(FEATURES.values()):
-        for side, landmarks in enumerate(feature.outline if count in OUTLINE_SIZES else feature.mesh):
+        for side, landmarks in enumerate(feature.outline if len(numbers) in OUTLINE_SIZES else feature.mesh):
             if landmarks and all(landmark in column for landmark in landmarks):
                 features[:, row, side] = points[:, [column[landmark] for landmark in landmarks]].mean(axis=1)
     return features
+
+
+def _scatter(features: np.ndarray) -> float:
+    """How far apart the parts of each eye lie, which is little if the points were taken in the right order."""
+    eyes = features[:, [ROWS[name] for name in ("inner_eye", "outer_eye", "upper_lid", "lower_lid")], :, :2]
+    return float(np.nansum(eyes.std(axis=1)))
