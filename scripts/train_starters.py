@@ -1,4 +1,7 @@
-"""Rebuild the shipped models from folders of INCLUDE's MediaPipe arrays. It resumes where it stopped."""
+"""Rebuild the shipped models. It resumes where it stopped.
+
+DATA is a folder that holds `include`, `include-2d`, `lsf` and `asl`; the model card says where each comes from.
+"""
 
 import argparse
 import shutil
@@ -6,42 +9,60 @@ import subprocess
 import sys
 from pathlib import Path
 
+from starters.corpora import LANGUAGES, write_corpora
+
 from signstudio import resources
+from signstudio.core import Generator, teach
+from signstudio.core.corpus.store import SPLITS, Corpus
 
-KINDS = ("generator", "transitions", "recogniser")
-TRANSITION_STEPS = 26_000  # in all. Going on past the preset's raises the learning rate again
+STEPS = ("corpora", "generator", "recognisers", "transitions")
 
 
-def python(*arguments: object) -> None:
-    subprocess.run([sys.executable, *map(str, arguments)], check=True)
+def train(kind: str, corpus: Path, run: Path, *options: str) -> Path:
+    command = ["-m", "signstudio.app", "train", kind, corpus, "-o", run, "--resume", *options]
+    subprocess.run([sys.executable, *map(str, command)], check=True)
+    return run / "latest.safetensors"
+
+
+def make_generators(folder: Path) -> None:
+    """One network learns from the training split of all three languages. Each is then taught to a copy of it."""
+    network = Generator.load(
+        train("generator", folder / "all.h5", folder / "generator", "--preset", "dictionary", "--language", "mul")
+    )
+    for language in LANGUAGES:
+        with Corpus(folder / f"{language}.h5") as corpus:
+            teach(network, corpus.clips(*SPLITS), language).save(
+                resources.LANGUAGES / language / "generator.safetensors"
+            )
+            if language == "ins":  # the one to score on the sittings that were left out
+                teach(network, corpus.clips("train", "dev"), language).save(folder / "ins-held-out.safetensors")
+
+
+def make_recognisers(folder: Path) -> None:
+    for language in LANGUAGES:
+        options = ["--with-dev"] if language == "ins" else ["--with-all", "--preset", "dictionary"]
+        model = train("recogniser", folder / f"{language}.h5", folder / f"recogniser-{language}", *options)
+        shutil.copyfile(model, resources.LANGUAGES / language / "recogniser.safetensors")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", type=Path, nargs="+")
+    parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=Path("runs/starters"))
-    parser.add_argument("--only", choices=KINDS)
-    parser.add_argument("--hand-depth", action="store_true", help="retrain the clean-up's hand-depth network first")
+    parser.add_argument("--only", choices=STEPS)
     arguments = parser.parse_args()
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    corpus = arguments.output / "corpus.h5"
-    prepare = ("-m", "signstudio.app", "prepare", *arguments.sources, "-o", corpus, "--overwrite")
+    folder, steps = arguments.output, [arguments.only] if arguments.only else STEPS
+    folder.mkdir(parents=True, exist_ok=True)
 
-    if arguments.hand_depth:
-        python(*prepare)
-        python(Path(__file__).with_name("train_hand_depth.py"), corpus)
-    if arguments.hand_depth or not corpus.exists():
-        python(*prepare)
-    for kind in [arguments.only] if arguments.only else KINDS:
-        # The presets were chosen on the dev sittings, which can therefore join the training data.
-        run, train = arguments.output / kind, ("-m", "signstudio.app", "train", kind, corpus, "--resume", "-o")
-        python(*train, run, "--with-dev")
-        if kind == "transitions":
-            python(*train, run, "--steps", TRANSITION_STEPS)
-        if kind == "generator":  # that run is the one to score on test; the shipped model then learns test too
-            held_out, run = run, arguments.output / "generator-all"
-            python(*train, run, "--init", held_out, "--with-all")
-        shutil.copyfile(run / "latest.safetensors", resources.MODELS / f"{kind}.safetensors")
+    if arguments.only == "corpora" or not (folder / "all.h5").exists():
+        write_corpora(arguments.data, folder)
+    if "generator" in steps:
+        make_generators(folder)
+    if "recognisers" in steps:
+        make_recognisers(folder)
+    if "transitions" in steps:
+        model = train("transitions", folder / "all.h5", folder / "transitions")
+        shutil.copyfile(model, resources.MODELS / "transitions.safetensors")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from torch import nn
 from signstudio.core.models.layers import Block
 
 LARGE = 20_000_000  # weights from which a GPU, or bfloat16, is worth using to sample
-SMALL = 1_800_000  # weights below which converting to bfloat16 costs more in training than it saves
+SMALL = 500_000  # weights below which converting to bfloat16 costs more in training than it saves
 
 
 def best_device() -> torch.device:

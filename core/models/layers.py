@@ -51,7 +51,7 @@ def feed_forward(width: int, hidden: int) -> nn.Sequential:
 
 
 class Block(nn.Module):
-    """A residual block whose products can be taken in bfloat16."""
+    """A part of a network whose products can be taken in bfloat16."""
 
     bfloat16_products = False
 

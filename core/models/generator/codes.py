@@ -1,15 +1,25 @@
 """A generator whose signs are codes. An encoder makes each from a recording, so a new sign needs no training."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 
-from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, MANNERS, RISE, ConditioningBatch
+from signstudio.core.models.generator.conditioning import (
+    FALL,
+    FIRST_GLOSS,
+    MANNERS,
+    RISE,
+    Conditioning,
+    ConditioningBatch,
+)
 from signstudio.core.models.generator.config import GeneratorConfig
 from signstudio.core.models.generator.network import Embedded, GlossNetwork
 
 SAMPLES_PER_STAGE = 3  # moments of a recording that the encoder reads for each stage of its code
 REACH = 2  # of those, on each side of a stage
 ENCODER_WIDTH = 128
+UNGUIDED_MOVEMENT = 0.8  # so each unit of omega makes a sign's movement a fifth larger
 
 
 class SignEncoder(nn.Module):
@@ -46,13 +56,19 @@ class CodedNetwork(GlossNetwork):
         self.read_code = nn.Linear(config.stride * (config.code + MANNERS + FIRST_GLOSS), config.width)
         self.write_outline = nn.Linear(config.code, self.features)
 
+    def unguided(self, conditioning: Conditioning) -> Conditioning:
+        """A code leaves little doubt, so leading away from no sign at all would only move the hands out of place."""
+        return replace(conditioning, movement=UNGUIDED_MOVEMENT)
+
     def embed(self, batch: ConditioningBatch, codes: Tensor | None = None) -> Embedded:
         """In training, `codes` stand in for the vocabulary's."""
         table = self.codes if codes is None else torch.cat([self.codes[:FIRST_GLOSS], codes])
         stages, rows = self.config.keyframes, table.flatten(0, 1)
+        still = table.mean(dim=1) if (batch.movement < 1).any() else None
 
         def code_at(tokens: Tensor, stage: Tensor | int) -> Tensor:
-            return nn.functional.embedding(tokens * stages + stage, rows)
+            code = nn.functional.embedding(tokens * stages + stage, rows)
+            return code if still is None else torch.lerp(still[tokens], code, batch.movement[:, None, None])
 
         position = batch.phases * (stages - 1)
         stage, onward = position.long(), position.frac()[..., None]

@@ -22,6 +22,7 @@ class Conditioning:
     segment_manners: np.ndarray  # (segments, MANNERS)
     segments: np.ndarray  # (frames,) the number of each frame's segment
     phases: np.ndarray  # (frames,) from 0 to 1 through each segment
+    movement: float = 1.0  # the share of each sign's movement that a network with codes is told
 
     @classmethod
     def of(cls, tokens: Sequence[int], frames: Sequence[int], manners: Sequence[np.ndarray] = ()) -> Self:
@@ -76,6 +77,7 @@ class ConditioningBatch(NamedTuple):
     phases: torch.Tensor
     neighbours: torch.Tensor  # (batch, frames, 2) tokens
     manners: torch.Tensor  # (batch, frames, 2, MANNERS), those of the neighbours
+    movement: torch.Tensor  # (batch,)
     valid: torch.Tensor
 
     @classmethod
@@ -90,5 +92,6 @@ class ConditioningBatch(NamedTuple):
             padded([row.phases for row in rows], frames),
             padded([row.segment_tokens[near] for row, near in zip(rows, neighbours, strict=True)], frames),
             padded([row.segment_manners[near] for row, near in zip(rows, neighbours, strict=True)], frames),
+            torch.tensor([row.movement for row in rows]),
             padded([np.ones(len(row), bool) for row in rows], frames),
         )

@@ -17,7 +17,7 @@ from signstudio.core.models.generator.anatomy import (
     soft_clip,
     with_lengths,
 )
-from signstudio.core.models.generator.conditioning import FIRST_GLOSS, NO_GLOSS, ConditioningBatch
+from signstudio.core.models.generator.conditioning import FIRST_GLOSS, NO_GLOSS, Conditioning, ConditioningBatch
 from signstudio.core.models.generator.config import GeneratorConfig
 from signstudio.core.models.generator.expression import EXPRESSION
 from signstudio.core.models.layers import Decoder, EncoderBlock, with_positions, zeroed
@@ -80,6 +80,10 @@ class GlossNetwork(nn.Module):
     def embed(self, batch: ConditioningBatch, codes: Tensor | None = None) -> Embedded:
         glosses = self.gloss_embedding(batch.glosses)
         return Embedded(glosses, self._keyframes_at(batch)) if self.config.keyframes else Embedded(glosses)
+
+    def unguided(self, conditioning: Conditioning) -> Conditioning:
+        """What guidance leads away from."""
+        return conditioning.without_glosses()
 
     def poses(self, joints: Array) -> Array:
         """What is standardised."""

@@ -37,7 +37,7 @@ class WindowedDenoiser:
         at_once = WINDOWS_ON_CPU if device.type == "cpu" else WINDOWS_ON_GPU
         for first in range(0, len(windows), at_once):
             parts, places = zip(*windows[first : first + at_once], strict=True)
-            unnamed = [] if omega == 1 else [part.without_glosses() for part in parts]
+            unnamed = [] if omega == 1 else [network.unguided(part) for part in parts]
             batch = ConditioningBatch.of([*parts, *unnamed], config.stride)
             frames = padded(places, batch.valid.shape[1]).to(device)
             tapers = [_taper(len(part), config.overlap)[:, None] for part in parts]

@@ -1,12 +1,14 @@
 """A temporal convolution that labels every few frames, and a decoder that writes text from the same states."""
 
+from contextlib import nullcontext
+
 import torch
 from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from signstudio.core.clip.clip import MAX_FPS, MIN_FPS
-from signstudio.core.models.layers import feed_forward, with_positions
+from signstudio.core.models.layers import Block, feed_forward, with_positions
 from signstudio.core.models.recogniser.features import BODY, HAND, describe
 from signstudio.core.support.config import Config
 
@@ -34,10 +36,12 @@ class ConvolutionBlock(nn.Module):
         self.rest = nn.Sequential(nn.LayerNorm(width), feed_forward(width, 2 * width), nn.Dropout(config.dropout))
 
     def forward(self, x: Tensor, valid: Tensor) -> Tensor:
-        return x + self.rest(self.mix((x * valid[..., None]).mT).mT)
+        with torch.autocast(x.device.type, enabled=False) if x.is_cpu else nullcontext():  # it is slower in bfloat16
+            mixed = self.mix((x * valid[..., None]).mT).mT
+        return x + self.rest(mixed)
 
 
-class RecogniserNetwork(nn.Module):
+class RecogniserNetwork(Block):
     def __init__(self, config: RecogniserConfig, glosses: int) -> None:
         super().__init__()
         self.config, width = config, config.width
@@ -57,10 +61,12 @@ class RecogniserNetwork(nn.Module):
         """(batch, frames, 50, 2), padded to whole tokens -> each token's state, and which tokens are real."""
         stride = self.config.stride
         body, hands, raised = describe(points[:, ::2])
-        x = torch.cat([self.read_body(body), (self.read_hand(hands) * raised).flatten(2)], dim=2) * valid[:, ::2, None]
-        x, valid = self.read_token(x.unflatten(1, (-1, stride // 2)).flatten(2)), valid[:, ::stride]
-        for block in self.blocks:
-            x = block(x, valid)
+        with self.precision(points):
+            x = torch.cat([self.read_body(body), (self.read_hand(hands) * raised).flatten(2)], dim=2)
+            x = self.read_token((x * valid[:, ::2, None]).unflatten(1, (-1, stride // 2)).flatten(2)).float()
+            valid = valid[:, ::stride]
+            for block in self.blocks:
+                x = block(x, valid)
         return self.norm(x), valid
 
     def labels(self, states: Tensor) -> Tensor:

@@ -1,0 +1,40 @@
+"""Writes a corpus for each starter language, and `all.h5`, which holds the three together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from starters import review
+
+from signstudio.core.corpus.prepare import prepare
+from signstudio.core.corpus.store import Corpus, Recording, write_corpus
+from signstudio.core.support.parallel import in_processes
+
+LANGUAGES = ("ins", "fsl", "ase")
+HELD_OUT = 20  # one in so many of the signs that have one take is dev, to show how a sign that is new is signed
+
+
+def write_corpora(data: Path, folder: Path) -> None:
+    prepare([data / "include", data / "include-2d"], folder / "include.h5")
+    write_corpus(folder / "ins.h5", _stored(folder / "include.h5", "ins"))
+    for language in review.FOLDERS:
+        takes = filter(None, in_processes(review.take, review.rows(language, data), language, worthwhile=True))
+        splits = (("train", "dev")[number % HELD_OUT == HELD_OUT - 1] for number in range(10**6))
+        write_corpus(folder / f"{language}.h5", ((take, "", split) for take, split in zip(takes, splits, strict=False)))
+    write_corpus(
+        folder / "all.h5", (_marked(row) for code in LANGUAGES for row in _stored(folder / f"{code}.h5", code))
+    )
+
+
+def _stored(path: Path, language: str) -> Iterator[Recording]:
+    with Corpus(path) as corpus:
+        for item in corpus.items:
+            yield replace(corpus.clip(item), language=language), item.group, item.split
+
+
+def _marked(recording: Recording) -> Recording:
+    """Two languages may have a gloss of one name. Ids stay as they are where they can, since models list them."""
+    clip, group, split = recording
+    spans = tuple(replace(span, label=f"{clip.language}:{span.label}") for span in clip.spans)
+    name = clip.name if clip.language == "ins" else f"{clip.language}:{clip.name}"
+    return replace(clip, name=name, spans=spans, glosses=()), group, split
