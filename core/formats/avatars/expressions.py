@@ -55,6 +55,12 @@ def mixes(gltf: Gltf) -> dict[int, np.ndarray]:
     return {mesh: mix for mesh, mix in enumerate(found) if mix.any()}
 
 
+def shown_by(name: str) -> np.ndarray:
+    """A row of a mix: what a morph target or VRM expression of this name shows. Zeros if it is unknown."""
+    presets = {each: weights for names, weights in _PRESETS.items() for each in names}
+    return _ARKIT.get(_arkit_spelling(name), presets.get(name.lower(), np.zeros(len(FACE_NAMES))))
+
+
 def _arkit_spelling(name: str) -> str:
     """blendShape1.eyeBlink_L -> eyeblinkleft."""
     name = re.sub(r"[_. ]l$", "left", re.sub(r"[_. ]r$", "right", name.lower()))

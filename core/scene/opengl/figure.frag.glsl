@@ -42,6 +42,10 @@ void main() {
 #ifdef CUTOUT
     if (surface.a < 0.5) discard;
 #endif
+#ifdef CONTOUR
+    pixel = vec4(0.62 * surface.rgb * sqrt(surface.rgb), 1.0);
+    return;
+#endif
     vec3 albedo = surface.rgb * surface.rgb;
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     float lit = unshadowed();

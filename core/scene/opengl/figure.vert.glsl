@@ -13,6 +13,7 @@ uniform samplerBuffer face;  // the weight of each expression
 uniform mat4 to_picture;
 uniform mat4 to_light;
 uniform mat3 to_camera;
+uniform float contour;  // metres by which the CONTOUR pass swells the surface
 
 #ifndef DEPTH_ONLY
 out vec3 facing;
@@ -49,9 +50,12 @@ void main() {
 #endif
     mat3x4 skin = mat3x4(blended(0), blended(1), blended(2));
     position = vec4(position, 1.0) * skin;
+    direction = normalize(vec4(direction, 0.0) * skin);
+#ifdef CONTOUR
+    position += contour * direction;
+#endif
     gl_Position = to_picture * vec4(position, 1.0);
 #ifndef DEPTH_ONLY
-    direction = normalize(vec4(direction, 0.0) * skin);
     facing = to_camera * direction;
     vec4 bone_tint = texelFetch(skeleton, 4 * int(bones.x) + 3);
 #ifdef TEXTURED

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from OpenGL import GL
 
-from signstudio.core.scene.avatar import REGION_OF_JOINT, Avatar, Region
+from signstudio.core.scene.avatar import HANDS, REGION_OF_JOINT, Avatar, Region
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import Figure
 from signstudio.core.scene.geometry import normalised
@@ -19,6 +19,7 @@ from signstudio.core.scene.opengl.objects import Program, ShadowMap, Table, Targ
 
 SAMPLES = 4
 KEY_LIGHT = normalised(np.array([-0.3, 0.4, 0.87]))  # in the camera's axes
+CONTOUR = 0.8  # pixels
 SHADOW_PIXELS = 768
 SHADOW_CASTERS = {Region.HEAD, Region.RIGHT_HAND, Region.LEFT_HAND}
 FLESH = 0.25  # metres from its joints within which all of a figure lies
@@ -79,6 +80,8 @@ class Renderer:
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glFrontFace(GL.GL_CCW if camera.mirrored else GL.GL_CW)
         self._draw_parts(figure, regions, {"SHADOWS"} if fine else set(), uniforms | {"opacity": 1.0})
+        if fine:
+            self._draw_contours(figure, set(HANDS.values()) & set(regions), camera.pixels_per_metre(*size), uniforms)
         GL.glEnable(GL.GL_BLEND)
         if ghost:
             self._draw_ghost(ghost, regions, uniforms)
@@ -97,7 +100,8 @@ class Renderer:
         shadow_pass = "DEPTH_ONLY" in switches
         unused = {"MORPHS"} if shadow_pass or not figure.face.any() else set()
         for part in self._avatar(figure.avatar).parts:
-            if part.has(regions) and not (shadow_pass and part.material.cutout):
+            sheet = part.material.cutout or (part.material.two_sided and "CONTOUR" in switches)
+            if part.has(regions) and not (sheet and switches & {"DEPTH_ONLY", "CONTOUR"}):
                 (GL.glDisable if part.material.two_sided else GL.glEnable)(GL.GL_CULL_FACE)
                 program = self._program("figure", (part.switches - unused) | switches)
                 program.use(gloss=1 - part.material.roughness, **uniforms)
@@ -116,6 +120,14 @@ class Renderer:
         GL.glFrontFace(GL.GL_CW)  # the far sides cast, so that the near ones never shade themselves
         self._draw_parts(figure, regions, {"DEPTH_ONLY"}, {"to_picture": to_light})
         return to_light
+
+    def _draw_contours(
+        self, figure: Figure, regions: Collection[Region], pixels_per_metre: float, uniforms: dict[str, Any]
+    ) -> None:
+        """A thin, darker line around each finger: the far side of a slightly swollen hand."""
+        GL.glCullFace(GL.GL_FRONT)
+        self._draw_parts(figure, regions, {"CONTOUR"}, uniforms | {"contour": min(CONTOUR / pixels_per_metre, 0.0016)})
+        GL.glCullFace(GL.GL_BACK)
 
     def _draw_ghost(self, ghost: Figure, regions: Collection[Region], uniforms: dict[str, Any]) -> None:
         """Drawn for its depth first, so that only its nearest surface shows."""

@@ -6,12 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
-from signstudio.core.body.skeleton import FINGERS, JOINTS, LEFT, NECK, NOSE, RELAXED_HAND, REST_POSE, RIGHT, Side
+from signstudio.core.body.skeleton import FINGERS, JOINTS, LEFT, NECK, NOSE, RELAXED_HAND, RIGHT, Side
 from signstudio.core.scene.geometry import Z, axes_along, inverse, length, normalised, turned
 from signstudio.core.support.errors import InputError
 
 NECK_SEGMENT, STILL_SEGMENT = JOINTS, JOINTS + 1  # the other segments are numbered by the joint that they lead to
 SEGMENTS = JOINTS + 2
+USUAL_SPAN = 1.4  # metres from wrist to wrist, of an adult whose head is as large as the body shape's
 FINGERTIP = 0.85  # of the bone before it, where neither a node nor the mesh shows the tip
 
 
@@ -64,7 +65,7 @@ class Rigging:
         if not (span := _span(right, left)) > 1e-6:
             raise InputError("its arms have no length")
         matrix = np.eye(4)
-        matrix[:3, :3] = inverse(axes) * _span(REST_POSE[2:5], REST_POSE[5:8]) / span
+        matrix[:3, :3] = inverse(axes) * USUAL_SPAN / span
         matrix[:3, 3] = -matrix[:3, :3] @ neck
         return matrix
 
