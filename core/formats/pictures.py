@@ -1,6 +1,8 @@
 """Writes a clip as MP4, WebM, GIF or PNG."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from signstudio.core.scene.shot import Shot
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
 
+DRAWING_THREADS = 2
 GIF_FPS = 25  # its frames last whole hundredths of a second
 MAX_GIF_PIXELS = 900_000_000  # it is built in memory; this is two minutes at the usual size
 SEE_THROUGH = (".webm", ".png")
@@ -32,9 +35,15 @@ def write(path: Path, clip: Clip, shot: Shot | None) -> None:
 
 
 def _drawn(film: Film, frames: Iterable[int]) -> Iterator[np.ndarray]:
-    for frame in frames:
-        report("Drawing", frame / len(film))
-        yield film.picture(frame)
+    """Software OpenGL places vertices on one core only, so two threads draw frames in turn."""
+    with ThreadPoolExecutor(DRAWING_THREADS, "drawing") as pool:
+        ahead = deque[Future[np.ndarray]]()
+        for frame in frames:
+            report("Drawing", frame / len(film))
+            ahead.append(pool.submit(film.picture, frame))
+            if len(ahead) > DRAWING_THREADS:
+                yield ahead.popleft().result()
+        yield from (picture.result() for picture in ahead)
 
 
 def _write_still(path: Path, film: Film) -> None:

@@ -29,6 +29,7 @@ REGION_OF_JOINT[NOSE] = Region.HEAD
 for _side in SIDES:
     REGION_OF_JOINT[_side.elbow] = Region.UPPER_ARMS
     REGION_OF_JOINT[_side.wrist] = REGION_OF_JOINT[_side.hand] = HANDS[_side]
+_USUAL_REACH = np.array([0.3, 0.24, *[0.09] * 6, *[0.04] * 42])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,7 @@ class Avatar(ABC):
     name: str
     parts: Sequence[Part]
     joint_of_bone: np.ndarray  # (bones,) the one of our joints that each bone leads to
+    reach: np.ndarray = _USUAL_REACH  # (50,) metres to the side of each joint, past which it has nothing
     notes: Sequence[str] = ()  # what it lacks
 
     @abstractmethod

@@ -20,7 +20,9 @@ _PLACE, _TEMPLATE, _WEIGHTS = slice(0, 3), slice(3, 6), slice(6, None)
 def below_neckline(template: np.ndarray) -> np.ndarray:
     """Positive under a round neck, which dips at the front."""
     x, y, z = template.T
-    return 0.571 - 0.42 * z + 1.5 * x**2 - y + 12 * np.maximum(abs(x) - 0.075, 0) ** 2 + 3 * np.maximum(z - 0.12, 0)
+    around_neck = np.hypot(x / 0.07, (z - 0.014) / 0.072)
+    below_jaw = 0.625 - 0.45 * np.clip(z, 0, 0.12) - y
+    return np.minimum(np.maximum(0.07 * (around_neck - 1), 0.52 - y), below_jaw)
 
 
 def within_sleeve(base: BaseMesh, template: np.ndarray) -> np.ndarray:
@@ -43,6 +45,10 @@ def clothes(base: BaseMesh, skeleton: Skeleton, colour: Colour) -> list[Part]:
     values[:, _PLACE] += ease * vertex_normals(values[:, _PLACE], faces)
     for field in (below_neckline, lambda places: within_sleeve(base, places), lambda places: places[:, 1] - HEM):
         values, faces = cut(values, faces, field(values[:, _TEMPLATE]))
+    rim, edges = compact(open_edges(faces))
+    means = neighbour_means(edges, len(rim))
+    for step in (0.5, -0.48) * 60:  # rounds the openings off
+        values[rim] += step * (means @ values[rim] - values[rim])
     top = bound_part("Top", values[:, _PLACE], faces, values[:, _WEIGHTS], colour, CLOTH)
     return [top, _bands(top, values[:, _WEIGHTS], colour), trousers]
 

@@ -45,7 +45,9 @@ def skin_texture(base: BaseMesh, faces: np.ndarray, uv_faces: np.ndarray, build:
     paint(0.8 * hair, roots * (1 - smoothstep(0.1, 0.4, mask("ears")[head])) * (1 - mask("inside-mouth")[head]), head)
 
     hand = on_left[:, 0] > 0.3
-    palm, creases = _palm_and_creases(base, on_left[hand], normals[hand] * np.where(places[hand, :1] < 0, (-1, 1, 1), 1))
+    palm, creases = _palm_and_creases(
+        base, on_left[hand], normals[hand] * np.where(places[hand, :1] < 0, (-1, 1, 1), 1)
+    )
     paint(0.45 * skin + 0.55 * _PALM, palm, hand)
     paint(skin * (0.8, 0.66, 0.62), creases, hand)
     paint(0.35 * skin + 0.65 * _NAIL, smoothstep(0.3, 0.7, mask("fingernails")))

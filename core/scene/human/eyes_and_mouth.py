@@ -13,21 +13,36 @@ from signstudio.core.scene.mesh import grid_faces, sphere_points, triangles
 
 GAZE = 0.45  # radians that an eye turns at a weight of 1
 LASH_LENGTH = 0.45  # of MakeHuman's strips
-_WHITE, _PUPIL, _TEETH, _TONGUE = np.array([[0.93, 0.91, 0.89], [0.02, 0.02, 0.02], [0.95, 0.93, 0.88], [0.8, 0.4, 0.42]])
+_WHITE, _PUPIL, _TEETH, _TONGUE = np.array(
+    [[0.93, 0.91, 0.89], [0.02, 0.02, 0.02], [0.95, 0.93, 0.88], [0.8, 0.4, 0.42]]
+)
 
 
 def eyeball(base: BaseMesh, skeleton: Skeleton, tone: Tone, side: str) -> Part:
     shell = base.vertices[np.unique(base.quads(f"helper-{side[0].lower()}-eye"))]
     centre, iris = base.joint(f"{side[0].lower()}-eye"), np.array(tone.iris)
-    rings = {110: 0.5 * _WHITE, 75: _WHITE * (0.85, 0.72, 0.7), 50: _WHITE, 36: _WHITE, 26.5: _WHITE}  # degrees off axis
+    rings = {
+        110: 0.5 * _WHITE,
+        75: _WHITE * (0.85, 0.72, 0.7),
+        50: _WHITE,
+        36: _WHITE,
+        26.5: _WHITE,
+    }  # degrees off axis
     rings |= {24.5: 0.4 * iris, 21: iris, 11.5: 1.25 * iris, 10: _PUPIL, 0: _PUPIL}
     ball = sphere_points(np.radians(90 - np.array(list(rings))), 20).reshape(-1, 3)
     under_lid = 1 - 0.4 * smoothstep(0.0, 0.45, ball[:, 1:2])
     colours = np.repeat(list(rings.values()), 20, axis=0) * under_lid
     offsets, faces = ball * length(shell - centre).mean(), grid_faces(1, len(rings), 20, closed=True)
-    part = bound_part(f"{side}Eyeball", centre + offsets, faces, skeleton.on_head(len(ball)), colours, Material(roughness=0.12))
+    part = bound_part(
+        f"{side}Eyeball", centre + offsets, faces, skeleton.on_head(len(ball)), colours, Material(roughness=0.12)
+    )
     outwards = Y if side == "Left" else -Y
-    turns = {"Out": about(outwards, GAZE), "In": about(-outwards, GAZE), "Up": about(-X, 0.6 * GAZE), "Down": about(X, 0.8 * GAZE)}
+    turns = {
+        "Out": about(outwards, GAZE),
+        "In": about(-outwards, GAZE),
+        "Up": about(-X, 0.6 * GAZE),
+        "Down": about(X, 0.8 * GAZE),
+    }
     return with_morphs(part, {f"eyeLook{way}{side}": offsets @ turn.T - offsets for way, turn in turns.items()})
 
 
@@ -40,14 +55,23 @@ def lashes(base: BaseMesh, skeleton: Skeleton, tone: Tone) -> Part:
         return values[roots] + LASH_LENGTH * (values[used] - values[roots])
 
     material, colour = Material(roughness=1, two_sided=True), 0.3 * np.array(tone.hair)
-    part = bound_part("Lashes", shortened(base.vertices), triangles(quads), skeleton.on_head(len(used)), colour, material)
+    part = bound_part(
+        "Lashes", shortened(base.vertices), triangles(quads), skeleton.on_head(len(used)), colour, material
+    )
     return with_morphs(part, {name: shortened(moves) for name, moves in base.expressions.items()})
 
 
 def mouth(base: BaseMesh, skeleton: Skeleton) -> Part:
     """Darker towards the throat, where no light reaches."""
-    used, quads = compact(np.concatenate([base.quads(f"helper-{name}") for name in ("upper-teeth", "lower-teeth", "tongue")]))
+    used, quads = compact(
+        np.concatenate([base.quads(f"helper-{name}") for name in ("upper-teeth", "lower-teeth", "tongue")])
+    )
     colours = np.where(np.isin(used, base.quads("helper-tongue"))[:, None], _TONGUE, _TEETH)
     colours = colours * (0.2 + 0.8 * smoothstep(0.105, 0.148, base.template[used, 2:]))
-    part = bound_part("Mouth", base.vertices[used], triangles(quads), skeleton.on_head(len(used)), colours, Material(roughness=0.5))
+    vertices = base.vertices[used] - np.outer(
+        np.isin(used, base.quads("helper-upper-teeth")), (0, 0.0025, 0)
+    )  # to show
+    part = bound_part(
+        "Mouth", vertices, triangles(quads), skeleton.on_head(len(used)), colours, Material(roughness=0.5)
+    )
     return with_morphs(part, {name: moves[used] for name, moves in base.expressions.items()})

@@ -15,8 +15,31 @@ BUN = np.array([0, 0.755, -0.068])
 PARTING = 0.022  # x
 # The hairline's height, by degrees round from the brow.
 _HAIRLINES = {
-    True: {0: 0.803, 15: 0.796, 35: 0.779, 55: 0.757, 70: 0.737, 80: 0.722, 88: 0.738, 103: 0.738, 120: 0.705, 150: 0.68},
-    False: {0: 0.796, 25: 0.797, 42: 0.792, 54: 0.765, 68: 0.742, 76: 0.716, 83: 0.718, 88: 0.742, 105: 0.74, 122: 0.7, 180: 0.678},
+    True: {
+        0: 0.803,
+        15: 0.796,
+        35: 0.779,
+        55: 0.757,
+        70: 0.737,
+        80: 0.722,
+        88: 0.738,
+        103: 0.738,
+        120: 0.705,
+        150: 0.68,
+    },
+    False: {
+        0: 0.796,
+        25: 0.797,
+        42: 0.792,
+        54: 0.765,
+        68: 0.742,
+        76: 0.716,
+        83: 0.718,
+        88: 0.742,
+        105: 0.74,
+        122: 0.7,
+        180: 0.678,
+    },
 }
 _AROUND, _ROWS = 81, 19
 _DETAIL = 10  # texels to a cell of the mesh
@@ -58,7 +81,11 @@ def hair(base: BaseMesh, skeleton: Skeleton, colour: Colour, bun: bool) -> list[
 
     fine = zoom(np.concatenate([skin, inside], axis=-1), (2 * _DETAIL, _DETAIL, 1), order=1)
     parted = 1 - 0.45 * _in_parting(fine[..., :3], 0.002)
-    shade = _strands(_flow(fine[..., :3], bun), fine[..., 0] * 30) * parted * (0.8 + 0.2 * smoothstep(0, 0.01, fine[..., 3]))
+    shade = (
+        _strands(_flow(fine[..., :3], bun), fine[..., 0] * 30)
+        * parted
+        * (0.8 + 0.2 * smoothstep(0, 0.01, fine[..., 3]))
+    )
     parts = [_grid_part("Hair", cap, shade, colour, skeleton)]
     if bun:
         ball = sphere_points(np.linspace(-np.pi / 2, np.pi / 2, 13), 28)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import dot
+from signstudio.core.scene.geometry import dot, length, smoothstep
 from signstudio.core.scene.human.bones import Skeleton, bound_part
 from signstudio.core.scene.human.clothes import below_neckline, clothes, within_sleeve
 from signstudio.core.scene.human.complexion import skin_texture
@@ -13,7 +13,7 @@ from signstudio.core.scene.human.eyes_and_mouth import eyeball, lashes, mouth
 from signstudio.core.scene.human.hair import hair
 from signstudio.core.scene.human.looks import BUILDS, TONES, Looks
 from signstudio.core.scene.human.makehuman import BaseMesh
-from signstudio.core.scene.human.surfaces import compact, neighbour_means, with_morphs
+from signstudio.core.scene.human.surfaces import compact, edges_of, neighbour_means, with_morphs
 from signstudio.core.scene.mesh import triangles
 from signstudio.core.support.progress import report
 
@@ -76,4 +76,8 @@ def _hollows(part: Part, quads: np.ndarray) -> np.ndarray:
     for _ in range(14):
         smoothed = (smoothed + means @ smoothed) / 2
     depth = (means @ dot(smoothed - part.vertices, part.normals) / 0.003).clip(0, 1)
+    start, end = edges_of(quads).T
+    edge = length(part.vertices[start] - part.vertices[end])[:, 0]
+    spacing = np.bincount(start, edge) / np.bincount(start)
+    depth *= smoothstep(0.014, 0.005, spacing)[:, None]  # a coarse mesh has only broad curves
     return 1 - depth * np.array([0.24, 0.32, 0.34])

@@ -12,11 +12,13 @@ import numpy as np
 from PIL import Image
 
 from signstudio.core.body.face import FACE_NAMES
+from signstudio.core.scene.geometry import smoothstep
 from signstudio.core.scene.human.looks import Build
 from signstudio.core.support.errors import InputError
 
 DECIMETRE = 0.1
-BROW_GAIN = 1.9  # brows carry grammar, and MakeHuman's move too little to read at a distance
+BROW_RISE = 0.0075  # metres
+_GAINS = {"browDownLeft": 1.5, "browDownRight": 1.5, "cheekPuff": 1.5, "mouthPucker": 1.35}  # to read at a distance
 # A friendly face with large eyes, and hands and arms on the large side: all of which read in a small picture.
 _FEATURES = {
     "mouth/mouth-angles-up": 0.6,
@@ -42,10 +44,9 @@ class BaseMesh:
         self.template, self.uv, self._groups = _read_obj(folder / "mpfb2/3dobjs/base.obj")
         moves = [share * self._target(f"mpfb2/targets/{name}.target.gz") for name, share in _recipe(build).items()]
         self.vertices = self.template + np.sum(moves, axis=0)
-        self.expressions = {
-            name: self._target(f"faceunits01/targets/faceunits/{name}.target") * (BROW_GAIN if "brow" in name else 1)
-            for name in FACE_NAMES
-        }
+        self.expressions = {name: self._target(f"faceunits01/targets/faceunits/{name}.target") for name in FACE_NAMES}
+        self.expressions |= {name: gain * self.expressions[name] for name, gain in _GAINS.items()}
+        self.expressions |= _raised_brows(self.template)
 
     def quads(self, group: str) -> np.ndarray:
         return self._groups[group][..., 0]
@@ -85,6 +86,15 @@ def _recipe(build: Build) -> dict[str, float]:
         recipe |= {f"macrodetails/{ancestry}-{sex}-young": share / 3 for ancestry in ("african", "asian", "caucasian")}
         recipe[f"macrodetails/universal-{sex}-young-averagemuscle-maxweight"] = share * build.weight
     return recipe | {"head/head-fat-incr": 0.5 * build.weight}
+
+
+def _raised_brows(template: np.ndarray) -> dict[str, np.ndarray]:
+    """Brows carry grammar. MakeHuman's rise too little to read, and kink when they are made to rise more."""
+    x, y, z = template.T
+    forehead = smoothstep(0.732, 0.744, y) * smoothstep(0.8, 0.755, y) * smoothstep(0.09, 0.12, z)
+    inner = smoothstep(0.065, 0.005, abs(x))
+    shares = {"browInnerUp": inner, "browOuterUpLeft": (1 - inner) * (x > 0), "browOuterUpRight": (1 - inner) * (x < 0)}
+    return {name: BROW_RISE * np.outer(forehead * share, (0, 1, -0.1)) for name, share in shares.items()}
 
 
 def _read_obj(path: Path) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:

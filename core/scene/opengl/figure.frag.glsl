@@ -22,12 +22,8 @@ const vec3 FILL_LIGHT = vec3(0.74, -0.1, 0.66);
 
 float unshadowed() {
 #ifdef SHADOWS
-    const float reach = 0.0016;
-    return 0.25 * (
-        texture(shadow_map, from_light + vec3(reach, 0.4 * reach, 0.0))
-        + texture(shadow_map, from_light + vec3(-0.4 * reach, reach, 0.0))
-        + texture(shadow_map, from_light + vec3(-reach, -0.4 * reach, 0.0))
-        + texture(shadow_map, from_light + vec3(0.4 * reach, -reach, 0.0)));
+    const vec3 aside = vec3(0.0009, 0.0005, 0.0);
+    return 0.5 * (texture(shadow_map, from_light + aside) + texture(shadow_map, from_light - aside));
 #else
     return 1.0;
 #endif
@@ -49,7 +45,7 @@ void main() {
     vec3 albedo = surface.rgb * surface.rgb;
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     float lit = unshadowed();
-    float key = max(0.87 * dot(normal, key_light) + 0.13, 0.0) * (0.3 + 0.7 * lit);
+    float key = max(0.87 * dot(normal, key_light) + 0.13, 0.0) * (0.42 + 0.58 * lit);
     float fill = 0.3 + 0.08 * normal.y + 0.2 * max(dot(normal, FILL_LIGHT), 0.0);
 
     // Light that has bounced takes on the surface's hue, which keeps the shadows of skin warm.
@@ -65,7 +61,9 @@ void main() {
 
     float mirror = max(dot(normal, normalize(key_light + vec3(0.0, 0.0, 1.0))), 0.0);
     float tightness = 6.0 + 400.0 * gloss * gloss * gloss * gloss;
-    colour += lit * 0.5 * gloss * gloss * gloss * pow(mirror, tightness);
+    float highlight = max(1.0 - 0.25 * tightness * (1.0 - mirror), 0.0);  // its fourth power is near enough to pow()
+    highlight *= highlight;
+    colour += lit * 0.5 * gloss * gloss * gloss * highlight * highlight;
     pixel = vec4(sqrt(colour), 1.0) * opacity;
 }
 #endif

@@ -22,7 +22,6 @@ KEY_LIGHT = normalised(np.array([-0.3, 0.4, 0.87]))  # in the camera's axes
 CONTOUR = 0.8  # pixels
 SHADOW_PIXELS = 768
 SHADOW_CASTERS = {Region.HEAD, Region.RIGHT_HAND, Region.LEFT_HAND}
-FLESH = 0.25  # metres from its joints within which all of a figure lies
 MARGIN_STEP = 32  # pixels; coarse, so that a few sizes of target serve every frame
 GHOST_OPACITY = {Region.HEAD: 0.1, Region.UPPER_ARMS: 0.2, Region.RIGHT_HAND: 0.45, Region.LEFT_HAND: 0.45}
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software")
@@ -69,8 +68,7 @@ class Renderer:
         if fine:
             uniforms["to_light"] = self._cast_shadows(figure, camera, SHADOW_CASTERS & set(regions))
 
-        shown = [each.joints for each in (figure, ghost) if each] + [mark.vertices for mark in marks]
-        margin = _margin(np.concatenate(shown), camera, size)
+        margin = min(_margin(*bound, camera, size) for bound in _bounds(figure, ghost, marks))
         drawn = width - 2 * margin, height
         target = self._target(*drawn, SAMPLES if fine else 0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target.id)
@@ -185,10 +183,16 @@ class _Recent:
         return self._kept[key]
 
 
-def _margin(points: np.ndarray, camera: Camera, size: tuple[int, int]) -> int:
+def _bounds(figure: Figure, ghost: Figure | None, marks: Sequence[Mesh]) -> list[tuple[np.ndarray, np.ndarray | float]]:
+    """Points, and the distances around them within which everything lies."""
+    figures = [(each.joints, each.avatar.reach) for each in (figure, ghost) if each]
+    return [*figures, *((mark.vertices, 0.0) for mark in marks if len(mark.faces))]
+
+
+def _margin(points: np.ndarray, reach: np.ndarray | float, camera: Camera, size: tuple[int, int]) -> int:
     """Pixels on each side that nothing reaches. Without a GPU, empty pixels cost as much as the figure."""
     x, _, distance = camera.project(points, *size).T
-    flesh = FLESH * camera.pixels_per_metre(*size) * camera.distance / distance
+    flesh = reach * camera.pixels_per_metre(*size) * camera.distance / distance
     empty = size[0] / 2 - (np.abs(x - size[0] / 2) + flesh).max()
     return max(min(int(empty), size[0] // 2 - 1) // MARGIN_STEP * MARGIN_STEP, 0)
 

@@ -14,6 +14,7 @@ from signstudio.core.body.skeleton import (
     LEFT,
     NECK,
     NOSE,
+    PARENTS,
     RIGHT,
     SHOULDER_WIDTH,
     SHOULDERS,
@@ -25,6 +26,7 @@ from signstudio.core.scene.geometry import (
     Y,
     about,
     axes_along,
+    dot,
     inverse,
     length,
     moved,
@@ -74,6 +76,7 @@ class Character(Avatar):
             for segment in (side.elbow, side.wrist):
                 self._share_twist(segment, np.flatnonzero(segments == segment), vertices, nodes, rigging.places)
         self.joint_of_bone = np.array([*range(JOINTS), NOSE, NECK, *(segment for segment, _ in self._twisting)])
+        self.reach = _reach(vertices, self.joint_of_bone[self.bone_of_node[nodes]], self.rest)
         self.parts = [replace(part, bones=self.bone_of_node[part.bones]) for part in parts]
 
     def _share_twist(
@@ -105,7 +108,7 @@ class Character(Avatar):
         source_skin = [source[:, NOSE, None] + usual.head @ inverse(head), usual.torso @ inverse(chest)]
         skin = [moved(matrices[:, NOSE, None], self.outline.head), self.outline.torso @ inverse(chest)]
         hands = [posed_hand(self.rest[side.hand], source[:, side.hand]) for side in SIDES]
-        posed = self._reach(source, chest, hands, np.concatenate(source_skin, axis=1), np.concatenate(skin, axis=1))
+        posed = self._arms_for(source, chest, hands, np.concatenate(source_skin, axis=1), np.concatenate(skin, axis=1))
 
         for side, arm, placed, hand in zip(SIDES, self._arms, posed, hands, strict=True):
             shoulder, elbow, wrist = placed.joints
@@ -123,7 +126,7 @@ class Character(Avatar):
                     matrices[:, bone] = moving(placed.fore @ about(arm.fore_axis, share * fore_twist), arm.elbow, elbow)
         return Poses(matrices.astype(np.float32), joints.astype(np.float32))
 
-    def _reach(
+    def _arms_for(
         self, source: np.ndarray, chest: np.ndarray, hands: list[PosedHand], source_skin: np.ndarray, skin: np.ndarray
     ) -> list[PosedArm]:
         """Both arms, with the wrists where the contacts want them."""
@@ -176,6 +179,19 @@ def _neck_turn(source: np.ndarray, chest: np.ndarray, head: np.ndarray) -> np.nd
 
 def _forearm(elbow: np.ndarray, wrist: np.ndarray) -> np.ndarray:
     return elbow[:, None] + ALONG_FOREARM * (wrist - elbow)[:, None]
+
+
+def _reach(vertices: np.ndarray, joints: np.ndarray, rest: np.ndarray) -> np.ndarray:
+    """(50,) how far the skin lies from the bones that meet at each joint; for the trunk, from the upright."""
+    start = rest[np.take(PARENTS, joints)]
+    bone, offsets = rest[joints] - start, vertices - start
+    aside = offsets - bone * np.clip(dot(offsets, bone) / (dot(bone, bone) + 1e-9), 0, 1)
+    aside[joints == NECK, 1] = 0
+    aside[joints == NOSE] = vertices[joints == NOSE] - rest[NOSE]
+    reach = np.zeros(JOINTS)
+    for ends in (joints, np.take(PARENTS, joints)):
+        np.maximum.at(reach, ends, length(aside)[:, 0])
+    return reach + 0.02
 
 
 def _placed(part: Part, matrix: np.ndarray) -> Part:
