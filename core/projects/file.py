@@ -1,29 +1,28 @@
 """The project file: HDF5 that holds the settings, the result, and copies of the clips and models that made it."""
 
-from collections.abc import Iterator
+import shutil
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hdf5 import read_clip, start_file, write_clip
-from signstudio.core.formats.hdf5_file import array, member, opened, writing
-from signstudio.core.models.header import locate
+from signstudio.core.formats.hdf5_file import member, opened, writing
+from signstudio.core.projects.copies import KINDS, folder_beside, models_of, with_stored_models, write_model
+from signstudio.core.projects.migration import read_settings
 from signstudio.core.projects.project import SUFFIX, Comparison, Project
-from signstudio.core.projects.rendering import model_name
 from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.models import ModelFile
 from signstudio.core.sentences.recordings import source_of
 from signstudio.core.sentences.render import render
 from signstudio.core.sentences.sentence import Item
-from signstudio.core.support.atomic import replacing, write_bytes
+from signstudio.core.support.atomic import replacing
 from signstudio.core.support.errors import DAMAGE, InputError, blame, check_version
-from signstudio.core.support.paths import file_name
 from signstudio.core.support.progress import report
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 1 << 32
 MAX_SETTINGS = 1 << 24  # characters
 SAME = 0.005  # metres by which processors may differ
@@ -35,31 +34,50 @@ class Reopened(NamedTuple):
     remark: str  # what is not as it was saved
 
 
-def save_project(path: Path, project: Project, library: Library, result: Clip | None, models: bool = True) -> list[str]:
-    """Starter models are not copied. Nor is a source that cannot be read: those are returned, and the rest is saved."""
-    lacking = []
+def save_project(
+    path: Path, project: Project, library: Library, result: Clip | None, beside: bool = False
+) -> list[str]:
+    """Save the recordings and models as the library has them. Those that it cannot get are returned.
+
+    With no `result`, the sentence may be half typed, so every recording that the project held before is kept too.
+    With `beside`, models go into a folder beside the file, which makes saving it again quick.
+    """
+    lacking: list[str] = []
+    recordings = _recordings(project, library, result is None, lacking)
+    models = _models(project, library, lacking)
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         start_file(file)
-        file.attrs.update(project_version=FORMAT_VERSION, project=project.model_dump_json(exclude_defaults=True))
+        file.attrs.update(project_version=FORMAT_VERSION, project=project.model_dump_json())
         if result is not None:
             write_clip(file["clips"], result)
         sources, copies = file.create_group("sources"), file.create_group("models")
-        wanted = dict.fromkeys(_sources(project, library))
-        for done, item in enumerate(wanted):
-            report("Saving", done / len(wanted))
-            try:
-                key = write_clip(sources, library.clip(item, project.sentence.language))
-                sources[key].attrs["item"] = item.model_dump_json(exclude_defaults=True)
-            except InputError:
-                lacking.append(item.file)
+        for done, (source, clip) in enumerate(recordings.items()):
+            report("Saving", done / len(recordings))
+            key = write_clip(sources, clip)
+            sources[key].attrs["item"] = source.model_dump_json()
             check()
-        for role, model in _models(project).items():
-            if models and model:
-                try:
-                    copies[role] = _model_bytes(model, role, path)
-                except (OSError, ValueError, *DAMAGE):
-                    lacking.append(model)
+        for role, model in models.items():
+            write_model(copies, role, model, folder_beside(path) if beside else None)
+    if beside:
+        _prune(folder_beside(path), {model.digest for model in models.values()})
+    else:
+        library.recordings.held = set()
+    library.recordings.held = library.recordings.held | recordings.keys()
     return list(dict.fromkeys(lacking))
+
+
+def move_project(path: Path, to: Path) -> None:
+    """With any models that were saved beside it."""
+    if folder_beside(path).is_dir():
+        shutil.copytree(folder_beside(path), folder_beside(to), dirs_exist_ok=True)
+    path.replace(to)
+    shutil.rmtree(folder_beside(path), ignore_errors=True)
+
+
+def remove_project(path: Path) -> None:
+    """With any models that were saved beside it."""
+    path.unlink(missing_ok=True)
+    shutil.rmtree(folder_beside(path), ignore_errors=True)
 
 
 def load_project(path: Path, library: Library, models: Path) -> Reopened:
@@ -67,10 +85,12 @@ def load_project(path: Path, library: Library, models: Path) -> Reopened:
     project, sources, result = _read(path, models)
     saved = Item(kind="clip", label="as saved", file=str(path.absolute()))
     library = library.keeping(sources if result is None else sources | {source_of(saved): result})
+    library.recordings.held = set(sources)
+    _models(project, library, [])  # read now, so that they stay as the project had them
     lexicons, remarks = [], []
     for lexicon in project.lexicons:
         try:
-            library.lexicon(lexicon, project.sentence.language)
+            library.recordings.lexicon(lexicon, project.sentence.language)
             lexicons.append(lexicon)
         except InputError as error:
             remarks.append(f"A lexicon that the sentence does not use was closed. {error}")
@@ -97,61 +117,45 @@ def _read(path: Path, models: Path) -> tuple[Project, dict[Item, Clip], Clip | N
         with opened(path) as file:
             if "project_version" not in file.attrs:
                 raise InputError(f"it holds clips, not a project; name it .h5 rather than {SUFFIX}")
-            check_version(file.attrs["project_version"], FORMAT_VERSION)
+            check_version(version := file.attrs["project_version"], FORMAT_VERSION)
             if len(settings := file.attrs["project"]) > MAX_SETTINGS:
                 raise InputError(f"a project's settings may hold {MAX_SETTINGS >> 20} MB at most")
-            project = Project.model_validate_json(settings)
+            project = read_settings(settings, version)
             clips, sources, copies = (member(file, name) for name in ("clips", "sources", "models"))
-            found = {
-                role: _restored(model, array(copies, role).tobytes(), models) if model and role in copies else model
-                for role, model in _models(project).items()
-            }
             kept = {Item.model_validate_json(member(sources, k).attrs["item"]): read_clip(sources, k) for k in sources}
-            return _with_models(project, **found), kept, next((read_clip(clips, key) for key in clips), None)
+            result = next((read_clip(clips, key) for key in clips), None)
+            return with_stored_models(project, copies, path, models), kept, result
 
 
-def _sources(project: Project, library: Library) -> Iterator[Item]:
+def _recordings(project: Project, library: Library, keep_held: bool, lacking: list[str]) -> dict[Item, Clip]:
+    """A recording is kept under every set of hints that it was read with, since only its file could give another."""
+    recordings, language = library.recordings, project.sentence.language
+    wanted = list(recordings.held) if keep_held else []
     for item in filter(None, (*project.sentence.items, project.comparison.recording)):
-        if item.kind in ("clip", "lexicon"):
-            yield source_of(item)
-        elif item.kind == "spelled":
-            with suppress(InputError):
-                letters = library.lexicon(item.file, project.sentence.language).letters(item.label)
-                yield from (Item(kind="lexicon", label=letter, file=item.file) for letter in letters)
+        try:
+            for source in recordings.sources(item, language):
+                wanted.append(source)
+                recordings.clip(source, language)
+        except InputError:
+            if not recordings.readings([source_of(item)]):
+                lacking.append(item.file)
+    return recordings.readings(wanted)
 
 
-def _models(project: Project) -> dict[str, str | None]:
-    sentence = project.sentence
-    return {
-        "generator": sentence.model,
-        "transitions": sentence.transitions,
-        "compared": project.comparison.model,
-        "recogniser": project.recogniser,
-    }
+def _models(project: Project, library: Library, lacking: list[str]) -> dict[str, ModelFile]:
+    """Starters are not copied."""
+    files = {}
+    for role, model in models_of(project).items():
+        try:
+            if model:
+                files[role] = library.models.file(KINDS[role], model)
+        except InputError:
+            lacking.append(str(model))
+    return files
 
 
-def _model_bytes(model: str, role: str, earlier: Path) -> np.ndarray:
-    """A model that has moved since the project was last saved is carried over from that file."""
-    if not (source := locate(model, "generator")).exists():
-        with opened(earlier) as file:
-            if _models(Project.model_validate_json(file.attrs["project"]))[role] == model:
-                return array(member(file, "models"), role)
-    return np.fromfile(source, np.uint8)
-
-
-def _with_models(project: Project, **models: Any) -> Project:
-    return project.changed(
-        sentence=project.sentence.changed(model=models["generator"], transitions=models["transitions"]),
-        comparison=project.comparison.changed(model=models["compared"]),
-        recogniser=models["recogniser"],
-    )
-
-
-def _restored(model: str, content: bytes, folder: Path) -> str:
-    source = locate(model, "generator")
-    if source.is_file() and source.stat().st_size == len(content) and source.read_bytes() == content:
-        return model
-    copy = folder / sha256(content).hexdigest()[:16] / f"{file_name(model_name(model))}.safetensors"
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(copy, content)
-    return str(copy)
+def _prune(folder: Path, used: set[str]) -> None:
+    for copy in folder.glob("*"):
+        if copy.name not in used:
+            with suppress(OSError):
+                copy.unlink()

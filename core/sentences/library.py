@@ -11,7 +11,7 @@ from signstudio.core.sentences.memo import Memo
 from signstudio.core.sentences.models import Models
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.recordings import Recordings
-from signstudio.core.sentences.sentence import Item
+from signstudio.core.sentences.sentence import Item, Sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,12 @@ class Library:
     def parser(self, model: str | None = None, lexicons: Sequence[str] = (), language: str | None = None) -> Parser:
         opened = [self.recordings.lexicon(path, language) for path in lexicons]
         return Parser(Vocabulary(self.models.header(model, language).vocabulary), opened)
+
+    def stale(self, sentence: Sentence) -> list[str]:
+        """The sentence's files that no longer hold what was read from them. It reads the recordings again."""
+        models: dict[Kind, str | None] = {"generator": sentence.model, "transitions": sentence.transitions}
+        changed = [model for kind, model in models.items() if model and self.models.file(kind, model).changed]
+        return changed + self.recordings.changed(sentence.items, sentence.language)
 
     def keeping(self, copies: Mapping[Item, Clip]) -> "Library":
         """A library for another project, which has these copies of its recordings."""

@@ -36,7 +36,7 @@ class ModelFile:
 
     @cached_property
     def digest(self) -> str:
-        return sha256(self.content).hexdigest()
+        return sha256(self.content).hexdigest()[:32]
 
     @property
     def changed(self) -> bool:

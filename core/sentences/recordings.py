@@ -1,8 +1,10 @@
 """The lexicons and clip files that sentences draw on. A recording that was once used outlives its file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
+
+import numpy as np
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.files import load
@@ -19,7 +21,7 @@ class Recordings:
         self._files: dict[tuple[str, Hints], list[Clip]] = {}
         self._lexicons: dict[tuple[str, str | None], Lexicon] = {}
         self._reopened: set[Item] = set()  # copies to use only if their files can no longer be read
-        self.held = set(self._copies)  # what the project's file holds
+        self.held = set[Item]()  # what the project's file holds
 
     def lexicon(self, path: str, language: str | None) -> Lexicon:
         if (lexicon := self._lexicons.get((path, language))) is None:
@@ -45,18 +47,30 @@ class Recordings:
             self._reopened.discard(source)
         return self._copies[source]
 
-    def readings(self, source: Item) -> dict[Item, Clip]:
-        """The copies of one recording, under whatever hints it was read with."""
-        recording = _recording(source)
-        return {other: clip for other, clip in self._copies.copy().items() if _recording(other) == recording}
+    def sources(self, item: Item, language: str | None = None) -> list[Item]:
+        """The recordings that an item needs."""
+        if item.kind == "spelled" and item.file:
+            letters = self.lexicon(item.file, language).letters(item.label)
+            return [Item(kind="lexicon", label=letter, file=item.file) for letter in letters]
+        return [source_of(item)] if item.kind in ("clip", "lexicon") else []
 
-    def changed(self, item: Item, language: str | None = None) -> bool:
-        """Whether the item's file would no longer give the recording in use. It reads the file."""
-        try:
-            now, used = Recordings().clip(item, language), self.clip(item, language)
-        except InputError:
-            return True
-        return (now.fps, now.spans) != (used.fps, used.spans) or now.motion().tobytes() != used.motion().tobytes()
+    def readings(self, sources: Iterable[Item]) -> dict[Item, Clip]:
+        """The copies of these recordings, under whatever hints they were read with."""
+        wanted = set(map(_recording, sources))
+        return {source: clip for source, clip in self._copies.copy().items() if _recording(source) in wanted}
+
+    def changed(self, items: Iterable[Item], language: str | None = None) -> list[str]:
+        """The files that would no longer give these items the recordings in use. It reads them."""
+        on_disk, changed = Recordings(), []
+        for item in items:
+            try:
+                sources = self.sources(item, language)
+                same = all(_same(on_disk.clip(each, language), self.clip(each, language)) for each in sources)
+            except InputError:
+                same = False
+            if not same:
+                changed.append(item.file)
+        return list(dict.fromkeys(changed))
 
     def forget(self, path: str) -> None:
         """Read this file or lexicon afresh the next time."""
@@ -74,7 +88,7 @@ class Recordings:
 
     def _stand_in(self, source: Item, error: InputError) -> Clip:
         """What a copy can give of a recording that cannot be read: itself, or itself at another frame rate."""
-        readings = self.readings(source)
+        readings = self.readings([source])
         if source in readings:
             return readings[source]
         for other, clip in readings.items():
@@ -102,6 +116,10 @@ def source_of(item: Item) -> Item:
     """The item less its edits, which leaves what is to be read."""
     label = item.label if item.kind == "lexicon" else ""
     return Item(kind=item.kind, label=label, file=item.file, index=item.index, hints=item.hints)
+
+
+def _same(a: Clip, b: Clip) -> bool:
+    return (a.fps, a.spans) == (b.fps, b.spans) and np.array_equal(a.motion(), b.motion())
 
 
 def _recording(source: Item) -> tuple[str, str, str, int]:

@@ -5,25 +5,32 @@ from typing import Literal, Self
 from pydantic import Field, field_validator
 
 from signstudio.core.formats.hints import Hints
+from signstudio.core.languages.pack import language_code
 from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.corrections.kinds import Correction
 from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
 
-Kind = Literal["gloss", "lexicon", "spelled", "clip", "pause"]
+Kind = Literal["gloss", "lexicon", "spelled", "clip", "pose", "pause"]
+POSE = "@pose"  # what is typed for a key pose
+MOST_LAYERS = 200  # corrections or face ranges on one sign
+SLOWEST_PASSAGE, FASTEST_PASSAGE = 0.25, 4.0
+LONGEST_PASSAGE = 36_000  # seconds
 
 
 class Item(Config):
-    """A generated gloss, a lexicon's sign, a word spelled with a lexicon's letters, a clip from a file, or a pause."""
+    """A generated gloss, a lexicon's sign, a spelled word, a clip from a file, a key pose, or a pause."""
 
     kind: Kind
     label: str
-    file: str = ""  # the clip's file, or the lexicon
+    file: str = ""  # the clip's file, or the lexicon; a word with none is spelled in its language's own alphabet
     index: int = Field(0, ge=0)  # of the clip in its file
     hints: Hints = Hints()
 
     # What the text says of it.
+    language: str | None = None  # in which it was looked up
     caption: str = ""  # the written sentence that starts with it
     marking: tuple[FaceRange, ...] = ()  # what that sentence's punctuation asks of the face
 
@@ -34,6 +41,9 @@ class Item(Config):
     speed: float = Field(1.0, ge=SLOWEST, le=FASTEST)
     gap: int | None = Field(None, ge=0, le=LONGEST_GAP)  # frames before it
     mirror: bool = False
+    mirror_letters: tuple[str, ...] = ()  # of a word spelled from a lexicon, those recorded with the other hand
+    corrections: tuple[Correction, ...] = Field((), max_length=MOST_LAYERS)
+    face: tuple[FaceRange, ...] | None = Field(None, max_length=MOST_LAYERS)  # None is the marking as it is
 
     @field_validator("trim")
     @classmethod
@@ -42,11 +52,19 @@ class Item(Config):
             raise InputError(f"cannot keep frames {trim[0]} to {trim[1]}")
         return trim
 
+    @property
+    def face_ranges(self) -> tuple[FaceRange, ...]:
+        """Those that start in this sign."""
+        return self.marking if self.face is None else self.face
+
 
 class Sentence(Config):
     """Settings that are None take the model's default."""
 
     items: tuple[Item, ...] = ()
+    language: str | None = None  # picks the starter, and is that of lexicons and clips that state none
+    mixed: bool = False  # whether signs of several languages may be joined
+
     model: str | None = None
     omega: float | None = None
     steps: int | None = None
@@ -58,9 +76,29 @@ class Sentence(Config):
     trim: bool = True
     mirror: bool = False
     padding: str = "linear"
-    language: str | None = None  # the signed language to take from lexicons that hold several
+
+    speed: float = Field(1.0, ge=SLOWEST_PASSAGE, le=FASTEST_PASSAGE)  # of the whole
+    seconds: float | None = Field(None, gt=0, le=LONGEST_PASSAGE)  # a duration to fit it to
 
     refinement: Refinement = Refinement()
+
+    @field_validator("language")
+    @classmethod
+    def _as_code(cls, language: str | None) -> str | None:
+        return language_code(language) if language else None
+
+    @property
+    def starter_language(self) -> str | None:
+        """The language that was asked for, or else the one in which the words were looked up."""
+        return self.language or next((item.language for item in self.items if item.language), None)
+
+    @property
+    def signs(self) -> list[int]:
+        """The places of the items that are not pauses."""
+        return [place for place, item in enumerate(self.items) if item.kind != "pause"]
+
+    def is_mirrored(self, place: int) -> bool:
+        return self.items[place].mirror != self.mirror
 
     def with_model(self, model: str | None) -> Self:
         """Another generator, with its own guidance and steps."""
@@ -70,3 +108,11 @@ class Sentence(Config):
         items = list(self.items)
         items[place] = items[place].changed(**changes)
         return self.changed(items=tuple(items))
+
+    def with_corrections(self, place: int, *corrections: Correction) -> Self:
+        """After those that the sign has."""
+        return self.with_item(place, corrections=(*self.items[place].corrections, *corrections))
+
+    def with_face(self, place: int, *ranges: FaceRange) -> Self:
+        """Over those that start in the sign."""
+        return self.with_item(place, face=(*self.items[place].face_ranges, *ranges))

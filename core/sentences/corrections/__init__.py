@@ -1,0 +1,1 @@
+"""Corrections by hand: layers over a sign, whichever way it was made."""

@@ -1,0 +1,40 @@
+"""Sees to it that signs of different languages are never joined unasked."""
+
+from collections.abc import Sequence
+
+from signstudio.core.languages.pack import load_language
+from signstudio.core.sentences.fetch import Fetched
+from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.support.errors import InputError
+
+_REMEDY = "To join them all the same, add --mix-languages."
+
+
+class MixedLanguagesError(InputError):
+    """Setting the sentence's `mixed` overrules it."""
+
+
+def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> str | None:
+    """The one language of the signs, if it is known. A clip file that states none is taken on trust."""
+    examples = {sentence.language: "the sentence"} if sentence.language else {}
+    unstated = []
+    for piece, part in fetched:
+        item, language = part.first, piece.clip.language
+        if item.kind in ("lexicon", "spelled") and item.file:
+            language = language or library.recordings.lexicon(item.file, sentence.language).language
+            if not (language or sentence.language):
+                unstated.append(item.file)
+        if language:
+            examples.setdefault(language, item.label)
+
+    named = [f"{label} is in {load_language(code).name}" for code, label in examples.items()]
+    if len(examples) > 1 or (examples and unstated):
+        if sentence.mixed:
+            return None
+        if len(examples) > 1:
+            raise MixedLanguagesError(f"{', but '.join(named)}. {_REMEDY}")
+        raise MixedLanguagesError(
+            f"{named[0]}, and {unstated[0]} does not say which language it is in. Name it with --language. {_REMEDY}"
+        )
+    return next(iter(examples), None)
