@@ -151,7 +151,7 @@ def _models(project: Project, library: Library, lacking: list[str]) -> dict[str,
                 files[role] = library.models.file(KINDS[role], model)
         except InputError:
             lacking.append(str(model))
-    return files
+    return {role: file for role, file in files.items() if file.content}
 
 
 def _prune(folder: Path, used: set[str]) -> None:

@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.joining.pieces import Piece
 from signstudio.core.sentences.library import Library
+from signstudio.core.sentences.pacing import Cue
 from signstudio.core.sentences.plan import Part
+from signstudio.core.sentences.poses import key_pose
 from signstudio.core.sentences.sampling import Sampler
 from signstudio.core.sentences.sentence import Sentence
-from signstudio.core.sentences.spelling import spell
+from signstudio.core.sentences.spelling import letter_clip
+from signstudio.core.support.errors import InputError
+
+IDLE = 2.0  # seconds to spare before the next slot, in which the hands go down to rest
+USUAL_GAP = 0.35  # seconds
 
 
 class Fetched(NamedTuple):
@@ -39,11 +46,39 @@ def fetch(
             pieces = [_generated(part, Sampler.of(sentence, library, each_step))]
         elif part.first.kind == "spelled":
             pieces = _spelled(part, sentence, library)
+        elif part.first.kind == "pose":
+            pieces = [_posed(part, sentence, library)]
         else:
             pieces = [_recorded(part, sentence, library)]
         pieces[0] = replace(pieces[0], gap=part.first.gap, seed=part.first.gap_seed)
         pieces[-1] = replace(pieces[-1], pause=part.pause)
         fetched += [Fetched(piece, part) for piece in pieces]
+    return _resting_when_idle(fetched)
+
+
+def cues_of(fetched: Sequence[Fetched]) -> list[Cue]:
+    """The signs that each of the text's slots is for."""
+    cues: list[Cue] = []
+    for _, part in fetched:
+        if part.slot and not (cues and cues[-1].first == part.places[0]):
+            cues.append(Cue(part.slot, part.places[0], part.places[-1]))
+        elif cues:
+            cues[-1] = cues[-1]._replace(last=part.places[-1])
+    return cues
+
+
+def held_frames(fetched: Sequence[Fetched], fps: float) -> dict[int, int]:
+    """For how long a pause keeps a sign's last pose, by its place."""
+    return {part.places[-1]: round(piece.pause * fps) for piece, part in fetched[:-1] if not piece.rests}
+
+
+def _resting_when_idle(fetched: list[Fetched]) -> list[Fetched]:
+    for cue, following in pairwise(cues_of(fetched)):
+        own = [number for number, (_, part) in enumerate(fetched) if cue.first <= part.places[0] <= cue.last]
+        needed = sum(fetched[number].piece.seconds + USUAL_GAP for number in own)
+        if following.slot.start - cue.slot.start - needed > IDLE:
+            piece, part = fetched[own[-1]]
+            fetched[own[-1]] = Fetched(replace(piece, rests=True), part)
     return fetched
 
 
@@ -55,8 +90,25 @@ def _generated(part: Part, sampler: Sampler) -> Piece:
 
 def _spelled(part: Part, sentence: Sentence, library: Library) -> list[Piece]:
     item = part.first
-    letters = spell(item.label, library.recordings.lexicon(item.file, sentence.language))
-    return [replace(letter, speed=item.speed, mirror=item.mirror) for letter in letters]
+    if not item.file:
+        from signstudio.core.languages.fingerspelling import fingerspell
+
+        word = library.memo.call(fingerspell, item.label, item.language or sentence.starter_language)
+        return [Piece(word, speed=item.speed, mirror=item.mirror)]
+    pieces, turned = [], {letter.upper() for letter in item.mirror_letters}
+    for source in library.recordings.sources(item, sentence.language):
+        letter = source.label.upper()
+        clip = library.memo.call(letter_clip, library.recordings.clip(source, sentence.language), letter)
+        pieces.append(Piece(clip, trim=True, speed=item.speed, mirror=item.mirror != (letter in turned)))
+    if not pieces:
+        raise InputError(f"{item.file}: it lacks the letters to spell {item.label}")
+    return pieces
+
+
+def _posed(part: Part, sentence: Sentence, library: Library) -> Piece:
+    item = part.first
+    clip = library.memo.call(key_pose, item.corrections, library.models.joiner(sentence.transitions))
+    return Piece(clip, speed=item.speed, mirror=item.mirror)
 
 
 def _recorded(part: Part, sentence: Sentence, library: Library) -> Piece:

@@ -9,7 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
-from signstudio.core.models.header import Header, Kind, locate, read_header
+from signstudio.core.models.header import (
+    DEFAULT_LANGUAGE,
+    Header,
+    Kind,
+    locate,
+    names_starter,
+    read_header,
+    starter_languages,
+)
 from signstudio.core.support.errors import blame
 from signstudio.core.support.stamps import Stamp, stamp_of
 
@@ -57,6 +65,7 @@ class Models:
     def __init__(self) -> None:
         self._files: dict[tuple[Kind, str | None, str | None], ModelFile] = {}
         self._loaded: dict[ModelFile, Any] = {}
+        self._languages = starter_languages()
 
     def only_starters(self) -> "Models":
         models = Models()
@@ -65,13 +74,16 @@ class Models:
         return models
 
     def file(self, kind: Kind, model: str | None, language: str | None = None) -> ModelFile:
-        key = kind, model, None if model else language
+        starter = model is None or names_starter(model)
+        key = (kind, None, language or DEFAULT_LANGUAGE) if starter else (kind, model, None)
         if key not in self._files:
-            self._files[key] = ModelFile.read(locate(model, kind), kind, starter=model is None)
+            self._files[key] = ModelFile.read(locate(model, kind, language), kind, starter)
         return self._files[key]
 
     def header(self, model: str | None, language: str | None = None) -> Header:
-        """What a generator's file says of it, which needs no torch."""
+        """What a generator's file says of it, which needs no torch. A language with no starter has no glosses."""
+        if model is None and language and language not in self._languages:
+            return self.header(None).changed(vocabulary=(), takes=(), language=language)
         return self.file("generator", model, language).header
 
     def generator(self, model: str | None, language: str | None = None) -> "Generator":
@@ -98,7 +110,11 @@ class Models:
                     loaded = _loader(kind)(path)
                 (loaded.model if kind == "transitions" else loaded).name = model
             else:
-                loaded = _loader(kind)(model)
+                loaded = (
+                    _loader(kind)(model)
+                    if kind == "transitions"
+                    else _loader(kind)(model, None if file.content else language)
+                )
             self._loaded[file] = loaded
         return loaded
 

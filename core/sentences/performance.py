@@ -3,14 +3,26 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.anchors import Anchors
+from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.fetch import Fetched
-from signstudio.core.sentences.joining.pieces import other_handed
+from signstudio.core.sentences.handedness import OtherHanded, other_handed
+from signstudio.core.sentences.pacing import Overrun
 from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.written_face import Placed, placed_ranges
 from signstudio.core.support.timing import resample
+
+
+class Finished(NamedTuple):
+    """A clip that came refined: as it was stored, or by a generator that refines at every step."""
+
+    clip: Clip
+    refinement: Refinement
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,18 +30,21 @@ class Performance:
     clip: Clip
     sentence: Sentence
     fetched: tuple[Fetched, ...]
-    stored: Clip | None = None  # the file's clip, if the sentence is just that
-    again: Callable[[Refinement], Clip] | None = None  # samples it anew, for a model that refines at every step
+    anchors: Anchors
+    overruns: tuple[Overrun, ...]
+    finished: Finished | None
+    again: Callable[[Refinement], "Performance"] | None  # samples it anew, for a model that refines at every step
+    refined_in_steps: bool  # it was sampled so, and has no unrefined joints
 
     def refined(self, refinement: Refinement) -> Clip:
-        """A stored clip is shown as it was stored, for as long as its own settings are kept."""
-        if self.stored and self.stored.raw is not None and refinement == Refinement.used_for(self.stored):
-            return self.stored
+        """A finished clip is shown as it is, for as long as its own settings are kept."""
+        if self.finished and refinement == self.finished.refinement:
+            return self.finished.clip
         if self.again and refinement.refiner != "off":
-            clip = self.again(refinement)
-            raw = resample(self.clip.joints, len(clip))  # automatic gaps can differ between the two runs
-            return replace(clip, raw=raw, settings={**self.clip.settings, **clip.settings})
-        return refine(self.clip, refinement)
+            clip = self.again(refinement).refined(refinement)
+            return replace(clip, raw=resample(self.clip.joints, len(clip)))  # the two runs' automatic gaps can differ
+        clip = refine(self.clip, refinement)
+        return replace(clip, raw=None) if self.refined_in_steps else clip
 
     @cached_property
     def owners(self) -> tuple[int, ...]:
@@ -39,11 +54,26 @@ class Performance:
     @cached_property
     def extents(self) -> dict[int, tuple[int, int]]:
         """The frames of each sign, by its place in the sentence. A clip with no spans is one sign."""
-        found: dict[int, tuple[int, int]] = {}
-        for span, place in zip(self.clip.spans, self.owners, strict=True):
-            start = found[place][0] if place in found else span.start
-            found[place] = start, span.end
-        return found or {self.fetched[0].part.places[0]: (0, len(self.clip))}
+        frame_at = self.anchors.frame_at
+        starts = {place: min(frame_at(place, 0), len(self.clip) - 1) for place in self.anchors.joined}
+        return {place: (start, max(frame_at(place, 1), start + 1)) for place, start in starts.items()}
+
+    @cached_property
+    def face_frames(self) -> list[Placed]:
+        return placed_ranges(self.sentence, self.anchors)
+
+    def face_range(self, expression: str, start: int, end: int, strength: float = 1.0) -> tuple[int, FaceRange]:
+        """A range over the signs in these frames, or else over the nearest sign, and the place that is to hold it."""
+        places = [place for place, (first, last) in self.extents.items() if first < end and last > start]
+        shares = {"start": 0.0, "end": 1.0}
+        if places:
+            shares = {"start": self.anchors.share_at(places[0], start), "end": self.anchors.share_at(places[-1], end)}
+        else:
+            places = [min(self.extents, key=lambda place: min(abs(edge - start) for edge in self.extents[place]))]
+        face = FaceRange(expression="nod").changed(
+            expression=expression, strength=strength, signs=len(places), **shares
+        )
+        return places[0], face
 
     @cached_property
     def gap_origins(self) -> tuple[str, ...]:
@@ -57,8 +87,12 @@ class Performance:
     @cached_property
     def other_handed(self) -> tuple[int, ...]:
         """The places of items that lead with the other hand, and may want mirroring."""
-        pieces = other_handed([piece for piece, _ in self.fetched])
-        return tuple(dict.fromkeys(self.fetched[piece].part.places[0] for piece in pieces))
+        return tuple(found.place for found in other_handed(self.fetched) if not found.letter)
+
+    @cached_property
+    def other_handed_letters(self) -> tuple[OtherHanded, ...]:
+        """Letters that the other hand signs than the rest of their word. An item's `mirror_letters` turns them."""
+        return tuple(found for found in other_handed(self.fetched) if found.letter)
 
     @cached_property
     def recordings(self) -> dict[tuple[str, str], Clip]:
@@ -70,7 +104,7 @@ class Performance:
         """The frames of a sign that are in use, counted as its `trim` counts them. None if it cannot be trimmed."""
         item = self.sentence.items[place]
         if item.kind == "gloss":
-            start, end = self.extents[place]
+            start, end = self.anchors.joined[place]
             first = item.trim[0] if isinstance(item.trim, tuple) else 0
             return first, first + max(round((end - start) * item.speed), 1)
         if item.kind in ("clip", "lexicon"):

@@ -1,4 +1,4 @@
-"""Renders a sentence to a clip: plan, fetch, join, refine. The window, the commands and Python all come this way."""
+"""Renders a sentence to a clip: plan, fetch, join, lay edits over it, refine. Every sentence comes this way."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,46 +7,71 @@ from itertools import groupby
 from typing import TYPE_CHECKING, cast
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement
-from signstudio.core.sentences.fetch import Fetched, fetch
+from signstudio.core.sentences.anchors import Anchors
+from signstudio.core.sentences.annotating import annotated
+from signstudio.core.sentences.corrections.layer import corrected
+from signstudio.core.sentences.fetch import Fetched, cues_of, fetch, held_frames
 from signstudio.core.sentences.library import Library
-from signstudio.core.sentences.performance import Performance
-from signstudio.core.sentences.plan import plan
+from signstudio.core.sentences.mixing import language_of
+from signstudio.core.sentences.pacing import paced
+from signstudio.core.sentences.performance import Finished, Performance
+from signstudio.core.sentences.plan import LONGEST_PHRASE, plan
 from signstudio.core.sentences.sampling import Sampler
 from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.written_face import placed_ranges, with_written_face
 
 if TYPE_CHECKING:
     from signstudio.core.models.transitions.padding import Padding
 
 
-def render(sentence: Sentence, library: Library | None = None) -> Clip:
-    return performance_of(sentence, library or Library()).refined(sentence.refinement)
+def render(sentence: Sentence, library: Library | None = None, *, keep_raw: bool = True) -> Clip:
+    """A model that refines at every step needs a second run for the unrefined joints, unless `keep_raw` is off."""
+    return next(perform([sentence], library or Library(), keep_raw)).refined(sentence.refinement)
 
 
-def performance_of(sentence: Sentence, library: Library, each_step: Refinement | None = None) -> Performance:
-    """The sentence up to its refiner. `each_step` is for a generator that refines while it samples."""
-    parts = plan(sentence)
-    fetched = fetch(parts, sentence, library, each_step)
-    clip = _join(fetched, sentence, library)
-
-    stored = clip if clip is fetched[0].piece.clip and parts[0].first.kind == "clip" else None
-    if stored is None:
-        clip = _with_recipe(clip, sentence)
-    steps_refine = any(part.generated for part in parts) and library.models.header(sentence.model).gates
-    again = partial(_sample_refined, sentence, library) if steps_refine else None
-    return Performance(clip.unrefined(), sentence, tuple(fetched), stored, again)
-
-
-def perform(sentences: Sequence[Sentence], library: Library) -> Iterator[Performance]:
-    """Many sentences. Neighbours with the same settings are sampled together."""
-    for _, group in groupby(sentences, lambda sentence: sentence.changed(items=())):
-        alike = list(group)
-        phrases = [part for sentence in alike for part in plan(sentence) if part.generated]
-        if len(alike) > 1 and phrases:
-            Sampler.of(alike[0], library).sample_ahead(phrases)
+def perform(sentences: Sequence[Sentence], library: Library, keep_raw: bool = True) -> Iterator[Performance]:
+    """Neighbouring sentences with the same settings are sampled together."""
+    for _, group in groupby(sentences, lambda sentence: (sentence.changed(items=()), sentence.starter_language)):
+        first, *others = alike = list(group)
+        in_steps = not keep_raw and first.refinement.refiner != "off" and _refines_in_steps(first, library)
+        each_step = first.refinement if in_steps else None
+        if others and (phrases := [part for sentence in alike for part in plan(sentence) if part.generated]):
+            Sampler.of(first, library, each_step).sample_ahead(phrases)
         for sentence in alike:
-            yield performance_of(sentence, library)
+            yield _perform(sentence, library, each_step)
+
+
+def opening(sentence: Sentence) -> Sentence | None:
+    """The start of a long passage, which is quick to render and begins as the whole will. None for a short one."""
+    if len(sentence.signs) <= 2 * LONGEST_PHRASE or sentence.frames:
+        return None
+    return sentence.changed(items=sentence.items[: plan(sentence)[0].places[-1] + 1], seconds=None)
+
+
+def _perform(sentence: Sentence, library: Library, each_step: Refinement | None) -> Performance:
+    """The sentence up to its refiner. `each_step` is for a generator that refines while it samples."""
+    fetched = fetch(plan(sentence), sentence, library, each_step)
+    language = language_of(fetched, sentence, library)
+    joined = _join(fetched, sentence, library)
+
+    clip = replace(joined.unrefined(), language=language)
+    anchors, cues = Anchors.of(clip, [place for each in fetched for place in each.owners]), cues_of(fetched)
+    clip, anchors = corrected(clip, anchors, sentence, held_frames(fetched, clip.fps))
+    clip, anchors, overruns = paced(clip, anchors, sentence, cues)
+    faces = placed_ranges(sentence, anchors)
+    clip = with_written_face(clip, faces, sentence.mirror)
+    untouched = joined is fetched[0].piece.clip and clip.joints is joined.unrefined().joints and not faces
+    if not (untouched and fetched[0].part.first.kind == "clip"):
+        clip = annotated(clip, sentence, anchors, cues, faces)
+
+    finished = None
+    if untouched and fetched[0].part.first.kind == "clip" and joined.raw is not None:
+        finished = Finished(replace(joined, language=language), Refinement.used_for(joined))
+    elif untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(fetched[0].part):
+        finished = Finished(clip, each_step)
+    again = partial(_perform, sentence, library) if not each_step and _refines_in_steps(sentence, library) else None
+    return Performance(clip, sentence, tuple(fetched), anchors, tuple(overruns), finished, again, bool(each_step))
 
 
 def _join(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> Clip:
@@ -60,14 +85,6 @@ def _join(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> C
     return library.memo.get((joiner, pieces, settings, sentence.mirror, padding), join)
 
 
-def _with_recipe(clip: Clip, sentence: Sentence) -> Clip:
-    recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
-    return replace(clip, settings={**clip.settings, "sentence": recipe})
-
-
-def _sample_refined(sentence: Sentence, library: Library, refinement: Refinement) -> Clip:
-    """A sentence that is spliced or joined after sampling is refined once more."""
-    fetched = fetch(plan(sentence), sentence, library, refinement)
-    clip = _join(fetched, sentence, library)
-    spliced = any(item.seed or item.gap_seed or item.trim for item in sentence.items) and sentence.frames is None
-    return clip if clip is fetched[0].piece.clip and not spliced else refine(clip, refinement)
+def _refines_in_steps(sentence: Sentence, library: Library) -> bool:
+    generates = any(item.kind == "gloss" for item in sentence.items)
+    return generates and bool(library.models.header(sentence.model, sentence.starter_language).gates)

@@ -39,9 +39,13 @@ class Phrase:
                 asked += [(*before, plain[place]), (*before, replace(cue, seed=0))]
         return asked
 
+    @property
+    def is_plain(self) -> bool:
+        return len(self.requests()) == 1 and not any(self.trims)
+
     def assemble(self, sampled: Iterator[Clip]) -> Clip:
         clip = next(sampled)
-        if len(self.requests()) == 1 and not any(self.trims):
+        if self.is_plain:
             return clip
         signs, ways = _signs_and_ways(clip)
         mixed: set[int] = set()  # the ways that are no longer as they were sampled

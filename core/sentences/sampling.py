@@ -32,13 +32,17 @@ class Sampler:
 
     @classmethod
     def of(cls, sentence: Sentence, library: Library, each_step: Refinement | None = None) -> Self:
-        generator = library.models.generator(sentence.model)
+        generator = library.models.generator(sentence.model, sentence.starter_language)
         settings = sentence.omega, sentence.steps, sentence.seed, sentence.frames, sentence.gap
         return cls(generator, *settings, each_step, library.memo)
 
     def sample(self, part: Part) -> Clip:
         phrase = self._phrase(part)
         return self.memo.get((self, phrase), lambda: phrase.assemble(map(self._sample_one, phrase.requests())))
+
+    def is_as_sampled(self, part: Part) -> bool:
+        """Whether nothing is cut from a phrase or spliced into it."""
+        return self._phrase(part).is_plain
 
     def sample_ahead(self, parts: Iterable[Part]) -> None:
         """Sample the phrases of many sentences in batches, which is quicker than one by one."""

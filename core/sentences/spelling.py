@@ -9,21 +9,16 @@ from signstudio.core.body.skeleton import FINGERTIPS, ROOTS
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import sign_frames
 from signstudio.core.clip.rest import wrist_heights
-from signstudio.core.languages.lexicons.lexicon import Lexicon
-from signstudio.core.sentences.joining.pieces import Piece
 
 HOLD = 0.24  # seconds
 STILL_LETTERS = set(ascii_uppercase) - set("JZ")  # any other may have a movement, so it is kept whole
 LOWERED = 0.25  # shoulder widths below its highest at which a hand is no longer showing its letter
 
 
-def spell(word: str, lexicon: Lexicon) -> list[Piece]:
-    pieces = []
-    for letter in lexicon.letters(word):
-        clip = lexicon.clip(letter)
-        frames = _steadiest(clip) if letter.upper() in STILL_LETTERS else sign_frames(clip)
-        pieces.append(Piece(replace(clip, spans=(Span(letter.upper(), *frames, "spelled"),), glosses=()), trim=True))
-    return pieces
+def letter_clip(clip: Clip, letter: str) -> Clip:
+    """A letter's recording, with a span over the part of it that spelling uses."""
+    frames = _steadiest(clip) if letter in STILL_LETTERS else sign_frames(clip)
+    return replace(clip, spans=(Span(letter, *frames, "spelled"),), glosses=())
 
 
 def _steadiest(clip: Clip) -> tuple[int, int]:

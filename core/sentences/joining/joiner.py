@@ -8,7 +8,6 @@ from typing import Self, Unpack
 
 import numpy as np
 
-from signstudio.core.body.skeleton import SIDES
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import concatenate, transition
 from signstudio.core.models.transitions.gap import Gap
@@ -16,12 +15,11 @@ from signstudio.core.models.transitions.inbetweener import Inbetweener
 from signstudio.core.models.transitions.padding import Padding
 from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement, Refining
-from signstudio.core.sentences.joining.pieces import Piece, check_timing, make_ready
+from signstudio.core.sentences.joining.pieces import Piece, check_timing, make_ready, travel_frames
 from signstudio.core.sentences.joining.seams import blend_seams
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import sample
 
-SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
 VARIED_STEPS = 8  # for a transition that is given a seed, since a single step ignores its noise
 
 
@@ -55,18 +53,21 @@ class Joiner:
         refinement = Refinement.of(refiner, **refining)
         lead = pieces[0].clip.mirrored() if pieces[0].mirror else pieces[0].clip
         fps, body = lead.fps, lead.reference_lengths()
+        at_rest = [True, *(piece.rests for piece in pieces[:-1]), True]  # before each piece, and after the last
         parts = [
-            make_ready(piece, trim, fps, body if trim and place else None, place == 0, place == len(pieces) - 1)
+            make_ready(piece, trim, fps, body if trim and place else None, at_rest[place], at_rest[place + 1])
             for place, piece in enumerate(pieces)
         ]
         asked = [gap if piece.gap is None else piece.gap for piece in pieces[1:]]
-        gaps = [_travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
+        gaps = [travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
         seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]
         joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), blend=trim)
 
         settings = {"transitions": self.model.name, "gaps": gaps, "trim": trim, "seed": seed, "refiner": "off"}
         settings |= {"padding": padding, "mirror": mirror, "clips": [piece.clip.name for piece in pieces]}
-        joined = replace(joined, lengths=body, settings=settings)
+        languages = {piece.clip.language for piece in pieces} - {None}
+        language = languages.pop() if len(languages) == 1 else None
+        joined = replace(joined, lengths=body, language=language, settings=settings)
         return refine(joined.mirrored() if mirror else joined, refinement)
 
     def _transitions(
@@ -85,13 +86,6 @@ class Joiner:
             for place, joints in zip(rerolled, varied, strict=True):
                 made[place] = joints
         return [_stretched(joints, gap, frames) for joints, gap, frames in zip(made, asked, gaps, strict=True)]
-
-
-def _travel_frames(before: Clip, after: Clip) -> int:
-    """The frames that the hand with farther to go needs."""
-    way = np.linalg.norm(after.joints[0] - before.joints[-1], axis=-1)
-    distance = max(way[side.hand].mean() for side in SIDES)
-    return max(1, round(float(SHORTEST_GAP + GAP_PER_ROOT_METRE * np.sqrt(distance)) * before.fps))
 
 
 def _stretched(joints: np.ndarray, gap: Gap, frames: int) -> np.ndarray:

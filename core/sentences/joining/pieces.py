@@ -1,17 +1,18 @@
 """Makes a clip ready to be joined: trimmed, at the sentence's frame rate, on the sentence's body."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from signstudio.core.body.skeleton import SIDES
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import concatenate, cut, on_body, retimed, sign_frames
-from signstudio.core.clip.rest import dominant_side, moving_range
+from signstudio.core.clip.rest import moving_range
 from signstudio.core.support.errors import InputError
 
 SLOWEST, FASTEST = 0.1, 10.0
 LONGEST_GAP = 500  # frames
+SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
 BRAKING = 0.05  # seconds in which the hands lose most of their speed at a pause
 
 
@@ -26,6 +27,7 @@ class Piece:
     mirror: bool = False
     pause: float = 0.0  # seconds held after it
     seed: int = 0  # of the transition before it
+    rests: bool = False  # whether the hands go down after it, as at the end of a sentence
 
     def __post_init__(self) -> None:
         check_timing(self.speed, self.gap)
@@ -38,6 +40,12 @@ class Piece:
     def is_plain(self) -> bool:
         """Whether nothing about it asks for trimming or retiming."""
         return self.trim is None and self.speed == 1 and not self.pause
+
+    @property
+    def seconds(self) -> float:
+        """Of its signing and its pause."""
+        start, end = self.kept_frames()
+        return (end - start) / self.clip.fps / self.speed + self.pause
 
     def kept_frames(self, trim: bool = True) -> tuple[int, int]:
         """The sign's range in the clip. `trim` is the sentence's choice, for a piece that has none."""
@@ -55,7 +63,7 @@ def check_timing(speed: float, gap: int | None) -> None:
 
 
 def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, first: bool, last: bool) -> Clip:
-    """The first piece keeps its way up from rest and the last its way down, outside their spans."""
+    """A `first` piece keeps its way up from rest and a `last` one its way down, outside their spans."""
     clip, (start, end) = piece.clip, piece.kept_frames(trim)
     rest_was_trimmed = (trim if piece.trim is None else piece.trim) is True
     if not clip.spans_within(start, end):
@@ -80,9 +88,8 @@ def _held(clip: Clip, frames: int) -> Clip:
     return concatenate([clip, replace(clip.at(np.full(frames, len(clip) - 1)), joints=hold)])
 
 
-def other_handed(pieces: Sequence[Piece]) -> list[int]:
-    """Which pieces lead with another hand than the first one-handed piece. They may want mirroring."""
-    sides = [dominant_side(piece.clip.joints) for piece in pieces]
-    signs = [side.sign * (-1 if piece.mirror else 1) if side else 0 for side, piece in zip(sides, pieces, strict=True)]
-    leading = next((sign for sign in signs if sign), 0)
-    return [place for place, sign in enumerate(signs) if sign * leading < 0]
+def travel_frames(before: Clip, after: Clip) -> int:
+    """The frames that the hand with farther to go needs, from the end of one clip to the start of another."""
+    way = np.linalg.norm(after.joints[0] - before.joints[-1], axis=-1)
+    distance = max(way[side.hand].mean() for side in SIDES)
+    return max(1, round(float(SHORTEST_GAP + GAP_PER_ROOT_METRE * np.sqrt(distance)) * before.fps))

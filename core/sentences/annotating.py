@@ -1,0 +1,52 @@
+"""Writes beside a rendered clip what it says and how it was made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.tiers import TEXT, Annotation, with_tiers
+from signstudio.core.sentences.anchors import Anchors
+from signstudio.core.sentences.pacing import Cue
+from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.written_face import LOOKS, Placed, shown_as
+
+
+def annotated(clip: Clip, sentence: Sentence, anchors: Anchors, cues: Sequence[Cue], faces: Sequence[Placed]) -> Clip:
+    captions = _captions(sentence, anchors, cues, clip)
+    recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
+    for item, stated in zip(sentence.items, recipe["items"], strict=True):
+        if item.corrections:  # their kinds are defaults, but cannot be left out
+            stated["corrections"] = [correction.model_dump(mode="json") for correction in item.corrections]
+    text = " ".join(caption.label for caption in captions) or clip.text
+    clip = replace(clip, text=text, settings={**clip.settings, "sentence": recipe})
+    return with_tiers(clip, _face_tiers(faces, sentence.mirror, clip.fps) | ({TEXT: captions} if captions else {}))
+
+
+def _captions(sentence: Sentence, anchors: Anchors, cues: Sequence[Cue], clip: Clip) -> list[Annotation]:
+    """Each lasts from its first sign to its last. One that ends a cue stays for as long as the cue's slot."""
+    written: list[list[int]] = []
+    for place in anchors.joined:
+        if sentence.items[place].caption:
+            written.append([place])
+        elif written:
+            written[-1].append(place)
+    slot_ends = {cue.last: cue.slot.end for cue in cues}
+    starts = [anchors.frame_at(places[0], 0) / clip.fps for places in written]
+    captions = []
+    for places, start, following in zip(written, starts, [*starts[1:], clip.seconds], strict=False):
+        end = max(anchors.frame_at(places[-1], 1) / clip.fps, slot_ends.get(places[-1], 0))
+        captions.append(Annotation(sentence.items[places[0]].caption, start, min(end, following)))
+    return captions
+
+
+def _face_tiers(faces: Sequence[Placed], mirror: bool, fps: float) -> dict[str, list[Annotation]]:
+    """A tier for each part of the face, and more where its ranges overlap."""
+    tiers: dict[str, list[Annotation]] = {}
+    for _, _, face, start, end in sorted(faces, key=lambda placed: placed.start):
+        label = shown_as(face, mirror) + (f" {face.strength:g}" if face.strength != 1 else "")
+        stem = f"Face: {LOOKS[face.expression].tier}"
+        names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+        free = next(name for name in names if name not in tiers or tiers[name][-1].end <= start / fps)
+        tiers.setdefault(free, []).append(Annotation(label, start / fps, end / fps))
+    return tiers

@@ -1,0 +1,70 @@
+"""Moves and turns a hand, with the arm following. Joints are (frames, 50, 3), and no bone changes its length."""
+
+import numpy as np
+
+from signstudio.core.body.skeleton import Side
+from signstudio.core.body.vectors import TINY, angle_between, rotate, turning_axis
+
+STRAIGHTEST, MOST_BENT = np.radians([170, 35])  # the elbow's angle
+ELBOW_FALL = np.array([0.25, -0.5, -0.15])  # out, down and back: where an elbow goes, for each metre its wrist moves
+HANGING, RAISED = -0.5, -0.38  # metres above the neck between which a wrist is leaving its rest
+
+
+def reach(joints: np.ndarray, side: Side, wrist: np.ndarray, elbow: np.ndarray | None = None) -> np.ndarray:
+    """Put the wrist as near (frames, 3) places as the arm allows, and the elbow near its own. The hand is not turned."""
+    shoulder, old_elbow, old_wrist = (joints[:, joint] for joint in (side.shoulder, side.elbow, side.wrist))
+    upper, fore, old_distance = (
+        _length(old_elbow - shoulder),
+        _length(old_wrist - old_elbow),
+        _length(old_wrist - shoulder),
+    )
+    nearest, farthest = (
+        np.sqrt(upper**2 + fore**2 - 2 * upper * fore * np.cos(angle)) for angle in (MOST_BENT, STRAIGHTEST)
+    )
+    distance = _length(wrist - shoulder).clip(np.minimum(nearest, old_distance), np.maximum(farthest, old_distance))
+    axis = _unit(wrist - shoulder)
+
+    # The elbow can lie anywhere on a circle about that axis.
+    centre = (upper**2 - fore**2 + distance**2) / (2 * distance + TINY)
+    radius = np.sqrt(np.maximum(upper**2 - centre**2, 0))
+    if elbow is None:
+        elbow = old_elbow + _length(wrist - old_wrist) * ELBOW_FALL * [side.sign, 1, 1]
+    outwards = elbow - shoulder
+    outwards = outwards - axis * (outwards * axis).sum(axis=-1, keepdims=True)
+
+    moved = joints.copy()
+    moved[:, side.elbow] = shoulder + centre * axis + radius * _unit(outwards)
+    moved[:, side.wrist] = shoulder + distance * axis
+    moved[:, side.hand] += (moved[:, side.wrist] - old_wrist)[:, None]
+    return moved
+
+
+def shifted(joints: np.ndarray, side: Side, by: np.ndarray, carried: float = 0.0) -> np.ndarray:
+    """Move a hand by (frames, 3). It takes the share `carried` of its forearm's turn."""
+    moved = reach(joints, side, joints[:, side.wrist] + by)
+    if not carried:
+        return moved
+    before, after = (_unit(pose[:, side.wrist] - pose[:, side.elbow]).T for pose in (joints, moved))
+    return turned(moved, side, (carried * angle_between(before, after) * turning_axis(before, after)).T)
+
+
+def turned(joints: np.ndarray, side: Side, by: np.ndarray) -> np.ndarray:
+    """Turn a hand about its wrist by (frames, 3) rotation vectors, in radians."""
+    wrist = joints[:, [side.wrist]]
+    hand = rotate((joints[:, side.hand] - wrist).T, _unit(by).T[:, None], _length(by).T)
+    moved = joints.copy()
+    moved[:, side.hand] = wrist + hand.T
+    return moved
+
+
+def restfulness(joints: np.ndarray, side: Side) -> float:
+    """1 for a hand that hangs throughout. The way that it faces means nothing, so it may turn with its forearm."""
+    return float(np.interp(joints[:, side.wrist, 1].max(), (HANGING, RAISED), (1, 0)))
+
+
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(_length(vectors), TINY)
