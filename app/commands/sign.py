@@ -6,64 +6,106 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from signstudio.app.commands import options
-from signstudio.app.commands.console import progress_bar
+from signstudio.app.commands import options, picture_options
+from signstudio.app.commands.console import progress_bar, remark
 from signstudio.core.support.errors import InputError
+
+Language = Annotated[
+    str | None,
+    Option(
+        help="The sign language: ins, fsl, ase, or a lexicon's code.  [default: the model's or lexicon's, else ins]"
+    ),
+]
+Mixed = Annotated[bool, Option("--mix-languages", help="Allow signs of several languages in one sentence.")]
+Speed = Annotated[float, Option(help="The speed of the whole, from 0.25 to 4.")]
+Duration = Annotated[float | None, Option(help="Seconds to fit it to. Holds and gaps are shortened before signs.")]
 
 
 def generate(
     output: options.Output,
-    glosses: Annotated[
-        list[str] | None, Argument(help="The sentence. [FILE] in it is a clip; , and . are pauses.")
+    text: Annotated[
+        list[str] | None, Argument(help="Glosses or ordinary text. [FILE] in it is a clip; , and . are pauses.")
     ] = None,
-    from_file: Annotated[Path | None, Option("--from", help="A text file with one sentence a line.")] = None,
+    from_file: Annotated[
+        Path | None, Option("--from", help="A text file with a clip a line, or .srt or .vtt subtitles for one clip.")
+    ] = None,
+    language: Language = None,
     model: options.Model = None,
     transitions: options.Transitions = None,
     omega: options.Omega = None,
     steps: options.Steps = None,
     seed: options.Seed = 0,
     frames: Annotated[int | None, Option(help="The clip's length.  [default: predicted]")] = None,
+    speed: Speed = 1.0,
+    duration: Duration = None,
     lexicons: options.Lexicons = None,
-    language: options.Language = None,
+    mixed: Mixed = False,
     gap: options.Gap = None,
     mirror: options.Mirror = False,
     edits: options.Edits = None,
     refiner: options.Refiner = "exact",
     gate_length: options.ModelGateLength = None,
     gate_angle: options.ModelGateAngle = None,
+    gate_contact: options.GateContact = None,
     limits: options.LimitTable = None,
+    keep_unrefined: Annotated[
+        bool, Option("--keep-unrefined", help="Run a model that refines at every step twice, for the unrefined joints.")
+    ] = False,
     compare: options.Compare = False,
     view: options.View = "front",
+    avatar: picture_options.Avatar = None,
+    size: picture_options.Size = None,
+    background: picture_options.Background = None,
+    captions: picture_options.Captions = None,
+    marks: picture_options.Marks = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Sign a sentence of glosses."""
+    """Sign a text, word for word."""
     from signstudio.app.commands.output import Destination
     from signstudio.app.commands.signer import Signer
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Sentence
+    from signstudio.core.sentences.subtitles import SUBTITLE_SUFFIXES, read_subtitles
 
-    if bool(glosses) == bool(from_file):
+    if bool(text) == bool(from_file):
         raise InputError("give either glosses or --from FILE")
     library = Library()
-    settings = Sentence().changed(
-        model=model, omega=omega, steps=steps, seed=seed, gap=gap, mirror=mirror, language=language
+    settings = Sentence().changed(language=language, mixed=mixed, model=model, transitions=transitions)
+    settings = settings.changed(omega=omega, steps=steps, seed=seed, frames=frames)
+    refinement = library.models.header(model, settings.language).refinement(
+        refiner, gate_length=gate_length, gate_angle=gate_angle, gate_contact=gate_contact, limits=limits
     )
-    refinement = library.models.header(model).refinement(
-        refiner, gate_length=gate_length, gate_angle=gate_angle, limits=limits
+    settings = settings.changed(speed=speed, seconds=duration, gap=gap, mirror=mirror, refinement=refinement)
+    signer = Signer(settings, tuple(lexicons or ()), tuple(edits or ()), keep_unrefined or compare, library)
+
+    destination = Destination(
+        output,
+        overwrite,
+        compare,
+        view,
+        avatar=avatar,
+        size=size,
+        background=background,
+        captions=captions,
+        marks=marks,
     )
-    settings = settings.changed(transitions=transitions, frames=frames, refinement=refinement)
-    signer = Signer(settings, tuple(lexicons or ()), tuple(edits or ()), library)
-    clips = signer.sign_list(from_file) if from_file else signer.sign([" ".join(glosses or ())])
-    Destination(output, overwrite, compare, view).write(clips, only="Generating" if from_file else "")
+    if from_file and from_file.suffix.lower() not in SUBTITLE_SUFFIXES:
+        destination.write(signer.sign_list(from_file), only="Generating")
+    else:
+        destination.write(signer.sign_text(read_subtitles(from_file) if from_file else " ".join(text or ())))
 
 
 def join(
     files: Annotated[list[Path], Argument(help="Clips in any readable format, in order.")],
     output: options.Output,
+    language: Annotated[str | None, Option(help="The sign language of clips that state none.")] = None,
+    mixed: Mixed = False,
     gap: options.Gap = None,
     trim: Annotated[
         bool, Option(help="Trim rest and move all onto the first clip's body, or take them as they are.")
     ] = True,
+    speed: Speed = 1.0,
+    duration: Duration = None,
     mirror: options.Mirror = False,
     edits: options.Edits = None,
     model: options.Transitions = None,
@@ -72,50 +114,61 @@ def join(
     refiner: options.Refiner = "exact",
     gate_length: options.GateLength = 1.0,
     gate_angle: options.GateAngle = 1.0,
+    gate_contact: options.GateContact = None,
     limits: options.LimitTable = None,
     fps: options.Fps = None,
+    force_fps: options.ForceFps = None,
     aspect: options.Aspect = None,
     layout: options.Layout = None,
     sides: options.Sides = None,
     hands: options.Hands = None,
+    person: options.Person = None,
     compare: options.Compare = False,
     view: options.View = "front",
+    avatar: picture_options.Avatar = None,
+    size: picture_options.Size = None,
+    background: picture_options.Background = None,
+    captions: picture_options.Captions = None,
+    marks: picture_options.Marks = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Join isolated signs into one sentence."""
     from signstudio.app.commands.edits import apply_edit
     from signstudio.app.commands.output import Destination
-    from signstudio.app.commands.signer import rendered
-    from signstudio.core.formats.hints import Hints
+    from signstudio.app.commands.signer import each_clip_of, rendered
+    from signstudio.core.formats.hints import Hints, rate_remark
     from signstudio.core.refiner.refinement import Refinement
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Item, Sentence
 
-    library, hints = Library(), Hints(**options.hints(fps, aspect, layout, sides, hands))
+    library, hints = Library(), Hints(**options.hints(fps, aspect, layout, sides, hands, force_fps, person))
     sentence = Sentence().changed(transitions=model, gap=gap, trim=trim, mirror=mirror, padding=padding, seed=seed)
+    sentence = sentence.changed(language=language, mixed=mixed, speed=speed, seconds=duration)
     sentence = sentence.changed(
         items=tuple(Item(kind="clip", label=file.stem, file=str(file), hints=hints) for file in files),
-        refinement=Refinement.of(refiner, gate_length=gate_length, gate_angle=gate_angle, limits=limits),
+        refinement=Refinement.of(
+            refiner, gate_length=gate_length, gate_angle=gate_angle, gate_contact=gate_contact, limits=limits
+        ),
     )
-    sentence = reduce(apply_edit, edits or (), sentence)
-    items, faults = list[Item](), []
     with progress_bar():
-        for item in sentence.items:
-            try:
-                count = len(library.recordings.clips(item.file, item.hints))
-                items += [
-                    item.changed(index=index, trim=trim if item.trim is None else item.trim) for index in range(count)
-                ]
-            except InputError as error:
-                faults.append(str(error))
-    if faults:  # leaving a sign out would change what the sentence says
-        raise InputError("\n".join(faults))
-    Destination(output, overwrite, compare, view).write(rendered([sentence.changed(items=tuple(items))], library))
+        sentence = each_clip_of(reduce(apply_edit, edits or (), sentence), library)
+    if on_rates := rate_remark(map(library.recordings.clip, sentence.items), fps):
+        remark(on_rates)
+    destination = Destination(
+        output,
+        overwrite,
+        compare,
+        view,
+        avatar=avatar,
+        size=size,
+        background=background,
+        captions=captions,
+        marks=marks,
+    )
+    destination.write(rendered([sentence], library))
 
 
-def vocabulary(
-    model: options.Model = None, lexicons: options.Lexicons = None, language: options.Language = None
-) -> None:
+def vocabulary(language: Language = None, model: options.Model = None, lexicons: options.Lexicons = None) -> None:
     """List the glosses that can be signed, one a line."""
     from signstudio.core.sentences.library import Library
 

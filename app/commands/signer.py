@@ -12,6 +12,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.models.header import locate
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser
+from signstudio.core.sentences.performance import Performance
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.support.errors import InputError, blame
@@ -28,11 +29,15 @@ class Signer:
     settings: Sentence
     lexicons: tuple[str, ...]
     edits: tuple[str, ...]
+    keep_raw: bool
     library: Library
+
+    def sign_text(self, text: str) -> Iterator[Clip]:
+        return self.sign([text])
 
     def sign(self, lines: Iterable[str]) -> Iterator[Clip]:
         parser = self._parser()
-        return rendered([self._sentence(parser.items(line)) for line in lines], self.library)
+        return rendered([self._sentence(parser.items(line)) for line in lines], self.library, self.keep_raw)
 
     def sign_list(self, path: Path) -> Iterator[Clip]:
         """Every line is checked before any is signed."""
@@ -73,17 +78,45 @@ class Signer:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker opens the models and lexicons itself, once."""
-        return _worker_signer, (self.settings, self.lexicons, self.edits)
+        return _worker_signer, (self.settings, self.lexicons, self.edits, self.keep_raw)
 
 
 @cache
-def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...]) -> Signer:
-    return Signer(settings, lexicons, edits, Library())
+def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...], keep_raw: bool) -> Signer:
+    return Signer(settings, lexicons, edits, keep_raw, Library())
 
 
-def rendered(sentences: list[Sentence], library: Library) -> Iterator[Clip]:
-    for sentence, performance in zip(sentences, perform(sentences, library), strict=True):
-        for place in performance.other_handed:
-            label, remedy = sentence.items[place].label, "To mirror it, use --edit NUMBER:mirror."
-            remark(f"{label} is signed with the other hand than the first sign. {remedy}")
+def each_clip_of(sentence: Sentence, library: Library) -> Sentence:
+    """With an item for every clip in its files. Leaving a bad one out would change what it says, so that is an error."""
+    items, faults = list[Item](), []
+    for item in sentence.items:
+        try:
+            count = len(library.recordings.clips(item.file, item.hints))
+        except InputError as error:
+            faults.append(str(error))
+        else:
+            trim = sentence.trim if item.trim is None else item.trim
+            items += [item.changed(index=index, trim=trim) for index in range(count)]
+    if faults:
+        raise InputError("\n".join(faults))
+    return sentence.changed(items=tuple(items))
+
+
+def rendered(sentences: list[Sentence], library: Library, keep_raw: bool = True) -> Iterator[Clip]:
+    for sentence, performance in zip(sentences, perform(sentences, library, keep_raw), strict=True):
+        if sentence.seconds and performance.overruns:
+            raise InputError(f"{performance.overruns[0].message} Shorten the text, or give a longer --duration.")
+        for line in _remarks(performance):
+            remark(line)
         yield performance.refined(sentence.refinement)
+
+
+def _remarks(performance: Performance) -> Iterator[str]:
+    items, signs = performance.sentence.items, performance.sentence.signs
+    for place in performance.other_handed:
+        remedy = "To mirror it, use --edit NUMBER:mirror."
+        yield f"{items[place].label} is signed with the other hand than the first sign. {remedy}"
+    for place, letter in performance.other_handed_letters:
+        remedy = f"To mirror it alone, use --edit {signs.index(place) + 1}:mirror_letters={letter}."
+        yield f"The letter {letter} of {items[place].label} is signed with the other hand than the rest. {remedy}"
+    yield from (overrun.message for overrun in performance.overruns)

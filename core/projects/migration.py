@@ -1,15 +1,15 @@
 """Brings the settings of older project files up to date."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from signstudio.core.body.limits import load_limits
+from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.models.header import locate
 from signstudio.core.projects.project import Project
-from signstudio.core.refiner.refinement import Refinement
 
-# Version 1 left out the settings that were at their defaults. These are the defaults that have changed since.
-_FIRST_REFINEMENT = {"gate_contact": 0.0}
+FIRST_THUMB_MCP = 40.0  # degrees at which that joint's range began in the default table of version 1
 
 
 def read_settings(text: str, version: int) -> Project:
@@ -18,11 +18,13 @@ def read_settings(text: str, version: int) -> Project:
 
 
 def _from_version_1(project: Project, stated: dict[str, Any]) -> Project:
+    """It left out the settings that were at their defaults, which were the paper's table and no contact stage."""
     sentence = project.sentence
-    first = {name: value for name, value in _FIRST_REFINEMENT.items() if name in Refinement.model_fields}
-    refinement = sentence.refinement.changed(**first)
+    refinement = sentence.refinement.changed(gate_contact=0.0)
     if "limits" not in stated.get("sentence", {}).get("refinement", {}):
-        refinement = refinement.changed(limits=load_limits("paper"))
+        paper = load_limits("paper")
+        low = [FIRST_THUMB_MCP if t.kind == "thumb_mcp" else end for t, end in zip(TRIPLETS, paper.low, strict=True)]
+        refinement = refinement.changed(limits=replace(paper, low=tuple(low)))
 
     # There was one starter, the language was only that of the lexicons, and nothing kept languages apart.
     origins = {item.file for item in sentence.items if item.kind in ("gloss", "lexicon", "spelled")}

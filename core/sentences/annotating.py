@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
+
 from signstudio.core.clip.clip import Clip
-from signstudio.core.clip.tiers import TEXT, Annotation, with_tiers
+from signstudio.core.clip.tiers import TEXT, Annotation, tiers_of, with_tiers
 from signstudio.core.sentences.anchors import Anchors
 from signstudio.core.sentences.pacing import Cue
 from signstudio.core.sentences.sentence import Sentence
@@ -20,7 +22,17 @@ def annotated(clip: Clip, sentence: Sentence, anchors: Anchors, cues: Sequence[C
             stated["corrections"] = [correction.model_dump(mode="json") for correction in item.corrections]
     text = " ".join(caption.label for caption in captions) or clip.text
     clip = replace(clip, text=text, settings={**clip.settings, "sentence": recipe})
+    clip = with_tiers(clip, _own_tiers(clip, anchors))
     return with_tiers(clip, _face_tiers(faces, sentence.mirror, clip.fps) | ({TEXT: captions} if captions else {}))
+
+
+def _own_tiers(clip: Clip, anchors: Anchors) -> dict[str, list[Annotation]]:
+    """Those that a lone recording came with, moved as its frames were."""
+    old, new = np.arange(len(anchors.edges)) / clip.fps, anchors.edges / clip.fps
+    return {
+        name: [Annotation(label, *np.interp(times, old, new).tolist()) for label, *times in tier]
+        for name, tier in tiers_of(clip).items()
+    }
 
 
 def _captions(sentence: Sentence, anchors: Anchors, cues: Sequence[Cue], clip: Clip) -> list[Annotation]:

@@ -104,18 +104,15 @@ class Models:
 
     def _load(self, kind: Kind, model: str | None, language: str | None) -> Any:
         file = self.file(kind, model, language)
-        if (loaded := self._loaded.get(file)) is None:
-            if file.changed:
-                with file.copy() as path:
-                    loaded = _loader(kind)(path)
-                (loaded.model if kind == "transitions" else loaded).name = model
-            else:
-                loaded = (
-                    _loader(kind)(model)
-                    if kind == "transitions"
-                    else _loader(kind)(model, None if file.content else language)
-                )
-            self._loaded[file] = loaded
+        if (loaded := self._loaded.get(file)) is not None:
+            return loaded
+        if file.changed:
+            with file.copy() as path:
+                loaded = _loader(kind)(path)
+            (loaded.model if kind == "transitions" else loaded).name = model
+        else:
+            loaded = _loader(kind)(None, language) if language and not file.content else _loader(kind)(model)
+        self._loaded[file] = loaded
         return loaded
 
 

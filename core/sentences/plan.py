@@ -81,7 +81,7 @@ def _flows(item: Item) -> bool:
 
 
 def _divided(run: list[int], items: Sequence[Item]) -> list[list[int]]:
-    """A long run is cut where its glosses say, not by count, so that one more word leaves the far cuts where they were."""
+    """A long run is cut where its glosses say and not by count, so that one more word moves only the nearest cuts."""
     checksums = [zlib.crc32(items[place].label.encode(errors="replace")) for place in run]
 
     def phrases(start: int, end: int) -> list[list[int]]:

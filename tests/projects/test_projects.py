@@ -44,7 +44,7 @@ def test_a_project_that_now_signs_otherwise_shows_the_saved_clip(tmp_path):
 @pytest.mark.parametrize(
     ("attributes", "message"),
     [
-        ({"project_version": 2}, "upgrade signstudio"),
+        ({"project_version": 3}, "upgrade signstudio"),
         ({"project": "{"}, "Invalid JSON"),
         ({"project": '{"sentence": {"seed": "x"}}'}, "sentence.seed"),
         ({"project": 7}, "damaged"),

@@ -11,13 +11,10 @@ HANGING, RAISED = -0.5, -0.38  # metres above the neck between which a wrist is 
 
 
 def reach(joints: np.ndarray, side: Side, wrist: np.ndarray, elbow: np.ndarray | None = None) -> np.ndarray:
-    """Put the wrist as near (frames, 3) places as the arm allows, and the elbow near its own. The hand is not turned."""
+    """Put the wrist and the elbow as near (frames, 3) places as the arm allows. The hand is not turned."""
     shoulder, old_elbow, old_wrist = (joints[:, joint] for joint in (side.shoulder, side.elbow, side.wrist))
-    upper, fore, old_distance = (
-        _length(old_elbow - shoulder),
-        _length(old_wrist - old_elbow),
-        _length(old_wrist - shoulder),
-    )
+    upper, fore = _length(old_elbow - shoulder), _length(old_wrist - old_elbow)
+    old_distance = _length(old_wrist - shoulder)
     nearest, farthest = (
         np.sqrt(upper**2 + fore**2 - 2 * upper * fore * np.cos(angle)) for angle in (MOST_BENT, STRAIGHTEST)
     )
