@@ -17,7 +17,7 @@ FLAGS = {"mirror": "--mirror", "mixed": "--mix-languages"}
 def arguments_for(
     sentence: Sentence, lexicons: Sequence[str], library: Library, limits_name: str, text: str = ""
 ) -> list[str]:
-    """All but the output, which goes before them. `limits_name` is what --limits would take for the sentence's table."""
+    """All but the output. `limits_name` is what --limits would take for the sentence's table."""
     parser = library.parser(sentence.model, lexicons, sentence.language)
     items = [_absolute(item) for item in sentence.items]
     sentence = sentence.changed(items=tuple(items))

@@ -87,7 +87,7 @@ def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[s
 
 
 def each_clip_of(sentence: Sentence, library: Library) -> Sentence:
-    """With an item for every clip in its files. Leaving a bad one out would change what it says, so that is an error."""
+    """With an item for every clip in its files. A bad one is an error, since without it the meaning would change."""
     items, faults = list[Item](), []
     for item in sentence.items:
         try:

@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
-from signstudio.core.models.header import Kind
+from signstudio.core.languages.pack import language_code
+from signstudio.core.models.header import DEFAULT_LANGUAGE, Kind
 from signstudio.core.sentences.memo import Memo
 from signstudio.core.sentences.models import Models
 from signstudio.core.sentences.parser import Parser
@@ -23,6 +24,15 @@ class Library:
     def parser(self, model: str | None = None, lexicons: Sequence[str] = (), language: str | None = None) -> Parser:
         opened = [self.recordings.lexicon(path, language) for path in lexicons]
         return Parser(Vocabulary(self.models.header(model, language).vocabulary), opened)
+
+    def language(self, model: str | None, lexicons: Sequence[str] = (), asked: str | None = None) -> str | None:
+        """The one asked for, else the model's, else one that a lexicon states. None is a model that does not say."""
+        if asked:
+            return language_code(asked)
+        stated = (getattr(self.recordings.lexicon(path, None), "language", None) for path in lexicons)
+        if model and self.models.header(model).language:
+            return self.models.header(model).language
+        return next(filter(None, stated), None if model else DEFAULT_LANGUAGE)
 
     def stale(self, sentence: Sentence) -> list[str]:
         """The sentence's files that no longer hold what was read from them. It reads the recordings again."""

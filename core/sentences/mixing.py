@@ -8,11 +8,13 @@ from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.support.errors import InputError
 
-_REMEDY = "To join them all the same, add --mix-languages."
-
 
 class MixedLanguagesError(InputError):
     """Setting the sentence's `mixed` overrules it."""
+
+    def __init__(self, conflict: str, remedy: str = "") -> None:
+        super().__init__(f"{conflict} {remedy}To join them all the same, add --mix-languages.")
+        self.conflict = conflict
 
 
 def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> str | None:
@@ -21,7 +23,11 @@ def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library
     unstated = []
     for piece, part in fetched:
         item, language = part.first, piece.clip.language
-        if item.kind in ("lexicon", "spelled") and item.file:
+        if (
+            item.kind in ("lexicon", "spelled")
+            and item.file
+            and hasattr(library.recordings.lexicon(item.file, sentence.language), "language")
+        ):
             language = language or library.recordings.lexicon(item.file, sentence.language).language
             if not (language or sentence.language):
                 unstated.append(item.file)
@@ -33,8 +39,8 @@ def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library
         if sentence.mixed:
             return None
         if len(examples) > 1:
-            raise MixedLanguagesError(f"{', but '.join(named)}. {_REMEDY}")
+            raise MixedLanguagesError(f"{', but '.join(named)}.")
         raise MixedLanguagesError(
-            f"{named[0]}, and {unstated[0]} does not say which language it is in. Name it with --language. {_REMEDY}"
+            f"{named[0]}, and {unstated[0]} does not say which language it is in.", "Name it with --language. "
         )
     return next(iter(examples), None)

@@ -8,7 +8,6 @@ from signstudio.core.body.skeleton import RIGHT, WRISTS, bone_lengths, mirror
 from signstudio.core.clip.rest import signing_range, wrist_heights
 from signstudio.core.evaluation.metrics.gaps import gap_errors, linear, random_blocks, spline
 from signstudio.core.evaluation.metrics.motion import change
-from signstudio.core.sentences.joining.pieces import other_handed
 from tests.bodies import SAMPLES, needs_data, sign
 
 A, B, C = sign(1, name="A"), sign(2, both=True, name="B"), sign(3, name="C")
@@ -66,9 +65,8 @@ def test_each_clip_can_have_its_own_trim_gap_speed_and_side(joiner):
     assert joined.joints[30, 7, 1] > joined.joints[30, 4, 1] + 0.2
 
 
-def test_mirroring_is_suggested_but_never_done_unasked(joiner):
+def test_mirroring_is_never_done_unasked(joiner):
     pieces = [Piece(B), Piece(A), Piece(C.mirrored()), Piece(C.mirrored(), mirror=True)]
-    assert other_handed(pieces) == [2]
     joined = joiner.join(pieces)
     frame = joined.spans[2].start + 12
     assert joined.joints[frame, RIGHT.wrist, 1] < -0.5

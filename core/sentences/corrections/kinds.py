@@ -8,11 +8,10 @@ from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.support.config import Config
 
 FingerName = Literal["thumb", "index", "middle", "ring", "little"]
-Spot = Literal[
-    *("crown", "forehead", "temple", "eye", "ear", "nose", "cheek", "lips", "chin"),
-    *("throat", "shoulder", "far-shoulder", "chest", "belly"),
-    *("forearm", "wrist", "palm", "back", "thumb", "index", "middle", "ring", "little"),  # of the other arm
-]
+OnHead = Literal["crown", "forehead", "temple", "eye", "ear", "nose", "cheek", "lips", "chin"]
+OnBody = Literal["throat", "shoulder", "far-shoulder", "chest", "belly"]
+OnOtherArm = Literal["forearm", "wrist", "palm", "back", FingerName]
+Spot = Literal[OnHead, OnBody, OnOtherArm]
 SPOTS: tuple[Spot, ...] = get_args(Spot)
 Metres = Annotated[float, Field(ge=-2, le=2)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
