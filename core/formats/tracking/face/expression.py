@@ -99,7 +99,7 @@ def _eyes(moved: Measures, open_eyes: np.ndarray) -> Measures:
     blink = _ramp(-moved["eye_opening"] / open_eyes, 0.08, 0.65)  # trackers never draw the lids quite together
     return {
         "eyeBlink": blink,
-        "eyeWide": _ramp(moved["eye_opening"], 0.7, 4.0),
+        "eyeWide": _ramp(moved["eye_opening"], 1.0, 4.5),
         "eyeLookOut": _ramp(outward, 0.3, 6.5),
         "eyeLookIn": _ramp(-outward, 0.3, 6.5),
         "eyeLookUp": _ramp(moved["gaze_up"], 0.4, 5.0) * (1 - blink),
