@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import av
@@ -63,13 +64,10 @@ def pictures(path: Path) -> Iterator[np.ndarray]:
 def track(path: Path, progress: Callable[[float], None]) -> dict[str, Any]:
     """The points at a steady rate, as fractions of the picture; that rate; and the picture's aspect ratio."""
     progress(0)
-    from mediapipe.python.solutions.holistic import Holistic
-
     times = frame_times(path)
     chosen, fps = even_frames(times)
     wanted, seen = set(chosen.tolist()), {}
-    # The refined face costs 3% more time, and follows the blinks, gaze and puckers that the plain one misses.
-    with Holistic(model_complexity=1, refine_face_landmarks=True) as holistic:
+    with _holistic() as holistic:
         for index, picture in enumerate(pictures(path)):
             if index in wanted:
                 seen[index] = _all_points(holistic.process(picture))
@@ -79,6 +77,16 @@ def track(path: Path, progress: Callable[[float], None]) -> dict[str, Any]:
     missing = np.full((BODY_AND_HANDS + FACE, 3), np.nan, np.float32)
     points = np.array([seen.get(index, missing) for index in chosen.tolist()])
     return {"points": points, "fps": fps, "aspect": picture.shape[1] / picture.shape[0]}
+
+
+def _holistic() -> Any:
+    # MediaPipe imports matplotlib only to draw with. Without it, this process starts half a second sooner.
+    for unused in ("matplotlib", "matplotlib.pyplot"):
+        sys.modules.setdefault(unused, ModuleType(unused))
+    from mediapipe.python.solutions.holistic import Holistic
+
+    # The refined face costs 3% more time, and follows the blinks, gaze and puckers that the plain one misses.
+    return Holistic(model_complexity=1, refine_face_landmarks=True)
 
 
 def _all_points(found: Any) -> np.ndarray:
