@@ -90,7 +90,7 @@ def _shapes(line: str, x: np.ndarray, y: np.ndarray) -> dict[str, tuple[np.ndarr
         return {"browInnerUp": (0, 5 - 5 * outer), "browOuterUp": (0, 5.5 * outer), "browDown": (-1, -4)}
     if line == "upper_lid":
         arch = np.clip((y - 1) / 5.5, 0, 1)
-        return {"eyeBlink": (0, -5 * arch), "eyeWide": (0, 4 * arch)}
+        return {"eyeBlink": (0, -5 * arch), "eyeWide": (0, 5 * arch)}
     if line == "jaw":
         return {"jawOpen": (0, -24 * (1 - (x / 70) ** 2))}
     if "lip" not in line:
