@@ -2,11 +2,19 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from hashlib import sha1
 from threading import Lock
 
 from signstudio.core.clip.clip import Clip
 
 FRAMES_KEPT = 60_000  # about 50 MB
+
+
+def fingerprint(clip: Clip) -> bytes:
+    """Stands in a key for a clip that is made anew each time: the same for the same motion on the same body."""
+    arrays = clip.joints, clip.head, clip.lengths
+    content = b"".join([repr(clip.fps).encode(), *(array.tobytes() for array in arrays if array is not None)])
+    return sha1(content, usedforsecurity=False).digest()
 
 
 class Memo:

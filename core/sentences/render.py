@@ -57,7 +57,7 @@ def _perform(sentence: Sentence, library: Library, each_step: Refinement | None)
 
     clip = replace(joined.unrefined(), language=language)
     anchors, cues = Anchors.of(clip, [place for each in fetched for place in each.owners]), cues_of(fetched)
-    clip, anchors = corrected(clip, anchors, sentence, held_frames(fetched, clip.fps))
+    clip, anchors = corrected(clip, anchors, sentence, held_frames(fetched, clip.fps), library.memo)
     clip, anchors, overruns = paced(clip, anchors, sentence, cues)
     faces = placed_ranges(sentence, anchors)
     clip = with_written_face(clip, faces, sentence.mirror)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.sentences.anchors import Anchors, eased
 from signstudio.core.sentences.corrections.kinds import Correction, Hold, Layer, Repeat
 from signstudio.core.sentences.corrections.shapes import reshaped
 from signstudio.core.sentences.corrections.timing import lengthened
+from signstudio.core.sentences.memo import Memo, fingerprint
 from signstudio.core.sentences.sentence import Sentence
 
 EASE_WITHIN = 0.2  # seconds in which a correction comes and goes inside its sign
@@ -15,7 +17,9 @@ EASE_BETWEEN = 0.48  # the most that it takes of a transition
 SHORTEST_EASE = 0.12  # even if that reaches into the next sign
 
 
-def corrected(clip: Clip, anchors: Anchors, sentence: Sentence, held: Mapping[int, int]) -> tuple[Clip, Anchors]:
+def corrected(
+    clip: Clip, anchors: Anchors, sentence: Sentence, held: Mapping[int, int], memo: Memo
+) -> tuple[Clip, Anchors]:
     """`held` gives the frames for which a sign's last pose is kept by a pause, by its place."""
     corrections = list(_in_force(sentence, anchors))
     if not corrections:
@@ -26,7 +30,9 @@ def corrected(clip: Clip, anchors: Anchors, sentence: Sentence, held: Mapping[in
             rising, start, end, fallen = _extent(correction, place, anchors, clip, held.get(place, 0))
             frames = slice(max(rising, 0), fallen)
             weights = eased(len(clip), rising, start, end, fallen)[frames]
-            clip.joints[frames] = reshaped(clip.at(frames), correction, weights).joints
+            stretch = clip.at(frames)
+            key = correction, weights.tobytes(), fingerprint(stretch)
+            clip.joints[frames] = memo.get(key, partial(reshaped, stretch, correction, weights)).joints
     for place, correction in corrections:
         if isinstance(correction, Hold | Repeat):
             clip, edges = lengthened(clip, correction, *_frames(correction, place, anchors))

@@ -1,7 +1,5 @@
 """Applies the corrections that change a sign's place, turn or shape."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from signstudio.core.body.hand import hand_pose
@@ -15,7 +13,7 @@ from signstudio.core.support.errors import InputError
 
 
 def reshaped(clip: Clip, correction: OfShape, weights: np.ndarray) -> Clip:
-    """`weights` give each frame its share of the correction."""
+    """`weights` give each frame its share of the correction. Only the joints come back."""
     joints, side = clip.joints, correction.side
     match correction:
         case Move():
@@ -30,7 +28,7 @@ def reshaped(clip: Clip, correction: OfShape, weights: np.ndarray) -> Clip:
             joints = touching(clip, correction, weights)
         case Copy():
             joints = _copied(joints, side, weights)
-    return replace(clip, joints=joints)
+    return Clip(joints, clip.fps, name=clip.name, lengths=clip.lengths)
 
 
 def _moved(joints: np.ndarray, move: Move, weights: np.ndarray) -> np.ndarray:

@@ -1,67 +1,88 @@
 """Brings a fingertip to a spot of the skin."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.shape import FOREARMS, HANDS, TRUNK, body_shape
-from signstudio.core.body.skeleton import LEFT, RIGHT
+from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.clip.clip import Clip
-from signstudio.core.sentences.corrections.arms import restfulness, shifted, turned
+from signstudio.core.sentences.corrections.arms import depth_in_torso, restfulness, shifted, turned
 from signstudio.core.sentences.corrections.kinds import Touch
 from signstudio.core.sentences.corrections.spots import on_skin
 
 HASTE = 0.1  # seconds: a frame counts as farther from the spot by the way that the fingertip goes in this time
-ROUNDS = 3  # of moving the arm, and seeing where its limits then leave the fingertip
-TILTS = np.radians(np.arange(0, 81, 10))  # tried in turn, to keep the rest of the hand off the skin
+ROUNDS = 4  # of moving the arm, and seeing where its limits then leave the fingertip
+TILTS = np.radians(np.arange(0, 76, 15))  # by which the hand may lean, to reach the spot and keep off the skin
+TILT_COST = 0.008  # metres of miss or overlap that are as bad as a radian of tilt
 FLESH = 0.006  # metres that the hand's other joints keep from the skin
+FORWARD = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Arm:
+    side: Side
+    tip: int  # the joint that is to touch
+    lengths: np.ndarray
+    carried: float  # the share of its forearm's turn that the hand takes
+
+    def valid(self, joints: np.ndarray) -> np.ndarray:
+        return refine_exact(joints.astype(float), self.lengths, load_limits("anatomical"))
+
+    def posed(self, joints: np.ndarray, shift: np.ndarray, tilt: np.ndarray) -> np.ndarray:
+        return turned(shifted(joints, self.side, shift, self.carried), self.side, np.broadcast_to(tilt, shift.shape))
+
+    def aimed(self, joints: np.ndarray, target: np.ndarray, tilt: np.ndarray, rounds: int = ROUNDS) -> np.ndarray:
+        """The shift of the wrist that brings the fingertip to its target."""
+        wrist, pose = self.side.wrist, turned(joints, self.side, np.broadcast_to(tilt, (len(joints), 3)))
+        for done in range(rounds):
+            shift = pose[:, wrist] - joints[:, wrist] + target - pose[:, self.tip]
+            if done + 1 < rounds:
+                pose = self.valid(self.posed(joints, shift, tilt))
+        return shift
 
 
 def touching(clip: Clip, touch: Touch, weights: np.ndarray) -> np.ndarray:
     """The clip's joints with the touch made. It is aimed on the refined body, or the refiner would spoil it."""
-    side, tip = touch.side, touch.side.finger(touch.finger, 3)
-    valid = _valid(clip.joints, clip)
-    joints = clip.joints + weights[:, None, None] * (valid - clip.joints)
+    side, inside = touch.side, np.flatnonzero(weights == weights.max())
+    arm = Arm(side, side.finger(touch.finger, 3), clip.reference_lengths(), restfulness(clip.joints[inside], side))
+    valid = arm.valid(clip.joints)
     target, normal = on_skin(touch, valid, clip.head)
 
-    inside = np.flatnonzero(weights == weights.max())
-    speed = np.linalg.norm(np.diff(valid[:, tip], axis=0, prepend=valid[:1, tip]), axis=-1) * clip.fps
-    remoteness = np.linalg.norm(target - valid[:, tip], axis=-1) + HASTE * speed
-    moment = inside[[remoteness[inside].argmin()]]
-    carried = restfulness(valid[inside], side)
-
-    def posed(poses: np.ndarray, shift: np.ndarray, tilt: np.ndarray) -> np.ndarray:
-        return turned(shifted(poses, side, shift, carried), side, np.broadcast_to(tilt, shift.shape))
-
-    def aimed(frames: np.ndarray, tilt: np.ndarray) -> np.ndarray:
-        shift = target[frames] - turned(valid[frames], side, np.tile(tilt, (len(frames), 1)))[:, tip]
-        for _ in range(ROUNDS + 2 * bool(carried)):
-            shift = shift + target[frames] - _valid(posed(valid[frames], shift, tilt), clip)[:, tip]
-        return shift
-
-    tilt, frames = np.zeros(3), inside if touch.stay else moment
-    shift = aimed(moment, tilt)
+    tip = valid[:, arm.tip]
+    speed = np.linalg.norm(np.diff(tip, axis=0, prepend=tip[:1]), axis=-1) * clip.fps
+    moment = inside[(np.linalg.norm(target - tip, axis=-1) + HASTE * speed)[inside].argmin()]
     head = None if clip.head is None else clip.head[moment]
-    tilt = _clearing_tilt(posed(valid[moment], shift, tilt), head, touch, normal[moment[0]])
-    if touch.stay or tilt.any():
-        shift = aimed(frames, tilt)
-    nearest_aimed = np.clip(np.arange(len(clip)) - frames[0], 0, len(frames) - 1)
-    return posed(joints, weights[:, None] * shift[nearest_aimed], weights[:, None] * tilt)
+    tilt, shift = _best_lean(arm, valid[moment], head, target[moment], normal[moment])
+    if touch.stay:
+        nearest_inside = np.clip(np.arange(len(clip)) - inside[0], 0, len(inside) - 1)
+        shift = arm.aimed(valid[inside], target[inside], tilt)[nearest_inside]
+
+    joints = clip.joints + weights[:, None, None] * (valid - clip.joints)
+    return arm.posed(joints, weights[:, None] * shift, weights[:, None] * tilt)
 
 
-def _valid(joints: np.ndarray, clip: Clip) -> np.ndarray:
-    return refine_exact(joints.astype(float), clip.reference_lengths(), load_limits("anatomical"))
+def _best_lean(
+    arm: Arm, pose: np.ndarray, head: np.ndarray | None, target: np.ndarray, normal: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The tilt of the hand and shift of the wrist that reach the target with the least of the arm in the way."""
+    side, other, upright = arm.side, LEFT if arm.side == RIGHT else RIGHT, np.zeros(3)
+    near = arm.posed(pose[None], arm.aimed(pose[None], target, upright, 3), upright)[0] if arm.carried else pose
+    axes = np.cross(
+        near[side.wrist] - near[arm.tip], [normal, FORWARD]
+    )  # these take the wrist off the skin, or forward
+    axes /= np.linalg.norm(axes, axis=-1, keepdims=True) + 1e-9
+    tilts = (TILTS[:, None, None] * axes).reshape(-1, 3)
 
-
-def _clearing_tilt(pose: np.ndarray, head: np.ndarray | None, touch: Touch, normal: np.ndarray) -> np.ndarray:
-    """The least turn about the fingertip, away from the skin, that lifts the rest of the hand out of it."""
-    side, other = touch.side, LEFT if touch.side == RIGHT else RIGHT
-    tip = side.finger(touch.finger, 3)
-    axis = np.cross(pose[0, side.wrist] - pose[0, tip], normal)
-    turns = TILTS[:, None] * axis / (np.linalg.norm(axis) + 1e-9)
-    tilted = turned(np.repeat(pose, len(TILTS), axis=0), side, turns)
-    hands = tilted[:, side.hand] + (pose[:, tip] - tilted[:, tip])[:, None]
-    others = np.delete(hands, [tip - side.root, tip - side.root - 1], axis=1)
-    skin = body_shape(pose, head).nearest(others.reshape(1, -1, 3), [*TRUNK, *HANDS[other], *FOREARMS[other]])
-    depth = np.maximum(FLESH - skin.distance.reshape(len(TILTS), -1).min(axis=1), 0)
-    return turns[depth.argmin()]
+    poses = np.repeat(pose[None], len(tilts), axis=0)
+    shifts = arm.aimed(poses, target, tilts)
+    tried = arm.valid(arm.posed(poses, shifts, tilts))
+    shape = body_shape(pose[None], head)
+    hand = np.delete(tried[:, side.hand], [arm.tip - side.root, arm.tip - side.root - 1], axis=1)
+    clearance = shape.nearest(hand, [*TRUNK, *HANDS[other], *FOREARMS[other]]).distance.min(axis=1)
+    overlap = np.maximum(FLESH - clearance, 0) + depth_in_torso(tried, side, shape)
+    miss = np.linalg.norm(tried[:, arm.tip] - target, axis=-1)
+    best = (2 * miss + overlap + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
+    return tilts[best], shifts[best]
