@@ -23,14 +23,18 @@ def hinge_axes(metacarpals: Array) -> Array:
     return unit(cross(metacarpals, palm * constant(_HANDEDNESS, palm)), shortest=0.01)
 
 
-def backward_bend(parent: Array, child: Array, hinge: Array) -> tuple[Array, Array]:
-    """Radians by which unit bone `child` bends back from `parent` (0 if it does not), and the palm's direction."""
+def towards_palm(bone: Array, hinge: Array) -> Array:
+    """The direction in which a finger curls away from unit `bone`."""
+    return unit(cross(hinge, bone), shortest=0.01)
+
+
+def backward_bend(parent: Array, child: Array, palmar: Array) -> Array:
+    """Radians by which unit bone `child` bends back from `parent`, or 0 if it does not."""
     xp = array_namespace(parent)
-    palmar = unit(cross(hinge, parent), shortest=0.01)
     back = -dot(child, palmar)
     onwards = dot(child, parent)
     bends_back = (back > 1e-5) & (back > -onwards * _FOLDED_SLOPE)
-    return xp.where(bends_back, xp.atan2(xp.where(bends_back, back, 1.0), onwards), 0.0), palmar
+    return xp.where(bends_back, xp.atan2(xp.where(bends_back, back, 1.0), onwards), 0.0)
 
 
 def limbs(columns: Array) -> tuple[Array, Array]:
@@ -46,6 +50,7 @@ def measure(columns: Array, signed: bool = False) -> tuple[Array, Array]:
     angles = angle_between(base, end)
     if signed:
         hinges = hinge_axes(unit(columns[:, _KNUCKLES] - columns[:, [PARENTS[joint] for joint in _KNUCKLES]]))
-        back, _ = backward_bend(-base[:, HINGED], end[:, HINGED], hinges[:, _FINGER_OF_HINGE])
+        parents = -base[:, HINGED]
+        back = backward_bend(parents, end[:, HINGED], towards_palm(parents, hinges[:, _FINGER_OF_HINGE]))
         angles[HINGED] = xp.where(back > 0, math.pi + back, angles[HINGED])
     return angles, dot(base, base) * dot(end, end) > 0.5

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from array_api_compat import array_namespace
 
-from signstudio.core.body.angles import backward_bend
+from signstudio.core.body.angles import backward_bend, towards_palm
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.skeleton import PARENTS
 from signstudio.core.body.triplets import TRIPLETS
@@ -50,19 +50,20 @@ class Limiter:
 
     def curl(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
         """Limit a finger joint both ways. Opening a bone that was folded flat may leave it pointing backwards."""
-        backwards = backward_bend(parent, bone, hinge)[0] > 0
-        bone = self.xp.where(backwards, bone, self.swing(bone, -parent, triplets))
-        return self._unbend(bone, parent, hinge, triplets)
-
-    def _unbend(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
-        """Turn a finger bone that bends too far backwards about its hinge."""
-        back, palmar = backward_bend(parent, bone, hinge)
+        palmar = towards_palm(parent, hinge)
+        back = backward_bend(parent, bone, palmar)
+        if (opened := self.swing(bone, -parent, triplets)) is not bone:
+            bone = self.xp.where(back > 0, bone, opened)
+            back = backward_bend(parent, bone, palmar)
         excess = self.xp.where(back > 0, (back - self.most_backward[triplets]).clip(0, None), 0.0)
-        return rotate(bone, cross(parent, palmar), self.gate[triplets] * excess)
+        return rotate(bone, cross(parent, palmar), self.gate[triplets] * excess) if excess.any() else bone
 
     def tilt(self, head: Array, right: Array, left: Array, triplets: list[int]) -> Array:
         """Tilt the head along the line of the shoulders until its angles to both are in range."""
         xp = self.xp
+        broken = (self.correction(head, xp.concat([right, left], axis=1), triplets) != 0).any(0)
+        if not broken.any():
+            return head
         across = unit(left - right, left)
         upright = cross(turning_axis(across, head), across)
         lean = xp.atan2(dot(head, across), dot(head, upright) + TINY**2)
@@ -74,6 +75,5 @@ class Limiter:
             for bound in (self.low, self.high)
         )
         allowed = lean.clip(xp.maximum(least[1:], -most[:1]), xp.minimum(most[1:], -least[:1]))
-        broken = (self.correction(head, xp.concat([right, left], axis=1), triplets) != 0).any(0)
         lean = lean + xp.max(self.gate[triplets], axis=0) * (allowed - lean)
         return xp.where(broken, across * xp.sin(lean) + upright * xp.cos(lean), head)

@@ -15,7 +15,7 @@ from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.settings import FORMAT_VERSION, locate, read_toml
 
 BUNDLED = ("anatomical", "paper")
-DEFAULT = "paper"
+DEFAULT = "anatomical"
 EDITED = " (edited)"
 
 

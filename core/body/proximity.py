@@ -10,6 +10,7 @@ from signstudio.core.body.skeleton import FINGERS, LEFT, RIGHT, SIDES
 from signstudio.core.body.vectors import TINY
 
 TOLERANCE = 0.005  # metres by which flesh gives; an overlap up to this is a touch
+FARTHEST = 30.0  # metres at which boxes are cut off, to fit 16 bits
 
 
 class Pairs(NamedTuple):
@@ -34,6 +35,9 @@ class Contacts(NamedTuple):
     def select(self, chosen: np.ndarray) -> "Contacts":
         """By their indices."""
         return Contacts(*(array.take(chosen, axis=-1) for array in self))
+
+    def deeper_than(self, depth: float) -> "Contacts":
+        return self.select(np.flatnonzero(self.depth > depth))
 
     def deepest_by(self, keys: np.ndarray) -> "Contacts":
         """The deepest of those that share a frame and a whole-number key."""
@@ -69,46 +73,37 @@ ALL_PAIRS = (*ARM_PAIRS, *FINGER_PAIRS)
 
 def find_contacts(shape: Shape, gap: float = 0.0, among: Sequence[Pairs] = ALL_PAIRS) -> Contacts:
     """The pairs of a (frames, parts) shape that overlap, or are less than `gap` metres apart."""
-    # (8, frames, parts): each capsule's start, axis, first radius and taper.
-    table = np.empty((8, *shape.radii.shape[:2]), np.float32)
-    table[:3], table[3:6], table[6:] = (np.moveaxis(array, -1, 0) for array in shape)
-    table[3:6] -= table[:3]
-    table[7] -= table[6]
+    starts, ends, radii = (array.T for array in shape)
+    reach = np.maximum(radii[0], radii[1]) + np.float32(gap / 2)
+    frames, parts = _candidates(np.minimum(starts, ends) - reach, np.maximum(starts, ends) + reach, among)
+    # Each capsule's start, axis, first radius and taper.
+    table = np.concatenate([starts, ends - starts, radii[:1], radii[1:] - radii[:1]]).reshape(8, -1)
+    first, second = (table.take(part * starts.shape[-1] + frames, axis=1) for part in parts)
 
-    frames, parts = _candidates(table, gap, among)
-    first, second = (table.reshape(8, -1).take(frames * len(PARTS) + part, axis=1) for part in parts)
     along = _closest(first[:3] - second[:3], first[3:6], second[3:6])
     point = first[:3] + along[0] * first[3:6]
     offset = point - second[:3] - along[1] * second[3:6]
     offset[2] += TINY  # axes that cross exactly are parted forwards
     apart = np.sqrt(_dot(offset, offset)) + TINY**2
     depth = first[6] + along[0] * first[7] + second[6] + along[1] * second[7] - apart
-    return Contacts(frames, parts, depth, along, point, offset / apart, apart).select(np.flatnonzero(depth > -gap))
+    return Contacts(frames, parts, depth, along, point, offset / apart, apart).deeper_than(-gap)
 
 
-def _candidates(table: np.ndarray, gap: float, among: Sequence[Pairs]) -> tuple[np.ndarray, np.ndarray]:
-    """The frames and (2, N) parts for which a sphere round the first part reaches the second part."""
-    axes = table[3:6]
-    middle, half = table[:3] + axes / 2, np.sqrt(_dot(axes, axes)) / 2
-    direction, radius = axes / (2 * half + TINY), table[6] + np.maximum(table[7], 0)
-    sphere, squared, one = half + radius + np.float32(gap), _dot(middle, middle), np.ones_like(half)
-    # Both tests are sums of products, so that matrix multiplication makes them for every pair at once.
-    spheres = np.stack([*middle, one, sphere, squared - sphere**2], axis=-1)
-    to_clearance = np.stack([*(-2 * middle), squared - radius**2, -2 * radius, one], axis=1)
-    to_axial = np.stack([*direction, -_dot(middle, direction)], axis=1)
-
-    found = []
+def _candidates(low: np.ndarray, high: np.ndarray, among: Sequence[Pairs]) -> tuple[np.ndarray, np.ndarray]:
+    """The frames and (2, N) parts whose boxes meet, from the boxes' (3, parts, frames) corners."""
+    # Whole millimetres compare faster. Boxes meet if each starts before the other ends, on all three axes.
+    corners = np.floor(np.concatenate([low, -high]).clip(-FARTHEST, FARTHEST) * 1000).astype(np.int16)
+    opposite = -np.concatenate([corners[3:], corners[:3]])
+    frames, parts = [], []
     for first, second, tested in among:
-        rows = spheres.take(first, axis=1)
-        clearance = rows @ to_clearance.take(second, axis=2)  # squared distance between middles, less squared reach
-        axial = np.abs(rows[..., :4] @ to_axial.take(second, axis=2))
-        within = np.minimum(axial, half.take(second, axis=1)[:, None])
-        near = (clearance < within * (2 * axial - within)) & tested
-        frames, pair = np.divmod(np.flatnonzero(near), tested.size)
-        row, column = np.divmod(pair, len(second))
-        found.append((frames, first[row], second[column]))
-    frames, *parts = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
-    return frames, np.array(parts)
+        meet = (corners.take(first, axis=1)[:, :, None] <= opposite.take(second, axis=1)[:, None]).all(axis=0)
+        meet[~tested] = False
+        cells = np.flatnonzero(meet)
+        pair = cells // low.shape[-1]
+        row = pair // len(second)
+        frames.append(cells - pair * low.shape[-1])
+        parts.append([first[row], second[pair - row * len(second)]])
+    return np.concatenate(frames), np.concatenate(parts, axis=1)
 
 
 def _closest(offset: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:

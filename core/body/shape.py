@@ -21,7 +21,7 @@ from signstudio.core.body.skeleton import (
     SIDES,
     Side,
 )
-from signstudio.core.body.vectors import TINY
+from signstudio.core.body.vectors import TINY, norm, to_columns
 
 PALM_LENGTH = 0.088  # metres from wrist to knuckle, on average, in the hand that the radii below describe
 FINGERTIP = 0.75  # share of the last bone at which its capsule ends, since the tip's joint lies on the skin
@@ -153,17 +153,16 @@ def body_shape(joints: np.ndarray, head: np.ndarray | None = None) -> Shape:
 
     The trunk and arms grow with the shoulders' width, and each hand with the length of its palm.
     """
-    leading, poses = joints.shape[:-2], joints.reshape(-1, JOINTS, 3).astype(np.float32, copy=False)
-    bones = poses[:, _SIZING_ENDS] - poses[:, _SIZING_STARTS]
-    sizes = np.sqrt(_dot(bones, bones)) @ _SIZES  # (poses, 3): of the trunk, the right hand and the left
-    size = sizes[:, :1, None]
+    poses = joints.reshape(-1, JOINTS, 3).astype(np.float32, copy=False)
+    columns = to_columns(poses)  # all that follows has the poses last, which is faster
+    sizes = _SIZES @ norm(columns[:, _SIZING_ENDS] - columns[:, _SIZING_STARTS])  # of the trunk, then of each hand
+    turn = np.eye(3)[None] if head is None else head_matrices(head.reshape(-1, 4))
 
-    ends = _ANCHORS @ poses  # (poses, 2 * parts, 3): each part's start, then its end
-    on_head = _HEAD_POINTS if head is None else _HEAD_POINTS @ head_matrices(head.reshape(-1, 4)).swapaxes(1, 2)
-    ends[:, _ON_HEAD] += size * on_head
-    ends[:, _ON_TORSO] += size * (_TORSO_POINTS @ torso_axes(poses))
-    ends = ends.reshape(*leading, len(PARTS), 2, 3)
-    radii = (sizes @ _RADII_BY_SIZE).reshape(*leading, len(PARTS), 2)
+    ends = _ANCHORS @ columns  # (3, 2 * parts, poses): each part's start, then its end
+    ends[:, _ON_HEAD] += sizes[0] * (_HEAD_POINTS @ turn.transpose(1, 2, 0))
+    ends[:, _ON_TORSO] += sizes[0] * (_TORSO_POINTS @ torso_axes(poses).T)
+    each = *joints.shape[:-2], len(PARTS), 2
+    ends, radii = ends.T.reshape(*each, 3), (_RADII_BY_SIZE @ sizes).T.reshape(each)
     return Shape(ends[..., 0, :], ends[..., 1, :], radii)
 
 
@@ -206,6 +205,6 @@ _TORSO_POINTS = np.array([point for part in _TORSO.values() for point in part[:2
 # Two collar bones size the trunk, and four bones of the palm size each hand.
 _SIZING_STARTS = [NECK, NECK, *(side.root for side in SIDES for _ in FINGERS[1:])]
 _SIZING_ENDS = [*SHOULDERS, *(side.finger(name) for side in SIDES for name in FINGERS[1:])]
-_SIZES = np.repeat(np.diag([1 / SHOULDER_WIDTH, *[0.25 / PALM_LENGTH] * 2]), [2, 4, 4], axis=0).astype(np.float32)
+_SIZES = np.repeat(np.diag([1 / SHOULDER_WIDTH, *[0.25 / PALM_LENGTH] * 2]), [2, 4, 4], axis=1).astype(np.float32)
 _SIZED_BY = [1 if index in HANDS[RIGHT] else 2 if index in HANDS[LEFT] else 0 for index in range(len(PARTS))]
-_RADII_BY_SIZE = (np.eye(3)[:, _SIZED_BY, None] * [part.radii for part in PARTS]).reshape(3, -1).astype(np.float32)
+_RADII_BY_SIZE = (np.eye(3)[:, _SIZED_BY, None] * [part.radii for part in PARTS]).reshape(3, -1).T.astype(np.float32)

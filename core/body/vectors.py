@@ -5,6 +5,7 @@ Vectors are stored components first, (3, ..., frames), so that every operation r
 
 from typing import Any
 
+import numpy as np
 from array_api_compat import array_namespace
 
 Array = Any  # a numpy array or a torch tensor
@@ -36,7 +37,9 @@ def dot(a: Array, b: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    return array_namespace(a).stack([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+    (ax, ay, az), (bx, by, bz) = (a[0], a[1], a[2]), (b[0], b[1], b[2])
+    rows = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
+    return np.array(rows) if isinstance(a, np.ndarray) else array_namespace(a).stack(rows)  # numpy's stack is slow
 
 
 def norm(v: Array) -> Array:
@@ -45,11 +48,11 @@ def norm(v: Array) -> Array:
 
 def unit(v: Array, fallback: Array | None = None, shortest: float = TINY) -> Array:
     """`v` at length 1. Where it has no direction: the unit vector `fallback`, or else zero."""
-    xp = array_namespace(v)
     length = norm(v)
     usable = length > shortest
     if usable.all():
         return v / length
+    xp = array_namespace(v)
     return xp.where(usable, v / xp.where(usable, length, 1.0), 0.0 if fallback is None else fallback)
 
 

@@ -65,11 +65,11 @@ class Audit:
     @property
     def count(self) -> int:
         """Failed checks of every kind, summed over frames."""
-        return int(np.count_nonzero(self.violations))
+        return int(np.count_nonzero(self.excess))
 
     @property
     def broken_frames(self) -> int:
-        return int(self.violations.any(axis=1).sum())
+        return int(self.excess.any(axis=1).sum())
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

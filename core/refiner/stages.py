@@ -10,10 +10,13 @@ from signstudio.core.body.neck import limit_head
 from signstudio.core.body.paper import refine_paper
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.chunks import chunks
+from signstudio.core.refiner.contact.parting import part_overlaps
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.support.parallel import in_threads
 
 Stage = Callable[[Clip, Refinement], Clip]
+CONTACT_CHUNK = 240  # frames parted at once
+CONTACT_MARGIN = 0.6  # seconds to either side of those, which make neighbouring chunks agree
 
 
 def paper_equations(clip: Clip, refinement: Refinement) -> Clip:
@@ -31,8 +34,21 @@ def turn_head_back(clip: Clip, refinement: Refinement) -> Clip:
     return clip if head is clip.head else replace(clip, head=head)
 
 
+def part_contacts(clip: Clip, refinement: Refinement) -> Clip:
+    if not refinement.gate_contact:
+        return clip
+    joints, margin = np.empty_like(clip.joints), round(CONTACT_MARGIN * clip.fps)
+    limits = refinement.limits if refinement.gate_angle == 1 else None  # at a lower gate they do not hold anyway
+    for chunk in chunks(len(clip), CONTACT_CHUNK):
+        wider = slice(max(chunk.start - margin, 0), chunk.stop + margin)
+        head = None if clip.head is None else clip.head[wider]
+        parted = part_overlaps(clip.joints[wider], head, clip.fps, limits, refinement.gate_contact)
+        joints[chunk] = parted[chunk.start - wider.start : chunk.stop - wider.start]
+    return replace(clip, joints=joints)
+
+
 STAGES: dict[str, tuple[Stage, ...]] = {
-    "exact": (rebuild_skeleton, turn_head_back),
+    "exact": (rebuild_skeleton, turn_head_back, part_contacts),
     "paper": (paper_equations,),
 }
 

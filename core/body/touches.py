@@ -1,0 +1,47 @@
+"""Carries touches over from one body to another. Where a hand touches is part of what a sign means."""
+
+import numpy as np
+
+from signstudio.core.body.proximity import ARM_PAIRS, Contacts, find_contacts
+from signstudio.core.body.shape import FOREARMS, PARTS, Shape
+from signstudio.core.body.skeleton import LEFT, RIGHT
+
+TOUCHING, APART = 0.015, 0.05  # metres of gap up to which a touch is kept whole, and from which there is none
+CLOSEST = 0.003  # metres; a pair this much farther apart than the closest counts for about a third as much
+FIRMNESS = 100  # of a touch, against the hand's wish to stay where it is
+
+# A touch is of the right hand on the trunk, the left hand on the trunk, or the right arm on the left.
+_LINKS = np.array([[1, 0], [0, 1], [1, -1]])  # how each kind's gap moves with the two hands
+_ON_LEFT, _ON_RIGHT = (np.array([part.side == side for part in PARTS]) for side in (LEFT, RIGHT))
+_IS_FOREARM = np.isin(np.arange(len(PARTS)), FOREARMS[RIGHT] + FOREARMS[LEFT])
+
+
+def touching_shifts(source: Shape, target: Shape) -> np.ndarray:
+    """(frames, 2, 3) shifts of the `target`'s right and left hands, with which they touch as the `source`'s do."""
+    found = find_contacts(source, APART, ARM_PAIRS)
+    first, second = found.parts
+    found = found.select(np.flatnonzero(~_IS_FOREARM[first] | _IS_FOREARM[second]))  # an arm by the body is no touch
+    first, second = found.parts
+    on_arm = (_ON_LEFT | _ON_RIGHT)[second]
+    misses = _misses(found, target) * np.where(on_arm & _ON_LEFT[first], -1, 1)[:, None]
+
+    # Each touch follows its closest pairs. A blend of them does not jump when another pair becomes the closest.
+    frames, cells = len(source.radii), found.frames * len(_LINKS) + np.where(on_arm, 2, _ON_LEFT[first])
+    gaps, closest = np.maximum(-found.depth, 0), np.full(frames * len(_LINKS), APART, np.float32)
+    np.minimum.at(closest, cells, gaps)
+    weights = np.exp((closest[cells] - gaps) / CLOSEST)
+    totals = np.stack([np.bincount(cells, weights * miss, len(closest)) for miss in misses.T], axis=-1)
+    wanted = totals / np.maximum(np.bincount(cells, weights, len(closest)), 1)[:, None]
+
+    # Least squares over the two hands, with weights at which a lone touch is made by its share.
+    share = np.interp(closest, [TOUCHING, APART], [1, 0]).reshape(frames, 1, -1)
+    pulls = _LINKS.T * share / (1 - share + 1 / FIRMNESS)
+    return np.linalg.solve(np.eye(2) + pulls @ _LINKS, pulls @ wanted.reshape(frames, -1, 3))
+
+
+def _misses(found: Contacts, shape: Shape) -> np.ndarray:
+    """(N, 3) how far the first part of each contact must move on this shape to meet the second as it did."""
+    starts, ends, radii = (array[found.frames, found.parts] for array in shape)
+    points = starts + found.along[..., None] * (ends - starts)
+    thickness = (radii[..., 0] + found.along * (radii[..., 1] - radii[..., 0])).sum(axis=0)
+    return points[1] + (found.normal * (thickness - found.depth)).T - points[0]

@@ -1,0 +1,42 @@
+"""The last resort for a tangle that no push undoes: the hand opens, or the arm draws away from the body."""
+
+import numpy as np
+
+from signstudio.core.body.hand import hand_joints, hand_pose, handshape
+from signstudio.core.body.proximity import Contacts
+from signstudio.core.body.shape import torso_axes
+from signstudio.core.body.skeleton import JOINTS, NECK, PARENTS, SIDES
+from signstudio.core.body.vectors import TINY
+from signstudio.core.refiner.contact.moves import WRIST_OF_PART
+
+_OPEN = handshape(thumb_spread=45, index_spread=15, ring_spread=-12, little_spread=-28)
+_CLEAR_ARM = np.array([[0.45, -0.85, 0.25], [0.3, 0.2, 0.9]])  # directions of the left upper arm and forearm
+
+
+def retreat(joints: np.ndarray, tangled: Contacts, kernel: np.ndarray, share: float) -> np.ndarray:
+    """Turn the bones of each tangled hand or arm by this `share` of the way to a pose that overlaps nothing."""
+    clear, shares = joints - joints[:, PARENTS], np.zeros((len(joints), JOINTS, 1))
+    wrists = WRIST_OF_PART[tangled.parts]
+    for number, side in enumerate(SIDES):
+        involved, arm = (wrists == number).sum(axis=0), [side.elbow, side.wrist]
+        for limb, frames in ((arm, tangled.frames[involved == 1]), (side.hand, tangled.frames[involved == 2])):
+            shares[:, limb] = share * kernel[frames].max(axis=0, initial=0)[:, None, None]
+        clear[:, arm] = _CLEAR_ARM * [side.sign, 1, 1] @ torso_axes(joints)
+        hand = hand_joints(_OPEN, side, hand_pose(joints[:, side.hand], side).rotation)
+        clear[:, side.hand][:, 1:] = hand[:, 1:] - hand[:, np.subtract(PARENTS[side.hand][1:], side.root)]
+    return blend_bones(joints, clear, shares)
+
+
+def blend_bones(joints: np.ndarray, others: np.ndarray, shares: np.ndarray | float) -> np.ndarray:
+    """Turn each bone by its share of the way towards the same bone in `others`. It keeps its length."""
+    bones = joints - joints[:, PARENTS]
+    lengths = np.linalg.norm(bones, axis=-1, keepdims=True)
+    bones = lengths * _unit((1 - shares) * _unit(bones) + shares * _unit(others))
+    rebuilt = joints.copy()
+    for joint in range(NECK + 1, JOINTS):  # parents come before their children
+        rebuilt[:, joint] = rebuilt[:, PARENTS[joint]] + bones[:, joint]
+    return rebuilt
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + TINY**2)
