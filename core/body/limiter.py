@@ -63,7 +63,7 @@ class Limiter:
         xp = self.xp
         broken = (self.correction(head, xp.concat([right, left], axis=1), triplets) != 0).any(0)
         if not broken.any():
-            return head
+            return head + 0 * self.gate[triplets[:1]]  # so that the gate has a gradient even if nothing is broken
         across = unit(left - right, left)
         upright = cross(turning_axis(across, head), across)
         lean = xp.atan2(dot(head, across), dot(head, upright) + TINY**2)

@@ -6,6 +6,7 @@ from scipy.spatial.transform import Rotation
 
 from signstudio import resources
 from signstudio.core import Clip, InputError, audit, load, load_limits, refine
+from signstudio.core.body.limits import BUNDLED
 from signstudio.core.body.skeleton import JOINT_NAMES, PARENTS, REST_POSE, SIDES, mirror
 from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
 from tests.bodies import SAMPLES, bent, needs_data
@@ -38,7 +39,7 @@ def test_each_triplet_has_a_pose_that_breaks_it(index, table):
 def test_only_the_anatomical_table_accepts_a_straight_arm():
     elbow = TRIPLET_NAMES.index("left_elbow")
     straight = bent(TRIPLETS[elbow], 180)
-    assert audit(straight).violations[0, elbow] == pytest.approx(5, abs=0.01)
+    assert audit(straight, "paper").violations[0, elbow] == pytest.approx(5, abs=0.01)
     assert audit(straight, "anatomical").violations[0, elbow] == 0
 
 
@@ -46,7 +47,7 @@ def test_only_the_anatomical_table_accepts_a_straight_arm():
 def test_only_the_anatomical_table_catches_a_finger_bent_backwards(side):
     pip = TRIPLET_NAMES.index(f"{side.name}_middle_pip")
     turned = Rotation.random(random_state=1).apply(bent(TRIPLETS[pip], 220).joints[0])
-    assert audit(Clip(turned[None])).violations[0, pip] == 0
+    assert audit(Clip(turned[None]), "paper").violations[0, pip] == 0
     assert audit(Clip(turned[None]), "anatomical").violations[0, pip] == pytest.approx(13, abs=0.1)
 
 
@@ -81,5 +82,9 @@ def test_a_bad_table_is_refused_with_its_cause(tmp_path, text, cause):
 
 
 @needs_data
-def test_motion_capture_breaks_no_limit_of_the_paper_table():
-    assert [audit(load(file)[0]).count for file in (SAMPLES / "gltf").iterdir()] == [0, 0, 0]
+def test_motion_capture_breaks_no_limit_of_either_table_and_overlaps_little():
+    clips = [load(file)[0] for file in (SAMPLES / "gltf").iterdir()]
+    assert [audit(clip, table).violations.any() for clip in clips for table in BUNDLED] == [False] * 6
+    overlaps = np.concatenate([audit(clip).overlaps for clip in clips])
+    assert overlaps.max() < 0.01
+    assert (overlaps > 0.005).mean() < 0.04

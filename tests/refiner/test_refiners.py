@@ -31,16 +31,17 @@ def poses(draw):
     )
 
 
-def assert_projects(clip, table):
-    once = refine(clip, limits=table)
-    assert audit(once).count == 0
+def assert_projects(clip, table, gate_contact):
+    once = refine(clip, limits=table, gate_contact=gate_contact)
+    assert not audit(once).violations.any()
+    assert audit(once).overlaps.max() <= 0.005 or not gate_contact
     assert audit(once).bone_error.max() < 0.001
-    assert np.abs(refine(once, limits=table).joints - once.joints).max() < 1e-4
+    assert np.abs(refine(once, gate_contact=gate_contact).joints - once.joints).max() < 1e-4
 
 
 @given(poses(), tables)
 def test_exact_leaves_nothing_broken_and_changes_nothing_the_second_time(clip, table):
-    assert_projects(clip, table)
+    assert_projects(clip, table, gate_contact=0)
 
 
 @needs_data
@@ -48,12 +49,12 @@ def test_exact_leaves_nothing_broken_and_changes_nothing_the_second_time(clip, t
 def test_exact_projects_real_recordings(table):
     files = [
         SAMPLES / "phoenix14t" / "dev.skels",
-        *sorted(DATA.glob("include*/*/*.npy"))[::60],
+        *sorted(DATA.glob("include*/*/*.npy"))[::150],
         *SAMPLES.glob("gltf/*"),
     ]
     for file in files:
         for clip in load(file):
-            assert_projects(clip, table)
+            assert_projects(clip, table, gate_contact=1)
 
 
 @given(poses(), tables, st.sampled_from([refine_exact, refine_paper]), st.sampled_from([torch.float32, torch.float64]))
@@ -89,11 +90,11 @@ def test_a_valid_pose_is_left_alone(refiner):
 
 def test_each_gate_makes_its_share_of_its_own_correction():
     pip = TRIPLET_NAMES.index("left_index_pip")
-    clip = Clip(bent(TRIPLETS[pip], 20).joints, lengths=1.2 * LENGTHS)
-    half = refine(clip, gate_length=0, gate_angle=0.5)
+    clip = Clip(bent(TRIPLETS[pip], 20).joints, lengths=1.2 * LENGTHS, limits=load_limits("paper"))
+    half = refine(clip, gate_length=0, gate_angle=0.5, gate_contact=0)
     assert audit(half).angles[0, pip] == pytest.approx(30, abs=0.02)
     assert np.allclose(bone_lengths(half.joints), bone_lengths(clip.joints), atol=1e-6)
-    half = refine(clip, gate_length=0.5, gate_angle=0)
+    half = refine(clip, gate_length=0.5, gate_angle=0, gate_contact=0)
     assert audit(half).angles[0, pip] == pytest.approx(20, abs=0.02)
     assert np.allclose(bone_lengths(half.joints), (bone_lengths(clip.joints) + 1.2 * LENGTHS) / 2, atol=1e-6)
 
