@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from signstudio.core.clip.clip import Clip as Clip
     from signstudio.core.clip.clip import Span as Span
     from signstudio.core.evaluation.evaluate import evaluate as evaluate
+    from signstudio.core.formats.avatars.choices import load_avatar as load_avatar
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from signstudio.core.models.recogniser.recogniser import Recogniser as Recogniser
     from signstudio.core.refiner.audit import audit as audit
     from signstudio.core.refiner.refine import refine as refine
+    from signstudio.core.scene.shot import Shot as Shot
     from signstudio.core.sentences.joining.joiner import Joiner as Joiner
     from signstudio.core.sentences.joining.pieces import Piece as Piece
     from signstudio.core.sentences.library import Library as Library
@@ -38,10 +40,12 @@ _HOMES = {
     "Piece": "sentences.joining.pieces",
     "Recogniser": "models.recogniser.recogniser",
     "Sentence": "sentences.sentence",
+    "Shot": "scene.shot",
     "Span": "clip.clip",
     "audit": "refiner.audit",
     "evaluate": "evaluation.evaluate",
     "load": "formats.files",
+    "load_avatar": "formats.avatars.choices",
     "load_limits": "body.limits",
     "refine": "refiner.refine",
     "render": "sentences.render",
