@@ -19,39 +19,61 @@ if TYPE_CHECKING:
     from signstudio.core.refiner.audit import audit as audit
     from signstudio.core.refiner.refine import refine as refine
     from signstudio.core.scene.shot import Shot as Shot
+    from signstudio.core.sentences.corrections.kinds import Copy as Copy
+    from signstudio.core.sentences.corrections.kinds import Finger as Finger
+    from signstudio.core.sentences.corrections.kinds import Handshape as Handshape
+    from signstudio.core.sentences.corrections.kinds import Hold as Hold
+    from signstudio.core.sentences.corrections.kinds import Move as Move
+    from signstudio.core.sentences.corrections.kinds import Repeat as Repeat
+    from signstudio.core.sentences.corrections.kinds import Touch as Touch
+    from signstudio.core.sentences.corrections.kinds import Turn as Turn
+    from signstudio.core.sentences.face_ranges import FaceRange as FaceRange
     from signstudio.core.sentences.joining.joiner import Joiner as Joiner
     from signstudio.core.sentences.joining.pieces import Piece as Piece
+    from signstudio.core.sentences.keeping import corrected_sign as corrected_sign
     from signstudio.core.sentences.library import Library as Library
     from signstudio.core.sentences.parser import Parser as Parser
     from signstudio.core.sentences.render import render as render
     from signstudio.core.sentences.sentence import Sentence as Sentence
+    from signstudio.core.sentences.subtitles import read_subtitles as read_subtitles
     from signstudio.core.support.errors import InputError as InputError
     from signstudio.core.training.generator.teaching import teach as teach
 
 _HOMES = {
     "Clip": "clip.clip",
+    "Copy": "sentences.corrections.kinds",
     "FACE_NAMES": "body.face",
+    "FaceRange": "sentences.face_ranges",
+    "Finger": "sentences.corrections.kinds",
     "Generator": "models.generator.generator",
+    "Handshape": "sentences.corrections.kinds",
+    "Hold": "sentences.corrections.kinds",
     "InputError": "support.errors",
     "Joiner": "sentences.joining.joiner",
     "Lexicon": "languages.lexicons.lexicon",
     "Library": "sentences.library",
+    "Move": "sentences.corrections.kinds",
     "Parser": "sentences.parser",
     "Piece": "sentences.joining.pieces",
     "Recogniser": "models.recogniser.recogniser",
+    "Repeat": "sentences.corrections.kinds",
     "Sentence": "sentences.sentence",
     "Shot": "scene.shot",
     "Span": "clip.clip",
+    "Touch": "sentences.corrections.kinds",
+    "Turn": "sentences.corrections.kinds",
     "audit": "refiner.audit",
+    "corrected_sign": "sentences.keeping",
     "evaluate": "evaluation.evaluate",
     "load": "formats.files",
     "load_avatar": "formats.avatars.choices",
     "load_limits": "body.limits",
+    "read_subtitles": "sentences.subtitles",
     "refine": "refiner.refine",
     "render": "sentences.render",
     "save": "formats.files",
-    "teach": "training.generator.teaching",
     "stream": "formats.files",
+    "teach": "training.generator.teaching",
 }
 __all__ = list(_HOMES)
 

@@ -35,6 +35,7 @@ def real_corpus(tmp_path_factory):
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setattr("signstudio.core.formats.video.user_cache_path", lambda _: cache)
     cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("SIGNSTUDIO_CACHE", str(tmp_path_factory.getbasetemp() / "avatars"))
 
 
 @pytest.fixture(autouse=True)

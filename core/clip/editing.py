@@ -77,7 +77,9 @@ def transition(before: Clip, after: Clip, joints: np.ndarray) -> Clip:
 
 def on_body(clip: Clip, lengths: np.ndarray) -> Clip:
     """The same signing by a body with these bone lengths."""
-    return replace(clip, joints=retarget(clip.joints, clip.reference_lengths(), lengths), lengths=lengths, raw=None)
+    return replace(
+        clip, joints=retarget(clip.joints, clip.reference_lengths(), lengths, clip.head), lengths=lengths, raw=None
+    )
 
 
 def sign_frames(clip: Clip) -> tuple[int, int]:
