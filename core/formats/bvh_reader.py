@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.rigs.rig import Rig, compose, product, twist
-from signstudio.core.formats.rigs.to_clip import rig_to_clip
+from signstudio.core.formats.rigs.to_clip import moving_clips, rig_to_clip
 from signstudio.core.support.errors import InputError
 
 _AXES = dict(zip("xyz", np.eye(3), strict=True))
@@ -50,8 +50,9 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
         raise InputError("it holds values that are not finite numbers")
     columns = iter(values.reshape(frames, width).T)
     transforms = [_transform(joint, {channel: next(columns) for channel in joint.channels}) for joint in joints]
-    rig = Rig([joint.name for joint in joints], [joint.parent for joint in joints], transforms)
-    yield rig_to_clip(rig, frames, fps, "bvh", [])
+    rest = [_transform(joint, {}) for joint in joints]
+    rig = Rig([joint.name for joint in joints], [joint.parent for joint in joints], transforms, rest)
+    yield from moving_clips([rig_to_clip(rig, frames, fps, "bvh", hints)])
 
 
 def _hierarchy(text: str) -> list[_Joint]:

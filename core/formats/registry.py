@@ -59,9 +59,10 @@ READABLE = (
     FOLDER,
     Format("NumPy arrays", "arrays", (".npy", ".npz"), 2 * GB),
     Format("SLRTP", "slrtp", (".pt",), 16 * GB),
-    Format("glTF", "gltf_reader", (".glb", ".gltf", ".vrma")),
+    Format("glTF", "gltf_reader", (".glb", ".gltf", ".vrma", ".vrm")),
+    Format("FBX", "fbx_reader", (".fbx",)),
     Format("BVH", "bvh_reader", (".bvh",)),
-    Format("Video", "video", (".mp4", ".mov", ".webm", ".m4v", ".mkv", ".avi"), 8 * GB),
+    Format("Video", "video", (".mp4", ".mov", ".webm", ".m4v", ".mkv", ".avi", ".mts", ".m2ts"), 8 * GB),
 )
 WRITABLE = (
     HDF5,

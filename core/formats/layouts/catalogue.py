@@ -46,7 +46,7 @@ BODY_18 = BodyOrder("openpose", ("nose", "neck", *_ARMS, *_LEGS, *_EYES_AND_EARS
 BODY_25B = BodyOrder("openpose-25b", _COCO, (25,))
 COCO = BodyOrder("coco-wholebody", _COCO, (17, 23, 26))
 REDUCED = BodyOrder("mediapipe-reduced", tuple(_paired("shoulder elbow wrist hip")), (8,))
-SLRTP = BodyOrder("slrtp", tuple(_ARMS), (8,))
+SLRTP = BodyOrder("slrtp", (*_ARMS, "right_hip", "left_hip"), (8,))
 BODY_ORDERS = (MEDIAPIPE, SKELETON, BODY_25, BODY_18, BODY_25B, COCO, REDUCED)
 
 

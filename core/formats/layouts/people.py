@@ -13,6 +13,7 @@ MAX_PEOPLE = 32  # in one frame
 MAX_FOLLOWED = 200
 JITTER = 0.01  # shoulder widths a frame that a still hand seems to move
 RIVAL = 0.4  # share of the most active person's movement at which another is signing too
+WHO_SIGNS = "it shows several people, and it is not clear who signs; set the person to left or right"
 
 
 def signer(people: list[Reading], side: str | None, notes: list[str]) -> Reading:
@@ -33,7 +34,7 @@ def signer(people: list[Reading], side: str | None, notes: list[str]) -> Reading
     hands = np.stack([each.joints()[:, [LEFT.finger("index"), RIGHT.finger("index")], :2] for each in people], axis=1)
     movement = np.array([_movement(_along(hands, track), typical(_along(widths, track))) for track in tracks])
     if (movement > RIVAL * movement.max()).sum() != 1:
-        raise UnclearError("it shows several people, and it is not clear who signs; set the person to left or right")
+        raise UnclearError(WHO_SIGNS)
     notes.append("It shows several people; the one whose hands move was taken.")
     return _picked(people, tracks[movement.argmax()])
 

@@ -11,7 +11,7 @@ from signstudio.core.formats.layouts.catalogue import SKELETON
 from signstudio.core.formats.layouts.reading import Reading
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.hands import fill_hand
-from signstudio.core.formats.tracking.orient import Convention, from_source, orient
+from signstudio.core.formats.tracking.orient import Convention, from_source, orient, upright
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import fill_gaps
 
@@ -33,7 +33,7 @@ def from_solid(reading: Reading, format: str, hints: Hints, notes: list[str]) ->
                 f"The {side.name} hand was missing in {(~seen).sum()} of {len(seen)} frames and was filled in."
             )
     convention: Convention = "axes" if reading.order == SKELETON else "names"
-    clip = orient(points, hints.frame_rate(notes), format, convention, notes, observed, _spine(reading, points))
+    clip = orient(points, hints.frame_rate(notes), format, convention, notes, observed, _up(reading, points))
     clip = with_relaxed_hands(clip, everywhere_unseen=hints.relaxed)
     return with_face(clip, None if reading.face is None else from_source(reading.face, clip.source))
 
@@ -53,8 +53,8 @@ def with_relaxed_hands(clip: Clip, everywhere_unseen: bool = False) -> Clip:
     return replace(clip, joints=joints)
 
 
-def _spine(reading: Reading, points: np.ndarray) -> np.ndarray | None:
-    """From the hips to the neck, where there are hips."""
+def _up(reading: Reading, points: np.ndarray) -> np.ndarray | None:
+    """Along the trunk, where there are hips."""
     spine = points[:, NECK] - reading.named(["left_hip", "right_hip"]).mean(axis=1)
-    seen = np.isfinite(spine).all(axis=1)
-    return np.median(spine[seen], axis=0) if seen.any() else None
+    seen = np.linalg.norm(spine, axis=1) > 0
+    return upright(np.median(spine[seen], axis=0)) if seen.any() else None

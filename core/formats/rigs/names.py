@@ -15,7 +15,7 @@ _FINGER_WORDS = {
     "mid": "middle",
     "ring": "ring",
 } | dict.fromkeys(("little", "pinky", "pinkie"), "little")
-_HELPERS = {"twist", "roll", "ik", "target", "pole"}
+_HELPERS = {"twist", "roll", "ik", "target", "pole", "mch", "master", "drv", "tweak"}
 
 
 def words(name: str) -> list[str]:
@@ -31,13 +31,34 @@ class Arm:
     fingers: dict[str, list[int]]  # three bones from the knuckle, then the tip if there is one
 
 
-def find(rig: Rig, word: str) -> int | None:
-    """The bone nearest the root whose name ends in `word`."""
+def find(rig: Rig, word: str, near: int | None = None) -> int | None:
+    """A bone whose name ends in `word`: the closest kin of the bone `near`, and then the nearest to the root."""
     found = [bone for bone, name in enumerate(rig.names) if words(name)[-1:] == [word]]
-    return min(found, key=lambda bone: len(rig.ancestry(bone)), default=None)
+    return min(found, key=lambda bone: (-kinship(rig, bone, near), len(rig.ancestry(bone))), default=None)
+
+
+def kinship(rig: Rig, bone: int, other: int | None) -> int:
+    """How many ancestors they share."""
+    return 0 if other is None else len({*rig.ancestry(bone)} & {*rig.ancestry(other)})
+
+
+def find_head(rig: Rig, arm: Arm) -> int | None:
+    """Rigify calls it the sixth bone of the spine."""
+    rigify = [bone for bone, name in enumerate(rig.names) if words(name) == ["def", "spine", "006"]]
+    return rigify[0] if rigify else find(rig, "head", arm.shoulder)
+
+
+def find_hips(rig: Rig, arm: Arm) -> int | None:
+    found = (find(rig, word, arm.shoulder) for word in ("hips", "hip", "pelvis", "spine"))
+    return next((bone for bone in found if bone is not None), None)
 
 
 def find_arm(rig: Rig, side: Side) -> Arm:
+    return find_arms(rig, side)[0]
+
+
+def find_arms(rig: Rig, side: Side) -> list[Arm]:
+    """Those that have the most fingers. A rig of several characters has one for each."""
     named = [words(name) for name in rig.names]
     arms = []
     for wrist, parts in enumerate(named):
@@ -51,7 +72,8 @@ def find_arm(rig: Rig, side: Side) -> Arm:
         raise InputError(
             f"no {side.name} arm was found among its bones; expected names like {side.name.title()}ForeArm"
         )
-    return max(arms, key=lambda arm: len(arm.fingers))
+    most = max(len(arm.fingers) for arm in arms)
+    return [arm for arm in arms if len(arm.fingers) == most]
 
 
 def _is_helper(named: list[list[str]], bone: int, parent: int) -> bool:
@@ -60,13 +82,19 @@ def _is_helper(named: list[list[str]], bone: int, parent: int) -> bool:
 
 
 def _fingers(rig: Rig, named: list[list[str]], wrist: int) -> dict[str, list[int]]:
+    def worth(chain: list[int]) -> tuple[bool, int]:
+        return len(chain) >= 3 and "def" in named[chain[0]], len(chain)  # Rigify's DEF bones are what moves the skin
+
+    def tips(bone: int) -> list[int]:
+        return [child for child in rig.children(bone) if not _HELPERS & {*named[child]}]
+
     chains: dict[str, list[int]] = {}
     for bone, parts in enumerate(named):
         finger = _finger(parts)
         if finger and wrist in (line := rig.ancestry(bone)):
             chain = [link for link in reversed(line[: line.index(wrist)]) if _is_phalanx(named[link], finger)]
-            chains[finger] = max(chains.get(finger, []), chain, key=len)
-    return {name: (chain + rig.children(chain[-1]))[:4] for name, chain in chains.items() if len(chain) >= 3}
+            chains[finger] = max(chains.get(finger, []), chain, key=worth)
+    return {name: (chain + tips(chain[-1]))[:4] for name, chain in chains.items() if len(chain) >= 3}
 
 
 def _finger(parts: list[str]) -> str | None:
@@ -78,6 +106,6 @@ def _finger(parts: list[str]) -> str | None:
 
 def _is_phalanx(parts: list[str], finger: str) -> bool:
     """Bones inside the palm have no number, or are called metacarpal. Only the thumb's is one of our joints."""
-    if _finger(parts) != finger or parts[-1] in _FINGER_WORDS or "in" in parts:
+    if _finger(parts) != finger or parts[-1] in _FINGER_WORDS or "in" in parts or _HELPERS & {*parts}:
         return False
     return finger == "thumb" or not ({"metacarpal", "meta", "palm"} & {*parts} or parts[-1] == "0")

@@ -15,6 +15,7 @@ class Rig:
     names: list[str]
     parents: list[int]  # -1 for a root
     transforms: list[np.ndarray]  # each bone relative to its parent: (frames, 4, 4), or (1, 4, 4) if it is still
+    rest: list[np.ndarray] | None = None  # the same before any animation, each (1, 4, 4)
 
     def __post_init__(self) -> None:
         if len(self.names) > MAX_BONES:

@@ -1,49 +1,117 @@
-"""Reads our 50 joints off a rig."""
+"""Reads our 50 joints, and the head's turn, off a rig."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from signstudio.core.body.skeleton import FINGERS, NECK, NOSE, SHOULDERS, SIDES, WRISTS, Side
+from signstudio.core.body.skeleton import FINGERS, JOINTS, LEFT, NECK, NOSE, RIGHT, SHOULDERS, WRISTS, Side
 from signstudio.core.body.vectors import unit
-from signstudio.core.clip.clip import Clip
-from signstudio.core.formats.rigs.names import Arm, find, find_arm
+from signstudio.core.clip.clip import UNNAMED, Clip
+from signstudio.core.formats.hints import Hints
+from signstudio.core.formats.layouts.people import RIVAL, WHO_SIGNS
+from signstudio.core.formats.layouts.solid import with_relaxed_hands
+from signstudio.core.formats.rigs.head import head_turns, nose_places
+from signstudio.core.formats.rigs.names import Arm, find, find_arms, find_head, find_hips, kinship
 from signstudio.core.formats.rigs.rig import Rig
-from signstudio.core.formats.tracking.hands import fill_hand
-from signstudio.core.formats.tracking.orient import orient
+from signstudio.core.formats.tracking.orient import orient, upright
+from signstudio.core.support.errors import InputError, UnclearError
 
 FINGERTIP = 0.85  # of the bone before it
-NOSE_FROM_HEAD = (0.08, 0.28)  # shoulder widths up and forward
 BIND_POSE_JUMP = 0.8  # shoulder widths that a wrist never moves in one frame of real motion
+BIND_POSE_REACH = 1.3  # shoulder widths to the side, beyond which both wrists are only in a T-pose or an A-pose
+STILL = 0.002  # metres
+STATED_UP, DOUBTFUL = np.array([0.0, 1.0, 0.0]), np.cos(np.radians(55))
 
 
-def rig_to_clip(rig: Rig, frames: int, fps: float, format: str, notes: list[str]) -> Clip:
-    known: dict[int, np.ndarray] = {}
-    points, observed = np.zeros((frames, 50, 3)), np.ones((frames, 50), bool)
-    arms = {side: find_arm(rig, side) for side in SIDES}
+def rig_to_clip(
+    rig: Rig, frames: int, fps: float, format: str, hints: Hints, notes: Sequence[str] = (), face: np.ndarray | None = None
+) -> Clip:
+    known, notes = dict[int, np.ndarray](), list(notes)
+    points, observed = np.zeros((frames, JOINTS, 3)), np.ones((frames, JOINTS), bool)
+    arms = _signers_arms(rig, known, hints.person, notes)
     for side, arm in arms.items():
         _place_arm(rig, known, side, arm, points, observed)
-    if (nose := find(rig, "nose")) is not None and (neck := find(rig, "neck")) is not None:
+        if len(arm.fingers) < len(FINGERS):
+            notes.append(f"The rig lacks fingers of the {side.name} hand, which is drawn relaxed.")
+    if any(len(chain) == 3 for arm in arms.values() for chain in arm.fingers.values()):
+        notes.append("The rig has no fingertips; each was put at the end of its last bone.")
+
+    up, head = _up(rig, known, arms), find_head(rig, arms[RIGHT])
+    nose, neck = (find(rig, word, arms[RIGHT].shoulder) for word in ("nose", "neck"))
+    if nose is not None and neck is not None:
         points[:, NOSE], points[:, NECK] = (rig.world(bone, known)[:, :3, 3] for bone in (nose, neck))
     else:
         points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
-        points[:, NOSE] = _nose(rig, known, points)
-    if any(len(chain) == 3 for arm in arms.values() for chain in arm.fingers.values()):
-        notes.append("The rig has no fingertips; each was put at the end of its last bone.")
-    notes += [
-        f"The rig lacks fingers of the {s.name} hand, which is drawn relaxed."
-        for s in SIDES
-        if len(arms[s].fingers) < 5
-    ]
+        points[:, NOSE] = nose_places(None if head is None else rig.world(head, known), points, up)
 
     kept = _without_bind_pose(points, fps)
     if dropped := frames - len(points[kept]):
         notes.append(f"{dropped} frames of the rig's bind pose were left out.")
-    clip = orient(points[kept], fps, format, "rig", notes, observed[kept])
-    for side in SIDES:
-        if len(arms[side].fingers) < 5:
-            wrist, hand = clip.joints[:, side.wrist], clip.joints[:, side.hand]
-            relaxed = fill_hand(hand, np.zeros(len(clip), bool), wrist - clip.joints[:, side.elbow], side)
-            hand[:] = np.where(clip.observed[:, side.hand, None], hand, wrist[:, None] + relaxed)
-    return clip
+    clip = with_relaxed_hands(orient(points[kept], fps, format, "rig", notes, observed[kept], up))
+    turns = None
+    if head is not None and _is_posed(rig, head, neck if nose is None else None):
+        at_rest = replace(rig, transforms=rig.rest or [each[:1] for each in rig.transforms])
+        across = np.subtract(*(at_rest.world(arms[side].shoulder, {})[0, :3, 3] for side in (LEFT, RIGHT)))
+        moving = np.broadcast_to(rig.world(head, known), (frames, 4, 4))[kept]
+        turns = head_turns(moving, at_rest.world(head, {})[0], across, _up(at_rest, {}, arms), clip.source)
+    return replace(clip, head=turns, face=None if face is None else face[kept])
+
+
+def moving_clips(clips: list[Clip]) -> list[Clip]:
+    """Exporters add animations that only hold a pose. They count where nothing moves, unless that is the bind pose."""
+    kept = [clip for clip in clips if np.ptp(clip.joints, axis=0).max() > STILL and not _in_bind_pose(clip)]
+    kept = kept or [clip for clip in clips if not _in_bind_pose(clip)]
+    if not kept:
+        raise InputError("it holds no signing: its arms never leave the rig's bind pose")
+    return kept if len(kept) > 1 else [replace(kept[0], name=UNNAMED)]
+
+
+def _in_bind_pose(clip: Clip) -> bool:
+    width = np.linalg.norm(clip.joints[0, LEFT.shoulder] - clip.joints[0, RIGHT.shoulder])
+    arms_out = np.abs(clip.joints[:, WRISTS, 0]).min() > BIND_POSE_REACH * width
+    return bool(arms_out and np.ptp(clip.joints[:, WRISTS] - clip.joints[:, [NECK]], axis=0).max() < 10 * STILL)
+
+
+def _signers_arms(rig: Rig, known: dict[int, np.ndarray], person: str | None, notes: list[str]) -> dict[Side, Arm]:
+    """Of several characters, the one who moves. Copies of one skeleton move alike, and any of them serves."""
+    rights, lefts = (find_arms(rig, side) for side in (RIGHT, LEFT))
+    pairs = [
+        {RIGHT: right, LEFT: max(lefts, key=lambda left: kinship(rig, left.shoulder, right.shoulder))}
+        for right in rights
+    ]
+    if len(pairs) == 1 or not pairs[0][RIGHT].fingers:
+        return pairs[0]
+    wrists = [[rig.world(arm.wrist, known)[:, :3, 3] for arm in pair.values()] for pair in pairs]
+    movement = np.array([sum(np.abs(np.diff(wrist, axis=0)).sum() for wrist in both) for both in wrists])
+    across = [both[0][:, 0].mean() for both in wrists]
+    rivals = movement[movement > RIVAL * movement.max()]
+    if not person and len(rivals) and rivals.min() < 0.9 * rivals.max():
+        raise UnclearError(WHO_SIGNS)
+    pair = pairs[{"left": np.argmin(across), "right": np.argmax(across), None: movement.argmax()}[person]]
+    notes.append(f"It has several characters; the one with the bone {rig.names[pair[RIGHT].wrist]} was taken.")
+    return pair
+
+
+def _up(rig: Rig, known: dict[int, np.ndarray], arms: dict[Side, Arm]) -> np.ndarray:
+    """+y, as these formats have it, unless the trunk says otherwise."""
+    chest = sum(rig.world(arm.shoulder, known)[:, :3, 3] for arm in arms.values()) / 2
+    hips, head = find_hips(rig, arms[RIGHT]), find_head(rig, arms[RIGHT])
+    if hips is not None:
+        trunk = chest - rig.world(hips, known)[:, :3, 3]
+    elif head is not None:
+        trunk = rig.world(head, known)[:, :3, 3] - chest
+    else:
+        return STATED_UP
+    trunk = unit(np.median(trunk, axis=0), STATED_UP)
+    return STATED_UP if trunk @ STATED_UP > DOUBTFUL else upright(trunk)
+
+
+def _is_posed(rig: Rig, *bones: int | None) -> bool:
+    """Whether any of them is turned from its rest. A head that the animation leaves alone is not a track."""
+    rest = rig.rest or [each[:1] for each in rig.transforms]
+    turned = [np.abs(rig.transforms[bone] - rest[bone])[:, :3, :3].max() for bone in bones if bone is not None]
+    return max(turned) > 1e-3
 
 
 def _place_arm(
@@ -59,21 +127,6 @@ def _place_arm(
             offset = np.append(FINGERTIP * rig.transforms[chain[2]][0, :3, 3], 1)
             points[:, tip] = (rig.world(chain[2], known) @ offset)[:, :3]
         observed[:, tip - 3 : tip + 1] = bool(chain)
-
-
-def _nose(rig: Rig, known: dict[int, np.ndarray], points: np.ndarray) -> np.ndarray:
-    """A point that turns with the head, and is straight before it on average."""
-    head = find(rig, "head")
-    if head is None:
-        head = find(rig, "neck")
-    neck, across = points[:, NECK], np.median(points[:, SHOULDERS[1]] - points[:, SHOULDERS[0]], axis=0)
-    if head is None:  # up is then away from the elbows
-        up = unit(np.median(2 * neck - points[:, 3] - points[:, 6], axis=0))
-        return neck + 0.55 * np.linalg.norm(across) * up + NOSE_FROM_HEAD[1] * np.cross(across, up)
-    world = rig.world(head, known)
-    up = unit(np.median(world[:, :3, 3] - neck, axis=0))
-    offset = NOSE_FROM_HEAD[0] * np.linalg.norm(across) * up + NOSE_FROM_HEAD[1] * np.cross(across, up)
-    return world[:, :3, 3] + world[:, :3, :3] @ (np.linalg.pinv(np.nan_to_num(world[:, :3, :3].mean(axis=0))) @ offset)
 
 
 def _without_bind_pose(points: np.ndarray, fps: float) -> slice:

@@ -26,9 +26,9 @@ def orient(
     convention: Convention,
     notes: list[str],
     observed: np.ndarray | bool = True,
-    spine: np.ndarray | None = None,
+    up: np.ndarray | None = None,
 ) -> Clip:
-    """From (frames, 50, 3) points in any axes. `spine` points up the trunk, if the source has one."""
+    """From (frames, 50, 3) points in any axes. Unless `up` is known, it is the axis nearest the nose."""
     if not np.isfinite(points).all():
         raise InputError("it holds values that are not finite numbers")
     points = points.astype(float)
@@ -37,7 +37,8 @@ def orient(
     if not width > 0:
         raise InputError("the two shoulders are at the same place, so this is not a body")
     origin, across = np.median(points[:, NECK], axis=0), np.median(shoulders, axis=0)
-    up = _up(spine, np.median(points[:, NOSE] - points[:, NECK], axis=0), across)
+    if up is None:
+        up = _nearest_axis(np.median(points[:, NOSE] - points[:, NECK], axis=0), across)
     left = across - up * (across @ up)
     left /= np.linalg.norm(left)
     if convention != "rig" and np.abs(left).max() > SQUARE_ON and np.abs(up).max() == 1:
@@ -75,12 +76,10 @@ def from_source(points: np.ndarray, source: Source) -> np.ndarray:
     return (points - matrix[:, 3]) @ np.linalg.inv(matrix[:, :3]).T
 
 
-def _up(spine: np.ndarray | None, to_nose: np.ndarray, across: np.ndarray) -> np.ndarray:
-    """The axis nearest the spine, or the spine itself in a world that lies askew. The nose is the poorer clue."""
-    if spine is None or not np.linalg.norm(spine) > 0:
-        return _nearest_axis(to_nose, across)
-    spine = spine / np.linalg.norm(spine)
-    return _nearest_axis(spine, across) if np.abs(spine).max() > LEANING else spine
+def upright(trunk: np.ndarray) -> np.ndarray:
+    """The axis nearest to a direction from the hips to the neck, or that direction itself in a world that lies askew."""
+    trunk = trunk / np.linalg.norm(trunk)
+    return np.sign(trunk) * (np.abs(trunk) > LEANING) if np.abs(trunk).max() > LEANING else trunk
 
 
 def _nearest_axis(direction: np.ndarray, but_not: np.ndarray) -> np.ndarray:
