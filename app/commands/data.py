@@ -122,8 +122,10 @@ class _Batch:
 
     def __iter__(self) -> "Iterator[tuple[Path, Clip]]":
         from signstudio.core import stream
+        from signstudio.core.formats.files import read_ahead
         from signstudio.core.formats.hints import rate_was_assumed
 
+        read_ahead(self.files)
         for file in self.files:
             clips = stream(file, **self.hints)
             try:

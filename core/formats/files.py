@@ -12,7 +12,7 @@ import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import GB, HDF5, STAGED, WRITABLE, Format, format_of, reader_of
+from signstudio.core.formats.registry import GB, HDF5, STAGED, VIDEO, WRITABLE, Format, format_of, reader_of
 from signstudio.core.support.atomic import replacing, turn_at
 from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
@@ -49,6 +49,13 @@ def stream(path: str | Path, **hints: Any) -> Iterator[Clip]:
                 return
             named = replace(clip, name=path.stem) if clip.name == UNNAMED and kind != HDF5 else clip
             yield _with_sides(named, given.sides)
+
+
+def read_ahead(paths: Iterable[Path]) -> None:
+    """Before reading many files: track the videos among them side by side, which is much faster than in turn."""
+    videos = [path for path in paths if path.suffix.lower() in VIDEO.extensions]
+    if len(videos) > 1:
+        VIDEO.module.track_ahead(videos)
 
 
 def _with_sides(clip: Clip, sides: str | None) -> Clip:

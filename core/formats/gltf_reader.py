@@ -96,7 +96,9 @@ def _to_clip(gltf: Gltf, curves: _Curves, hints: Hints) -> Clip:
 
 def _morphs(gltf: Gltf, moving: dict[tuple[int, str], np.ndarray]) -> Iterator[Morph]:
     """From meshes' weights, and from the nodes whose x a VRM animation uses as the weight of an expression."""
-    animated = {gltf.content["nodes"][node].get("mesh"): each for (node, part), each in moving.items() if part == "weights"}
+    animated = {
+        gltf.content["nodes"][node].get("mesh"): each for (node, part), each in moving.items() if part == "weights"
+    }
     for mesh, mix in mixes(gltf).items() if animated else ():
         if mesh in animated:
             yield from map(Morph, mix, animated[mesh].T)

@@ -41,6 +41,7 @@ class Format:
 
 HDF5 = Format("HDF5", "hdf5", (".h5", ".hdf5"), 1024 * GB, many=True)
 SKELS = Format("Progressive Transformers", "skels", (".skels",), 32 * GB, True, (".gloss", ".text", ".files"))
+VIDEO = Format("Video", "video", (".mp4", ".mov", ".webm", ".m4v", ".mkv", ".avi", ".mts", ".m2ts"), 8 * GB)
 JSON = Format("JSON landmarks", "json_reader", (".json",), GB // 4)
 TABLE = Format("Tables of landmarks", "table_reader", (".csv", ".tsv"), GB // 2)
 FOLDER = Format("Zipped frames", "folder_reader", (".zip",), GB // 2)
@@ -62,12 +63,13 @@ READABLE = (
     Format("glTF", "gltf_reader", (".glb", ".gltf", ".vrma", ".vrm")),
     Format("FBX", "fbx_reader", (".fbx",)),
     Format("BVH", "bvh_reader", (".bvh",)),
-    Format("Video", "video", (".mp4", ".mov", ".webm", ".m4v", ".mkv", ".avi", ".mts", ".m2ts"), 8 * GB),
+    VIDEO,
 )
 WRITABLE = (
     HDF5,
     SKELS,
     Format("pose-format", "pose_writer", (".pose",)),
+    Format("Lexicon", "lexicon_writer", (".zip",), many=True),
     Format("BVH", "bvh_writer", (".bvh",)),
     GLB,
     Format("ELAN", "elan", (".eaf",)),

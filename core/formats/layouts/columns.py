@@ -67,9 +67,8 @@ def described(recording: Recording, columns: Columns) -> Recording:
     times = next((values for values in _called(columns, _TIMES) if values.shape == (frames,)), None)
     width, height = stated(_WIDTHS), stated(_HEIGHTS)
     fps = stated(_RATES) or (None if times is None else _rate(times, places))
-    return replace(
-        recording, fps=fps, aspect=width / height if width and height and 0.1 <= width / height <= 10 else None
-    )
+    is_a_picture = width and height and min(width, height) > 1 and 0.1 <= width / height <= 10
+    return replace(recording, fps=fps, picture=(width, height) if width and height and is_a_picture else None)
 
 
 def from_array(array: np.ndarray, name: str = UNNAMED) -> Iterator[Recording]:

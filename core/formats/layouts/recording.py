@@ -20,8 +20,8 @@ class Recording:
     name: str = UNNAMED
     format: str = ""  # for the clip's source; if empty, the tracker that the layout belongs to
     fps: float | None = None
-    aspect: float | None = None
-    pixels_across: float | None = None  # given if x and y are square pixels, whatever their size
+    picture: tuple[float, float] | None = None  # its width and height in pixels
+    square_pixels: bool = False  # x and y are known to be in one unit, whatever their size
     named_body: bool = False  # its points had names, and were put in MediaPipe's order
     has_confidence: bool = False  # the third value of each point is known to be one
     glosses: tuple[str, ...] = ()

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from signstudio.core.body.forearms import relaxed_hand
 from signstudio.core.body.skeleton import NECK, SIDES
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.catalogue import SKELETON
 from signstudio.core.formats.layouts.reading import Reading
 from signstudio.core.formats.tracking.face.recover import with_face
-from signstudio.core.formats.tracking.hands import fill_hand
 from signstudio.core.formats.tracking.orient import Convention, from_source, orient, upright
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import fill_gaps
@@ -46,9 +46,7 @@ def with_relaxed_hands(clip: Clip, everywhere_unseen: bool = False) -> Clip:
         unseen = unseen if everywhere_unseen else unseen & unseen.all(axis=0)
         if unseen.any():
             wrist = joints[:, side.wrist]
-            relaxed = wrist[:, None] + fill_hand(
-                joints[:, side.hand], np.zeros(len(clip), bool), wrist - joints[:, side.elbow], side
-            )
+            relaxed = wrist[:, None] + relaxed_hand(wrist - joints[:, side.elbow], side)
             joints[:, side.hand] = np.where(unseen[..., None], relaxed, joints[:, side.hand])
     return replace(clip, joints=joints)
 

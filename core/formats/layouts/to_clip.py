@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SHOULDERS
+from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, ROOTS, SHOULDERS
 from signstudio.core.clip.clip import UNNAMED, Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.catalogue import MEDIAPIPE, REDUCED, SKELETON
@@ -18,11 +18,12 @@ from signstudio.core.formats.layouts.reading import Reading, readings
 from signstudio.core.formats.layouts.recording import WHOLE, Recording
 from signstudio.core.formats.layouts.solid import from_solid
 from signstudio.core.formats.layouts.values import Third, seen_points
-from signstudio.core.formats.mediapipe import HEAD_POINTS, from_fractions
+from signstudio.core.formats.mediapipe import from_fractions
 from signstudio.core.formats.tracking.landmarks import NO_BODY, Landmarks, clean
-from signstudio.core.formats.tracking.plausible import typical
+from signstudio.core.formats.tracking.plausible import is_a_body, typical
 from signstudio.core.support.errors import DAMAGE, InputError
 
+FLAT = 0.03  # of a hand's size; less depth than this is in another unit
 Container = Callable[[Path], Iterable[Recording]]
 
 
@@ -45,8 +46,10 @@ def to_clip(recording: Recording, hints: Hints, neighbours: Iterable[Recording] 
         notes.append(f"Its shape is {parts[WHOLE].shape}, which was read in the {layout} layout.")
     elif not recording.named_body and not recording.format:
         notes.append(f"Its body was read in the {layout} layout.")
-    _, third = judged(recording, readings(parts, recording.named_body)[layout])
+    judged_points, third = judged(recording, readings(parts, recording.named_body)[layout])
     people = [seen_points(readings(each, recording.named_body)[layout], third) for each in recording.people]
+    if not is_a_body(judged_points.joints()[..., : 3 if third == Third.TRUE_DEPTH else 2]):
+        notes.append("Its points do not have a person's proportions, so the file may be mislabelled.")
     reading = _without_padding(signer(people, hints.person, notes))
     hints = replace(hints, fps=hints.frame_rate(notes, recording.fps))
     if reading.face is not None and np.isnan(reading.named(["nose"])).all():
@@ -55,12 +58,12 @@ def to_clip(recording: Recording, hints: Hints, neighbours: Iterable[Recording] 
     format = recording.format or ("array" if reading.order == SKELETON else reading.order.tracker)
     if third == Third.TRUE_DEPTH:
         clip = from_solid(reading, format, hints, notes)
-    elif recording.pixels_across is None and _in_fractions(reading):
-        clip = from_fractions(
-            reading.as_mediapipe(), replace(hints, aspect=hints.aspect or recording.aspect), notes, reading.face
-        )
+    elif not recording.square_pixels and _in_fractions(reading):
+        stated_aspect = recording.picture[0] / recording.picture[1] if recording.picture else None
+        hints = replace(hints, aspect=hints.aspect or stated_aspect)
+        clip = from_fractions(reading.as_mediapipe(), hints, notes, reading.face)
     else:
-        clip = clean(_landmarks(reading, recording.pixels_across, hints, notes), hints.relaxed)
+        clip = clean(_landmarks(reading, recording.picture, hints, notes), hints.relaxed)
     if reading.order == SKELETON and third != Third.TRUE_DEPTH:
         format += "-2d"
     return replace(clip, name=recording.name, glosses=recording.glosses, source=replace(clip.source, format=format))
@@ -91,21 +94,27 @@ def _in_fractions(reading: Reading) -> bool:
     return 0 < typical(shoulders.min(axis=(1, 2))) < typical(shoulders.max(axis=(1, 2))) < 1
 
 
-def _landmarks(reading: Reading, pixels_across: float | None, hints: Hints, notes: list[str]) -> Landmarks:
+def _landmarks(reading: Reading, picture: tuple[float, float] | None, hints: Hints, notes: list[str]) -> Landmarks:
     """From square pixels. MediaPipe's z is 0 at a hand's root, and people may or may not have scaled it with x."""
-    joints = reading.joints()
+    joints, (width, height) = reading.joints(), picture or (1.0, np.inf)
     hands = np.concatenate([joints[:, side.hand] - joints[:, [side.root]] for side in (LEFT, RIGHT)])
     depth, size = typical(np.ptp(hands[..., 2], axis=1)), typical(np.ptp(hands[..., :2], axis=1).max(axis=1))
     as_tracked = typical(np.abs(joints[:, ROOTS, 2])) < 0.1 * depth
-    in_picture_widths = as_tracked and pixels_across is not None and depth < min(1, 0.03 * size)
-    depth_unit = pixels_across if pixels_across and in_picture_widths else 1.0
-    scale_known = as_tracked and 0.03 * size < depth * depth_unit < 3 * size
+    depth_unit = width if as_tracked and depth < min(1, FLAT * size) else 1.0
+    scale_known = as_tracked and FLAT * size < depth * depth_unit < 3 * size
 
-    stretch = hints.aspect if hints.aspect and typical(np.abs(joints[:, SHOULDERS, :2])) < 2 else 1.0
+    shoulders = joints[:, SHOULDERS, :2]
+    stretch = hints.aspect if hints.aspect and typical(np.abs(shoulders)) < 2 else 1.0
     units = (stretch, 1.0, depth_unit)
-    face = reading.face
-    if reading.order == MEDIAPIPE and (face is None or np.isnan(face).all()):
-        face = reading.body[:, HEAD_POINTS]
-    face = None if face is None else face * units
-    fps = hints.frame_rate(notes)
-    return Landmarks(joints * units, fps, "", depth > 0, tuple(notes), units, scale_known, face=face)
+    upright_in_picture = as_tracked and 0 < typical(joints[:, NOSE, 1]) < typical(shoulders[..., 1]) < height
+    return Landmarks(
+        joints * units,
+        hints.frame_rate(notes),
+        format="",
+        has_depth=depth > 0,
+        assumptions=tuple(notes),
+        units=units,
+        depth_scale_known=scale_known,
+        face=None if reading.face is None else reading.face * units,
+        bottom=height if upright_in_picture else np.inf,
+    )

@@ -25,7 +25,13 @@ STATED_UP, DOUBTFUL = np.array([0.0, 1.0, 0.0]), np.cos(np.radians(55))
 
 
 def rig_to_clip(
-    rig: Rig, frames: int, fps: float, format: str, hints: Hints, notes: Sequence[str] = (), face: np.ndarray | None = None
+    rig: Rig,
+    frames: int,
+    fps: float,
+    format: str,
+    hints: Hints,
+    notes: Sequence[str] = (),
+    face: np.ndarray | None = None,
 ) -> Clip:
     known, notes = dict[int, np.ndarray](), list(notes)
     points, observed = np.zeros((frames, JOINTS, 3)), np.ones((frames, JOINTS), bool)
