@@ -12,7 +12,7 @@ import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import GB, HDF5, STAGED, VIDEO, WRITABLE, Format, format_of, reader_of
+from signstudio.core.formats.registry import ELAN, GB, HDF5, STAGED, VIDEO, WRITABLE, Format, format_of, reader_of
 from signstudio.core.support.atomic import replacing, turn_at
 from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
@@ -91,6 +91,8 @@ def save(
                 raise InputError(f"a {path.suffix} file holds one clip; pick one, or write each to its own file")
             turn.enter_context(turn_at(path))
             options: dict[str, Any] = {"shot": shot} if kind in STAGED else {}
+            if kind == ELAN:
+                options = {"destination": path}
             if not overwrite and _existing(path, kind):
                 options = {"existing": path}
             kind.module.write(scratch, chain(first, remaining) if kind.many else first[0], **options)

@@ -6,6 +6,7 @@ import tomllib
 import zipfile
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from signstudio import resources
@@ -23,7 +24,7 @@ def write(path: Path, clips: Iterable[Clip]) -> None:
     rows = csv.writer(index)
     rows.writerow(COLUMNS)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, (gloss, clip) in enumerate((sign for clip in clips for sign in _signs(clip)), start=1):
+        for number, (gloss, clip) in enumerate(chain.from_iterable(map(_signs, clips)), start=1):
             name = f"signs/{number}-{file_name(gloss)}.pose"
             with archive.open(name, "w") as file:
                 to_pose(clip).write(file)
@@ -45,4 +46,4 @@ def _signs(clip: Clip) -> Iterator[tuple[str, Clip]]:
 @cache
 def _spoken_language(signed: str | None) -> str:
     packs = {folder.name: folder / "language.toml" for folder in resources.LANGUAGES.iterdir()}
-    return tomllib.loads(packs[signed].read_text("utf-8")).get("written", "") if signed in packs else ""
+    return tomllib.loads(packs[signed].read_text("utf-8"))["spoken"][0] if signed in packs else ""

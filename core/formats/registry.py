@@ -41,6 +41,7 @@ class Format:
 
 HDF5 = Format("HDF5", "hdf5", (".h5", ".hdf5"), 1024 * GB, many=True)
 SKELS = Format("Progressive Transformers", "skels", (".skels",), 32 * GB, True, (".gloss", ".text", ".files"))
+ELAN = Format("ELAN", "elan.writer", (".eaf",))
 VIDEO = Format("Video", "video", (".mp4", ".mov", ".webm", ".m4v", ".mkv", ".avi", ".mts", ".m2ts"), 8 * GB)
 JSON = Format("JSON landmarks", "json_reader", (".json",), GB // 4)
 TABLE = Format("Tables of landmarks", "table_reader", (".csv", ".tsv"), GB // 2)
@@ -72,7 +73,7 @@ WRITABLE = (
     Format("Lexicon", "lexicon_writer", (".zip",), many=True),
     Format("BVH", "bvh_writer", (".bvh",)),
     GLB,
-    Format("ELAN", "elan", (".eaf",)),
+    ELAN,
     Format("Angles and violations", "angle_table", (".csv",), many=True),
     *PICTURES,
     *CAPTIONS,

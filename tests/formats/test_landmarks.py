@@ -128,7 +128,7 @@ def test_pose_format_reads_and_draws_our_pose_files(tmp_path):
     assert np.corrcoef(wrist[:, 1], CLIP.joints[:, RIGHT.wrist, 1])[0, 1] < -0.999
     (back,) = load(tmp_path / "a.pose")
     assert np.abs(back.joints - CLIP.joints)[..., :2].mean() < 0.002
-    assert hand_error(back.joints, CLIP.joints) < 0.015
+    assert np.abs(back.joints - CLIP.joints).max() < 1e-5
     pytest.importorskip("cv2")
     from pose_format.pose_visualizer import PoseVisualizer
 
