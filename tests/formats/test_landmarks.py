@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from signstudio.core import InputError, load, save
 from signstudio.core.body.skeleton import MIRRORED, RIGHT, WRISTS
-from tests.bodies import SAMPLES, as_mediapipe, hand_error, needs_data, sign
+from tests.bodies import SAMPLES, as_mediapipe, needs_data, sign
 
 CLIP = replace(sign(), glosses=("HÖREND1B", "$ALPHA1:L"), text="zwei Zeichen")
 POINTS = as_mediapipe(CLIP.joints)

@@ -68,7 +68,7 @@ def _aligned(root: Element) -> _Times:
         for slot in root.iter("TIME_SLOT")
         if (value := slot.get("TIME_VALUE"))
     }
-    slots = {}
+    slots: dict[str, tuple[str, str]] = {}
     for tier in root.iter("TIER"):
         own = {
             each.attrib["ANNOTATION_ID"]: (each.attrib["TIME_SLOT_REF1"], each.attrib["TIME_SLOT_REF2"])

@@ -77,7 +77,7 @@ def from_source(points: np.ndarray, source: Source) -> np.ndarray:
 
 
 def upright(trunk: np.ndarray) -> np.ndarray:
-    """The axis nearest to a direction from the hips to the neck, or that direction itself in a world that lies askew."""
+    """The axis nearest to the direction from hips to neck, or that direction itself if the world lies askew."""
     trunk = trunk / np.linalg.norm(trunk)
     return np.sign(trunk) * (np.abs(trunk) > LEANING) if np.abs(trunk).max() > LEANING else trunk
 
