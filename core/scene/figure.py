@@ -10,6 +10,7 @@ from signstudio.core.body.face import NEUTRAL_FACE
 from signstudio.core.body.skeleton import JOINTS
 from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.avatar import Avatar, Poses
+from signstudio.core.support.progress import report
 
 BACKGROUND = (0.105, 0.118, 0.145)
 CHUNK = 32  # frames that are posed at once, which costs little more than one
@@ -40,6 +41,15 @@ def figure(avatar: Avatar, clip: Clip, frame: int) -> Figure:
 def own_joints(avatar: Avatar, clip: Clip, frames: np.ndarray) -> np.ndarray:
     """(frames, 50, 3) where the avatar's joints are."""
     return np.array([_poses(avatar, clip, frame // CHUNK).joints[frame % CHUNK] for frame in frames.tolist()])
+
+
+@lru_cache(2)
+def all_own_joints(avatar: Avatar, clip: Clip) -> np.ndarray:
+    chunks = []
+    for chunk, start in enumerate(range(0, len(clip), CHUNK)):
+        report("Framing", start / len(clip))
+        chunks.append(_poses(avatar, clip, chunk).joints)
+    return np.concatenate(chunks)
 
 
 @lru_cache(24)

@@ -11,7 +11,7 @@ from signstudio.core.refiner.audit import Audit, audit
 from signstudio.core.refiner.refine import refine
 from signstudio.core.scene.cues import Cue, cues
 from signstudio.core.scene.drawing import renderer
-from signstudio.core.scene.figure import BACKGROUND, figure, own_joints
+from signstudio.core.scene.figure import BACKGROUND, all_own_joints, figure
 from signstudio.core.scene.findings import finding_marks, lit
 from signstudio.core.scene.framing import framed
 from signstudio.core.scene.lettering import plate, plate_height, wrapped
@@ -45,7 +45,7 @@ class Film:
         ]
         lines = max((page.text.count("\n") + 1 for pages in self._captions for page in pages), default=0)
         foot = plate_height(lines, self._letters) + self._letters // 2 if lines and shot.publishing else 0
-        joints = [own_joints(self._avatar, report.clip, np.arange(len(report.clip))) for _, report in self._panes]
+        joints = [all_own_joints(self._avatar, report.clip) for _, report in self._panes]
         self.camera = framed(shot.camera, np.concatenate(joints), self._pane_size, shot.publishing, foot)
 
     def __len__(self) -> int:

@@ -16,7 +16,7 @@ from signstudio.core.scene.camera import VIEWS
 
 class Toolbar(Panel):
     def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
-        super().__init__(studio.session.changed, studio.viewpoint.changed)
+        super().__init__(studio.session.changed, studio.viewpoint.changed, studio.cast.changed)
         self.studio = studio
         self.against = explained(QComboBox(), "Compare with", LEFT_PANE)
         self.against.addItems(list(AGAINST.values()))
@@ -25,10 +25,19 @@ class Toolbar(Panel):
         self.view = explained(QComboBox(placeholderText="Free"), "View", why)
         self.view.addItems(list(VIEW_TITLES.values()))
         self.view.activated.connect(lambda place: actions[list(VIEWS)[place]].trigger())
+        self.signer = explained(QComboBox(), "Signer", "Who signs. Drop a .glb or .vrm character here to add your own.")
+        self.signer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.signer.setMinimumContentsLength(7)
+        self.signer.activated.connect(lambda place: studio.cast.choose(studio.cast.options()[place][1]))
         ghost, *switches = (tool(actions[name]) for name in ("ghost", "close_ups", "trails", "mirror"))
-        self.setLayout(row(QLabel(" Compare with"), self.against, ghost, None, self.view, *switches))
+        self.setLayout(row(QLabel(" Compare with"), self.against, ghost, None, self.signer, self.view, *switches))
 
     def follow(self) -> None:
         self.against.setCurrentText(AGAINST[self.studio.session.project.comparison.against])
         camera, views = replace(self.studio.viewpoint.camera, mirrored=False), list(VIEWS.values())
         self.view.setCurrentIndex(views.index(camera) if camera in views else -1)
+        titles, choices = zip(*self.studio.cast.options(), strict=True)
+        if titles != tuple(map(self.signer.itemText, range(self.signer.count()))):
+            self.signer.clear()
+            self.signer.addItems(titles)
+        self.signer.setCurrentIndex(choices.index(self.studio.cast.choice))

@@ -1,12 +1,16 @@
-"""The View menu: where the camera is, and what is drawn besides the figure."""
+"""The View menu: who signs, where the camera is, and what is drawn besides the figure."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from signstudio.app.window import dialogs
+from signstudio.app.window.state.cast import MANNEQUIN, SKELETON, Cast
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.actions import Actions
 from signstudio.core.scene.camera import VIEWS
+from signstudio.core.scene.human.looks import BUILDS, HUMAN, TONES
 
 VIEW_TITLES = {name: name.replace("-", " ").capitalize() for name in VIEWS} | {"signer": "Signer's eye"}
 TURN = 15  # degrees
@@ -25,6 +29,8 @@ def fill_view_menu(menu: QMenu, actions: Actions, studio: Studio) -> None:
         for name, checked in (viewpoint.options | {"mirror": viewpoint.camera.mirrored}).items():
             actions[name].setChecked(checked)
 
+    _fill_signer_menu(menu.addMenu("Si&gner"), actions, studio.cast)
+    menu.addSeparator()
     for number, (name, camera) in enumerate(VIEWS.items(), start=1):
         add(name, VIEW_TITLES[name], f"Ctrl+{number}", partial(viewpoint.look, camera))
     menu.addSeparator()
@@ -45,3 +51,32 @@ def fill_view_menu(menu: QMenu, actions: Actions, studio: Studio) -> None:
         add(f"turn {way}", f"Turn {way.lower()}", f"Ctrl+{way}", partial(turn, *angles), polite=True)
     viewpoint.changed.connect(follow)
     follow()
+
+
+def _fill_signer_menu(menu: QMenu, actions: Actions, cast: Cast) -> None:
+    def restyle(**change: str) -> None:
+        cast.choose(HUMAN, cast.looks._replace(**change))
+
+    def open_character() -> None:
+        for path in dialogs.ask_file(menu, "Character", "Characters (*.glb *.gltf *.vrm)"):
+            cast.open(path)
+
+    def follow() -> None:
+        chosen = cast.choice, *(cast.looks if cast.choice == HUMAN else ())
+        for name in (MANNEQUIN, SKELETON, HUMAN, *BUILDS, *TONES):
+            actions[f"signer {name}"].setChecked(name in chosen)
+
+    def add(to: QMenu, name: str, do: Callable[[], None]) -> None:
+        actions.add(to, f"signer {name}", f"&{name.title()}", "", do).setCheckable(True)
+
+    for choice in (MANNEQUIN, SKELETON, HUMAN):
+        add(menu, choice, partial(cast.choose, choice))
+    actions.add(menu, "character", "Open a &character…", "", open_character)
+    menu.addSeparator()
+    builds, tones = menu.addMenu("The human's &build"), menu.addMenu("The human's s&kin")
+    for build in BUILDS:
+        add(builds, build, partial(restyle, build=build))
+    for tone in TONES:
+        add(tones, tone, partial(restyle, skin=tone))
+    menu.aboutToShow.connect(follow)
+    cast.changed.connect(follow)

@@ -27,6 +27,10 @@ class Viewpoint(QObject):
         self.camera = replace(camera, mirrored=self.camera.mirrored)
         self.changed.emit()
 
+    def show(self, avatar: Avatar | None) -> None:
+        self.avatar = avatar
+        self.changed.emit()
+
     def flip(self) -> None:
         self.camera = replace(self.camera, mirrored=not self.camera.mirrored)
         self.changed.emit()

@@ -11,6 +11,7 @@ from signstudio.core.support.errors import DAMAGE, InputError, blame
 from signstudio.core.support.gltf import GlbBuilder, Gltf
 
 CHARACTER_EXTENSIONS = (".glb", ".gltf", ".vrm")
+POSE_KEYS = 2  # an animation with no more keys than this only holds a pose
 HUMAN_VERSION = 1  # of the cached file; a change in how the human is built needs a new one
 
 
@@ -44,7 +45,9 @@ def is_character(path: Path) -> bool:
     try:
         with blame(path, *DAMAGE):
             content = Gltf(path).content if path.stat().st_size <= MAX_BYTES else {}
-            return bool(content.get("skins") and content.get("meshes") and not content.get("animations"))
+            inputs = [sampler["input"] for each in content.get("animations", ()) for sampler in each["samplers"]]
+            moves = any(content["accessors"][keys]["count"] > POSE_KEYS for keys in inputs)
+            return bool(content.get("skins") and content.get("meshes") and not moves)
     except InputError:
         return False
 

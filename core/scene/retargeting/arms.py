@@ -21,6 +21,7 @@ from signstudio.core.scene.geometry import (
 
 STRAIGHTEST = 0.999  # of an arm's length
 SHRUG = 0.035  # metres that a shoulder rises when the elbow is straight above it
+SLOPE = 0.016  # and that it sinks when the arm hangs
 MOST_STRETCH = 0.05  # metres that a shoulder gives to a hand out of reach
 LAST_TWIST = 2.4  # radians; past this a twist fades, so that it does not flip at half a turn
 
@@ -87,8 +88,9 @@ class Arm:
         self, source: np.ndarray, chest: np.ndarray, stretch: np.ndarray | float = 0.0
     ) -> tuple[np.ndarray, np.ndarray]:
         """Its place and the collar bone's rotation. It follows the clip's shoulder, and rises with the elbow."""
-        raised = smoothstep(-0.5, 1, self._pointing(source)[0][:, 1:2])
-        move = Y * (source[:, self.side.shoulder, 1:2] + SHRUG * raised) + stretch
+        upwards = self._pointing(source)[0][:, 1:2]
+        lift = SHRUG * smoothstep(-0.5, 1, upwards) - SLOPE * smoothstep(-0.3, -1, upwards)
+        move = Y * (source[:, self.side.shoulder, 1:2] + lift) + stretch
         bone = turned(chest, self.shoulder - self.collar)
         collar = swing(bone, bone + move) @ chest if length(self.shoulder - self.collar) > 0.01 else chest
         return turned(chest, self.collar) + turned(collar, self.shoulder - self.collar), collar
