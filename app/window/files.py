@@ -4,18 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from signstudio.app.window import dialogs
 from signstudio.app.window.state.command import command_for
 from signstudio.app.window.state.studio import Studio
+from signstudio.core.formats.avatars.choices import is_character
 from signstudio.core.projects.project import SUFFIX
 from signstudio.core.support.errors import InputError
-
-if TYPE_CHECKING:
-    from signstudio.core.scene.shot import Shot
 
 
 class Files:
@@ -38,7 +35,10 @@ class Files:
     def open(self, paths: list[Path], append: bool = False) -> None:
         """A project replaces the one that is open, and any other files then go into it."""
         projects = [path for path in paths if path.suffix.lower() == SUFFIX]
-        others = [path for path in paths if path not in projects]
+        characters = [path for path in paths if is_character(path)]
+        if characters:
+            self.studio.cast.open(characters[-1])
+        others = [path for path in paths if path not in projects + characters]
         open_others = partial(self.documents.open, others, append) if others else None
         if len(projects) > 1:
             self.documents.failed.emit("A window holds one project, so open one at a time.")
@@ -62,12 +62,15 @@ class Files:
                 self.documents.save_limits(path)
 
     def export(self) -> None:
+        from signstudio.app.window.stage.export_dialog import ask_shot  # brings Pillow
+
         rendering = self.session.rendering
         with self._reporting():
             if rendering and (answer := dialogs.ask_export(self.window, rendering.right.clip.name)):
                 path, both = answer
-                if (overwrite := dialogs.ask_overwrite(self.window, path)) is not None:
-                    self.documents.export(path, overwrite, self._shot(both))
+                overwrite = dialogs.ask_overwrite(self.window, path)
+                if overwrite is not None and (shot := ask_shot(self.window, self.studio, path, both)):
+                    self.documents.export(path, overwrite, shot)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -81,18 +84,6 @@ class Files:
             self.documents.save(path, then, regardless=True)
         elif replacing is not None:
             self.save(renaming=True, then=then)
-
-    def _shot(self, both: bool) -> "Shot | None":
-        """What the panes show now."""
-        from signstudio.core.scene.shot import Pairing, Shot  # brings Pillow
-
-        if (rendering := self.session.rendering) is None:
-            return None
-        left, right = rendering.left, rendering.right
-        pairing = Pairing((left.title, right.title), left.report, left.frame_at)
-        return Shot(
-            self.studio.viewpoint.camera, both, frame=right.frame_at(self.studio.playhead.frame), pairing=pairing
-        )
 
     def copy_command(self) -> None:
         try:

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
 
 from signstudio.app.window.launch import open_window
+from signstudio.app.window.stage.export_dialog import ExportDialog
 from signstudio.app.window.widgets.form import Form
 
 LEFT, PLAIN, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -17,7 +18,12 @@ class User:
         self.qtbot, self.monkeypatch, self.home = qtbot, monkeypatch, home
         self.answers, self.asked = [], []  # the buttons to press in the next questions, and the questions so far
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
+        monkeypatch.setattr(ExportDialog, "exec", lambda dialog: self.in_export_dialog(dialog))
         self.launch()
+
+    def in_export_dialog(self, dialog):
+        """Tests replace this to set something first, or to cancel."""
+        return True
 
     def launch(self, *files):
         self.window = open_window(list(files), self.home)

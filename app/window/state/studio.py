@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from signstudio.app.window.state.autosave import Autosave
+from signstudio.app.window.state.cast import Cast
 from signstudio.app.window.state.catalogue import Catalogue
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.editor import Editor
@@ -27,6 +28,7 @@ class Studio:
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
         self.training = RunMonitor(session)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
+        self.cast = Cast(self.viewpoint, self.documents, self.preferences)
         self._played = ""
         session.rendered.connect(self._cue)
         session.worker.busy_changed.connect(self.playhead.make_way)

@@ -36,6 +36,10 @@ def clothes(base: BaseMesh, skeleton: Skeleton, colour: Colour) -> list[Part]:
     faces, template = triangles(quads), base.template[used]
     values = np.hstack([_loosened(base.vertices[used], template, quads), template, skeleton.weights[used]])
 
+    neck, spine = (_WEIGHTS.start + skeleton.names.index(name) for name in ("Neck", "Spine"))
+    values[:, spine] += 0.7 * values[:, neck]  # a collar lies on the shoulders, and hardly turns with the neck
+    values[:, neck] *= 0.3
+
     legs, leg_faces = cut(values, faces, HEM + 0.05 - template[:, 1])
     shod = smoothstep(-0.73, -0.76, legs[:, _TEMPLATE][:, 1:2])
     leg_colours = (1 - shod) * TROUSERS + shod * SHOES

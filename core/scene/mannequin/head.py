@@ -9,7 +9,7 @@ from signstudio.core.body.face import FACE_NAMES
 from signstudio.core.body.shape import HEAD, PART_NAMES, Shape
 from signstudio.core.scene.avatar import Part
 from signstudio.core.scene.geometry import Z, smoothstep
-from signstudio.core.scene.mannequin.solids import Blend, Solid, as_part, joined
+from signstudio.core.scene.mannequin.solids import Blend, Solid, as_part, directions, joined
 from signstudio.core.scene.mesh import grid_faces, vertex_normals
 
 SKIN = (0.7, 0.72, 0.77)
@@ -38,8 +38,8 @@ class _Band(NamedTuple):
 
 def head_part(shape: Shape, bone: int) -> Part:
     """From a shape whose nose is at the origin."""
-    skull = Blend(shape, [part for part in HEAD if PART_NAMES[part] != "nose"])
-    ball = skull.solid(np.array([0, 0.035, -0.095]), np.linspace(-np.pi / 2, np.pi / 2, 21), 28, bone, SKIN)
+    skull = Blend(shape, [part for part in HEAD if PART_NAMES[part] != "nose"], 0.007)
+    ball = skull.solid(np.array([0, 0.035, -0.095]), directions(np.linspace(-np.pi / 2, np.pi / 2, 21), 28), bone, SKIN)
     expressions = [dict(zip(FACE_NAMES, row, strict=True)) for row in np.eye(len(FACE_NAMES) + 1, len(FACE_NAMES), -1)]
     drawings = [[*_eye(each, "Left"), *_eye(each, "Right"), *_mouth(each)] for each in expressions]
     flat = np.array([np.concatenate([band.points() for band in bands]) for bands in drawings])

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from signstudio.core.body.head import head_matrices
-from signstudio.core.body.shape import PART_NAMES, PARTS, body_shape, torso_axes
+from signstudio.core.body.shape import PART_NAMES, PARTS, TORSO, body_shape, torso_axes
 from signstudio.core.body.shape import Part as BodyPart
 from signstudio.core.body.skeleton import (
     FINGERS,
@@ -22,9 +22,9 @@ from signstudio.core.body.skeleton import (
 )
 from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.avatar import REGION_OF_JOINT, Avatar, Poses, Region
-from signstudio.core.scene.geometry import X, axes_along, inverse, moving, smoothstep
+from signstudio.core.scene.geometry import X, Y, axes_along, inverse, moving, smoothstep
 from signstudio.core.scene.mannequin.head import SKIN, head_part
-from signstudio.core.scene.mannequin.solids import Blend, Solid, as_part, capsule, joined
+from signstudio.core.scene.mannequin.solids import Blend, Solid, as_part, capsule, directions, joined
 
 _TORSO = (0.3, 0.34, 0.43)
 _SLEEVES = {RIGHT: (0.66, 0.46, 0.28), LEFT: (0.28, 0.49, 0.66)}
@@ -44,13 +44,9 @@ class Mannequin(Avatar):
 
     def __init__(self) -> None:
         self.joint_of_bone = np.array([*np.repeat([PARTS[number].joint for number in _CAPSULES], 2), NECK, NOSE])
-        quarter = np.linspace(0, np.pi / 2, 7)
-        centres = np.repeat([[0, -0.5, 0.02], [0, -0.08, 0.02]], len(quarter), axis=0)
-        latitudes = np.concatenate([quarter - np.pi / 2, quarter])
-        torso = Blend(body_shape(REST_POSE), _COLUMNS).solid(centres, latitudes, 28, _TORSO_BONE, _TORSO)
         limbs = [_flesh(PARTS[number], 2 * place) for place, number in enumerate(_CAPSULES)]
         head = head_part(body_shape(REST_POSE - REST_POSE[NOSE]), _HEAD_BONE)
-        self.parts = [as_part("Body", joined([*limbs, torso])), head]
+        self.parts = [as_part("Body", joined([*limbs, _torso()])), head]
 
     def pose(self, clip: Clip, frames: slice) -> Poses:
         joints, head = clip.joints[frames], None if clip.head is None else clip.head[frames]
@@ -97,6 +93,15 @@ def _across(joints: np.ndarray, side: Side | None) -> np.ndarray:
     if side is None:
         return np.broadcast_to([0.5, 0.1, 0.86], joints[:, NECK].shape)
     return side.sign * (joints[:, side.finger("index")] - joints[:, side.finger("little")])
+
+
+def _torso() -> Solid:
+    """With the shoulders as they are at rest. The collar bones' own capsules show where they rise above those."""
+    heights = [*[-0.5] * 6, -0.3, -0.16, -0.1, -0.07, -0.05, -0.035, -0.02, *[-0.005] * 8]
+    latitudes = np.concatenate([np.linspace(-np.pi / 2, 0, 6), np.zeros(7), np.linspace(0, np.pi / 2, 8)])
+    outwards = directions(latitudes, 32, np.interp(heights, [-0.16, -0.05], [1.3, 2.6]))
+    centres = np.outer(heights, Y)
+    return Blend(body_shape(REST_POSE), TORSO, 0.012).solid(centres, outwards, _TORSO_BONE, _TORSO)
 
 
 def _flesh(part: BodyPart, first_bone: int) -> Solid:

@@ -10,8 +10,6 @@ from signstudio.core.scene.avatar import Material, Part
 from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import grid_faces, sphere_points
 
-BLEND = 0.007  # metres over which one capsule runs into the next
-
 
 class Solid(NamedTuple):
     vertices: np.ndarray
@@ -32,29 +30,34 @@ def capsule(first_bone: int, around: int, cap: int, colour: Sequence[float]) -> 
 class Blend:
     """Some capsules of a shape, run together into one smooth surface."""
 
-    def __init__(self, shape: Shape, parts: Sequence[int]) -> None:
-        self._shape, self._parts = shape, parts
+    def __init__(self, shape: Shape, parts: Sequence[int], width: float) -> None:
+        """One runs into the next over `width` metres."""
+        self._shape, self._parts, self._width = shape, parts, width
 
     def meet(self, starts: np.ndarray, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The points and normals at which rays from outside reach it."""
         points = starts
         for _ in range(10):
             surfaces = [self._shape.nearest(points, [part]) for part in self._parts]
-            nearness = np.exp(-np.array([surface.distance for surface in surfaces], float) / BLEND)
-            distance = BLEND * (0.5 - np.log(nearness.sum(axis=0)))  # blending swells it by about this half
+            nearness = np.exp(-np.array([surface.distance for surface in surfaces], float) / self._width)
+            distance = self._width * (0.5 - np.log(nearness.sum(axis=0)))  # blending swells it by about this half
             points = points + distance[:, None] * directions
         normals = np.einsum("pv,pvc->vc", nearness / nearness.sum(axis=0), [surface.normal for surface in surfaces])
         return points, normalised(normals)
 
-    def solid(
-        self, centres: np.ndarray, latitudes: np.ndarray, around: int, bone: int, colour: Sequence[float]
-    ) -> Solid:
-        """A ring of vertices for each latitude, from the bottom up, each as seen from its own centre."""
-        outwards = sphere_points(latitudes, around)[..., [1, 2, 0]]
-        starts = np.reshape(centres, (-1, 1, 3)) + 0.25 * outwards
+    def solid(self, centres: np.ndarray, outwards: np.ndarray, bone: int, colour: Sequence[float]) -> Solid:
+        """The surface in (rings, around, 3) directions, from the bottom up, each ring seen from its own centre."""
+        starts = np.reshape(centres, (-1, 1, 3)) + 0.3 * outwards
         vertices, normals = self.meet(starts.reshape(-1, 3), -outwards.reshape(-1, 3))
-        faces = grid_faces(1, len(latitudes), around, closed=True)
+        faces = grid_faces(1, *outwards.shape[:2], closed=True)
         return Solid(vertices, normals, faces, np.full(len(vertices), bone), np.tile(colour, (len(vertices), 1)))
+
+
+def directions(latitudes: np.ndarray, around: int, wide: np.ndarray | float = 1.0) -> np.ndarray:
+    """Rings about the upright, which crowd towards the sides where they are `wide`."""
+    points = sphere_points(latitudes, around)[..., [1, 2, 0]]
+    points[..., 0] *= np.reshape(wide, (-1, 1))
+    return normalised(points)
 
 
 def joined(solids: Sequence[Solid]) -> Solid:

@@ -39,6 +39,7 @@ class Renderer:
         self._avatar, self._target = _Recent(_UploadedAvatar, 4), _Recent(Target, 16)
         self._skeleton, self._face = Table("skeleton"), Table("face", GL.GL_R32F)
         self._marks, self._shadow_map = Triangles(), ShadowMap(SHADOW_PIXELS)
+        self._placed: Figure | None = None
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
 
@@ -68,7 +69,8 @@ class Renderer:
         if fine:
             uniforms["to_light"] = self._cast_shadows(figure, camera, SHADOW_CASTERS & set(regions))
 
-        margin = min(_margin(*bound, camera, size) for bound in _bounds(figure, ghost, marks))
+        bounds = _bounds(figure, ghost, marks) if width > 8 * MARGIN_STEP else []
+        margin = min((_margin(*bound, camera, size) for bound in bounds), default=0)
         drawn = width - 2 * margin, height
         target = self._target(*drawn, SAMPLES if fine else 0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target.id)
@@ -88,6 +90,9 @@ class Renderer:
         return _padded(self._read(target, drawn, fine), margin, behind)
 
     def _place(self, figure: Figure) -> None:
+        if figure is self._placed:  # a view and its close-ups show one figure
+            return
+        self._placed = figure
         self._skeleton.fill(np.concatenate([figure.matrices, figure.tints[:, None]], axis=1))
         self._face.fill(figure.face)
 
