@@ -24,7 +24,7 @@ from tests.scene.characters import CHILD, write_character
 
 RISING = np.linspace(0, 1, 10)
 CLIP = replace(
-    sign(frames=10, both=True),
+    sign(both=True).at(slice(8, 18)),
     head=head_from_angles(0.5 * RISING, -0.2 * RISING),
     face=RISING[:, None] * expression(jawOpen=0.8, noseSneer=0.3),
     spans=(Span("HELLO", 2, 5), Span("YOU", 6, 9)),

@@ -4,6 +4,7 @@ import numpy as np
 
 from signstudio.core import Clip
 from signstudio.core.body.hand import hand_joints, handshape
+from signstudio.core.body.head import head_matrices
 from signstudio.core.body.skeleton import NOSE, REST_POSE, RIGHT, SIDES
 from signstudio.core.formats.avatars.document import skinned_document
 from signstudio.core.scene.avatar import Material, Part
@@ -60,7 +61,16 @@ def write_character(path, size=1.0, arms=1.0, head=1.0, hands=1.0, chest=1.0, wi
         ball("Snout", 3, on_head(0, 0.04, 0.122), unit * 0.014),
         ball("Lips", 3, on_head(0, 0.005, 0.098), unit * 0.01, morphs=lips),
         ball("Trunk", 1, size * np.array([0, -0.2, 0]), size * chest * np.array([0.15, 0.27, 0.12])),
-        *(ball(name, n, places[n], 0.008 * size) for n, name in enumerate(names) if name.endswith(("Hand", "Index3"))),
+        *(
+            ball("Ball", n, places[n], 0.008 * size)
+            for n, name in enumerate(names)
+            if name.endswith(("Hand", "Index3"))
+        ),
+        *(
+            ball("Sleeve", n, places[n : n + 2].mean(axis=0), 0.03 * size)
+            for n, name in enumerate(names)
+            if "Fore" in name
+        ),
     ]
     builder = GlbBuilder()
     parents = [names.index(parent) if parent else -1 for parent, _ in bones.values()]
@@ -84,8 +94,6 @@ def reaching(pose, side, tip, along, angles=POINTING):
 
 
 def finger_at_lips(head=None):
-    from signstudio.core.body.head import head_matrices
-
     turn = np.eye(3) if head is None else head_matrices(head)
     pose = reaching(REST_POSE, RIGHT, REST_POSE[NOSE] + turn @ (0, -0.034, -0.013), (0.2, 1, -0.35))
     return Clip(pose[None], head=None if head is None else head[None])

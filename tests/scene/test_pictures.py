@@ -45,7 +45,7 @@ def character(tmp_path_factory):
 @pytest.mark.parametrize("name", ["browInnerUp", "browDown", "eyeBlink", "jawOpen", "mouthSmile", "mouthPucker"])
 def test_the_mannequins_expressions_show_at_the_default_size(name):
     rows, _ = np.nonzero(np.abs(picture(showing(**{name: 1})) - picture(REST)).max(axis=-1) > 60)
-    nose = Camera().project(REST_POSE[NOSE], 500, 600)[1]
+    nose = Film(REST).camera.project(REST_POSE[NOSE], 500, 600)[1]
     assert len(rows) > 30
     assert (rows < nose).all() if name.startswith(("brow", "eye")) else (rows > nose).all()
 
@@ -102,7 +102,7 @@ def test_edges_are_smooth_and_keep_their_colour_on_a_clear_background():
     pixels = picture(REST, height=200, background="transparent")
     edge = pixels[(pixels[..., 3] > 30) & (pixels[..., 3] < 100)]
     assert len(edge) > 30
-    assert edge[:, :3].max(axis=1).mean() > 70
+    assert edge[:, :3].max(axis=1).mean() > 45  # multiplied by their opacity, they would average under 25
 
 
 def test_a_long_caption_is_shown_in_turns_below_the_hands():
@@ -121,7 +121,7 @@ def test_a_ray_passes_through_what_is_under_its_pixel(camera):
 
 
 def test_pictures_need_no_display(tmp_path):
-    program = "from signstudio.core import *; from signstudio.core.body.skeleton import *; save('a.png', Clip(REST_POSE[None]))"
+    program = "from signstudio.core import Clip, save; from signstudio.core.body.skeleton import *; save('a.png', Clip(REST_POSE[None]))"
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=bare, capture_output=True, check=True)
     assert (tmp_path / "a.png").stat().st_size > 5000

@@ -132,7 +132,7 @@ class Character(Avatar):
         """Both arms, with the wrists where the contacts want them."""
         theirs = [contacts.touching_points(source[:, side.hand]) for side in SIDES]
         ours = [contacts.touching_points(hand.joints) for hand in hands]
-        between = contacts.spring(theirs[0], theirs[1], ours[0], ours[1])
+        between = contacts.spring(theirs[0], theirs[1], ours[0], ours[1], contacts.FINGER)
         to_body = [
             contacts.combined(
                 contacts.spring(their, source_skin, our, skin),
@@ -148,9 +148,8 @@ class Character(Avatar):
                 posed.append(arm.reaching(wrist + turned(chest, way_out), source, chest))
             for this, other in ((0, 1), (1, 0)):
                 their_forearm = _forearm(source[:, SIDES[other].elbow], source[:, SIDES[other].wrist])
-                to_forearm = contacts.spring(
-                    theirs[this], their_forearm, ours[this], _forearm(*posed[other].joints[1:])
-                )
+                our_forearm = _forearm(*posed[other].joints[1:])
+                to_forearm = contacts.spring(theirs[this], their_forearm, ours[this], our_forearm, contacts.FOREARM)
                 # A hand that was stopped holds its place, and the other comes to it.
                 stopped = (length(posed[this].joints[2] - wanted[this]) / 0.005) ** 2
                 held = contacts.Spring(stopped * springs[this].stiffness, posed[this].joints[2])

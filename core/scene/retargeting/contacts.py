@@ -15,6 +15,7 @@ from signstudio.core.scene.retargeting.outline import TORSO_BEARINGS, TORSO_HEIG
 
 TOUCH = 0.018  # metres within which springs stiffen no more
 FREEDOM = 150 * (TOUCH / 0.16) ** 8  # the pull of a hand's place in the open: as that of 150 springs 16 cm long
+FINGER, FOREARM = 0.008, 0.028  # metres of flesh
 CLEARANCE = 0.004  # metres between a joint and the torso
 
 
@@ -28,11 +29,17 @@ def touching_points(hand: np.ndarray) -> np.ndarray:
     return np.concatenate([hand, (hand[:, :1] + hand[:, KNUCKLES[1:]]) / 2], axis=1)
 
 
-def spring(source_hand: np.ndarray, source_other: np.ndarray, hand: np.ndarray, other: np.ndarray) -> Spring:
-    """All the springs from a hand's points to some others, as one. The character's `hand` is from its wrist."""
+def spring(
+    source_hand: np.ndarray, source_other: np.ndarray, hand: np.ndarray, other: np.ndarray, flesh: float = 0.0
+) -> Spring:
+    """All the springs from a hand's points to some others, as one. The character's `hand` is from its wrist.
+
+    `flesh` is how far the other points lie under their skin.
+    """
     squares = (source_hand**2).sum(axis=-1)[:, :, None] + (source_other**2).sum(axis=-1)[:, None]
     squares -= 2 * source_hand @ source_other.transpose(0, 2, 1)
-    stiffness = np.square(np.square(TOUCH**2 / (squares + TOUCH**2)))
+    gaps = np.maximum(np.sqrt(abs(squares)) - flesh, 0)
+    stiffness = np.square(np.square(TOUCH**2 / (gaps**2 + TOUCH**2)))
     of_hand, of_other = stiffness.sum(axis=2)[..., None], stiffness.sum(axis=1)[..., None]
     total = of_hand.sum(axis=1)
     pulls = (of_hand * (source_hand - hand)).sum(axis=1) + (of_other * (other - source_other)).sum(axis=1)
