@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import av
+import bvhio
 import numpy as np
 import pytest
 
-from signstudio.core import Clip, InputError, load, save
+from signstudio.core import Clip, InputError, save
 from signstudio.core.body.face import FACE_NAMES, expression
-from signstudio.core.body.head import head_from_angles
-from signstudio.core.body.skeleton import RIGHT
+from signstudio.core.body.head import head_from_angles, head_matrices
+from signstudio.core.body.skeleton import NOSE, RIGHT
 from signstudio.core.clip.clip import Span
 from signstudio.core.clip.tiers import TEXT, Annotation, with_tiers
 from signstudio.core.formats.avatars.choices import is_character, load_avatar
@@ -103,13 +104,19 @@ def test_an_exported_character_moves_as_it_is_drawn(tmp_path, change):
     assert (is_character(tmp_path / "a.glb"), is_character(tmp_path / "out.glb")) == (True, False)
 
 
-@pytest.mark.parametrize("extension", ["glb", "bvh"])
-def test_rigs_carry_the_head_and_glb_the_face(tmp_path, extension):
-    save(path := tmp_path / f"a.{extension}", CLIP)
-    (back,) = load(path)
-    assert np.abs(back.joints - CLIP.joints).max() < 1e-3
-    assert np.abs(back.head - CLIP.head).max() < 0.01
-    assert extension == "bvh" or np.abs(back.face - CLIP.face).max() < 1e-4
+def test_the_mannequins_glb_carries_the_head_and_the_face(tmp_path):
+    save(tmp_path / "a.glb", CLIP)
+    world, weights = played(tmp_path / "a.glb", 9)
+    assert np.abs(world["Head"][:3, :3] - head_matrices(CLIP.head[9])).max() < 1e-4
+    assert np.abs(world["Nose"][:3, 3] - CLIP.joints[9, NOSE]).max() < 1e-4
+    assert np.array_equal(weights["Face"], CLIP.face[9])
+
+
+def test_bvh_carries_the_head(tmp_path):
+    save(tmp_path / "a.bvh", CLIP)
+    (head,) = bvhio.readAsHierarchy(str(tmp_path / "a.bvh")).loadPose(9).filter("Head", isEqual=True)
+    turn = head.RotationWorld
+    assert abs(CLIP.head[9] @ (turn.x, turn.y, turn.z, turn.w)) > 0.9999
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,8 @@ def test_a_ray_passes_through_what_is_under_its_pixel(camera):
 
 
 def test_pictures_need_no_display(tmp_path):
-    program = "from signstudio.core import Clip, save; from signstudio.core.body.skeleton import *; save('a.png', Clip(REST_POSE[None]))"
+    np.save(tmp_path / "a.npy", REST.joints)
+    program = "import numpy; from signstudio.core import Clip, save; save('a.png', Clip(numpy.load('a.npy')))"
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=bare, capture_output=True, check=True)
     assert (tmp_path / "a.png").stat().st_size > 5000

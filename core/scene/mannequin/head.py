@@ -59,7 +59,7 @@ def head_part(shape: Shape, bone: int) -> Part:
         )
         if moves.any():
             morphs[name] = moves
-    return as_part("Head", head, morphs)
+    return as_part("Face", head, morphs)
 
 
 def _laid_on(skull: Blend, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ from signstudio.core.scene.geometry import length
 from signstudio.core.scene.retargeting.hands import KNUCKLES
 from signstudio.core.scene.retargeting.outline import TORSO_BEARINGS, TORSO_HEIGHTS
 
-TOUCH = 0.018  # metres within which springs stiffen no more
+TOUCH = 0.014  # metres within which springs stiffen no more
 FREEDOM = 150 * (TOUCH / 0.16) ** 8  # the pull of a hand's place in the open: as that of 150 springs 16 cm long
 FINGER, FOREARM = 0.008, 0.028  # metres of flesh
 CLEARANCE = 0.004  # metres between a joint and the torso
