@@ -6,6 +6,7 @@ import av
 import bvhio
 import numpy as np
 import pytest
+from pyglm import glm
 
 from signstudio.core import Clip, InputError, save
 from signstudio.core.body.face import FACE_NAMES, expression
@@ -114,8 +115,9 @@ def test_the_mannequins_glb_carries_the_head_and_the_face(tmp_path):
 
 def test_bvh_carries_the_head(tmp_path):
     save(tmp_path / "a.bvh", CLIP)
-    (head,) = bvhio.readAsHierarchy(str(tmp_path / "a.bvh")).loadPose(9).filter("Head", isEqual=True)
-    turn = head.RotationWorld
+    root = bvhio.readAsHierarchy(str(tmp_path / "a.bvh"))
+    first, last = (1 * root.loadPose(frame).filter("Head", isEqual=True)[0].RotationWorld for frame in (0, 9))
+    turn = last * glm.inverse(first)
     assert abs(CLIP.head[9] @ (turn.x, turn.y, turn.z, turn.w)) > 0.9999
 
 

@@ -74,7 +74,11 @@ def _missing_expressions(parts: list[Part]) -> list[str]:
     missing = [name for name in FACE_NAMES if not any(name in part.morphs for part in parts)]
     if len(missing) == len(FACE_NAMES):
         return ["It has no ARKit or VRM expressions, so its face stays still."]
-    return [f"It lacks these expressions: {', '.join(missing)}."] if missing else []
+    pairs = {name.removesuffix("Left") for name in missing} & {name.removesuffix("Right") for name in missing}
+    pairs -= {"jaw", "mouth"}  # there the side is the whole of the name
+    stems = {name: name.removesuffix("Left").removesuffix("Right") for name in missing}
+    names = dict.fromkeys(stem if stem in pairs else name for name, stem in stems.items())
+    return [f"It lacks these expressions: {', '.join(names)}."] if missing else []
 
 
 class _Meshes:
