@@ -36,8 +36,8 @@ def from_fractions(points: np.ndarray, hints: Hints, notes: list[str], face: np.
     units = (aspect, 1.0, aspect)
     # Fractions and pixels are told apart by size. In pixels, z may or may not have been scaled with x.
     fractions = bool(np.nanmedian(np.abs(points[:, [11, 12], :2])) < 2)
-    upright_in_picture = 0 < np.median(points[seen, 0, 1]) < np.median(points[seen, 11, 1]) < 1
-    bottom = 1.0 if fractions and upright_in_picture else np.inf
+    in_picture = 0 < np.median(points[seen, 0, 1]) < 1
+    bottom = 1.0 if fractions and in_picture else np.inf
     joints, face = points[:, TO_SKELETON] * units, None if face is None else _with_z(face[: len(points)]) * units
     landmarks = Landmarks(joints, fps, "mediapipe", has_depth, tuple(notes), units, fractions, face, bottom)
     return clean(landmarks, hints.relaxed)

@@ -11,6 +11,7 @@ from signstudio.core.support.timing import fill_gaps, runs, sample, smooth
 JITTER = 0.024  # seconds of blur that calm the tracker's noise
 MEMORY = 0.3  # seconds for which the hand's estimate of the wrist still corrects the body's
 LOWERING = 0.35  # seconds that an arm takes from the edge of the picture to its rest
+NEAR_EDGE = 0.15  # metres above the lowest that it is seen within which a wrist may have left the picture
 RELAXING = 0.15  # seconds that a lowered hand takes to relax
 LOWERED = -0.3  # metres above the neck; a wrist can rest no higher
 SETTLED = 0.06  # metres above its lowest point within which a lowered wrist is at rest
@@ -30,9 +31,7 @@ def whole_body(points: np.ndarray, hands: dict[Side, SeenHand], fps: float, note
             body[:, joint] = REST_POSE[joint, :2]
             notes.append(f"The {JOINT_NAMES[joint].replace('_', ' ')} was never seen and was put at rest.")
     for side in SIDES:
-        gone = _time_from(seen[:, side.wrist], fps) / LOWERING
-        below_shoulder = np.interp(body[:, side.wrist, 1], [-0.1, 0.0], [1, 0])
-        lowered = np.sin(np.pi / 2 * gone.clip(0, 1)) ** 2 * below_shoulder
+        lowered = _out_of_view(body[:, side.wrist, 1], seen[:, side.wrist], fps)
         for joint in (side.elbow, side.wrist):
             at_rest = body[:, NECK] + REST_POSE[joint, :2]
             body[:, joint] += (at_rest - body[:, joint]) * (lowered * ~seen[:, joint])[:, None]
@@ -73,6 +72,16 @@ def _led_by_hand(wrist: np.ndarray, hand: SeenHand, fps: float) -> np.ndarray:
         wrist = wrist + fill_gaps(offset, both) * np.exp(-((_time_from(both, fps) / MEMORY) ** 2))[:, None]
     wrist[hand.frames] = hand.wrist
     return wrist
+
+
+def _out_of_view(height: np.ndarray, seen: np.ndarray, fps: float) -> np.ndarray:
+    """From 0 to 1: how far a wrist has gone to its rest, where it is lost at its lowest and does not soon return."""
+    gone = np.zeros(len(seen), bool)
+    for gap in runs(~seen):
+        lasting = gap.start == 0 or gap.stop == len(seen) or gap.stop - gap.start > 2 * LOWERING * fps
+        gone[gap] = lasting and height[gap].min() < min(height.min() + NEAR_EDGE, 0)
+    progress = (_time_from(seen, fps) / LOWERING).clip(0, 1)
+    return gone * np.sin(np.pi / 2 * progress)
 
 
 def _resting_unseen(height: np.ndarray, seen: np.ndarray, fps: float) -> np.ndarray:

@@ -16,21 +16,19 @@ from signstudio.core.body.skeleton import (
     ROOTS,
     SHOULDER_WIDTH,
     SHOULDERS,
-    SIDES,
-    WRISTS,
 )
 from signstudio.core.clip.clip import Clip, Source, check_fps
 from signstudio.core.formats.tracking.arms import arm_clues, with_arm_depth
 from signstudio.core.formats.tracking.contact import with_contacts
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.filling import whole_body, whole_hand
+from signstudio.core.formats.tracking.glitches import with_leaps_bridged, with_steady_sides, without_guesses
 from signstudio.core.formats.tracking.hands import assign_hands, fit_seen_hands
 from signstudio.core.support.errors import InputError
 
 NO_BODY = "no frame shows a body; both of the signer's shoulders must be in view"
 NO_HANDS = "no frame shows a hand; at least one of the signer's hands must be in view"
 UNTURNED = np.diag([1.0, -1.0, -1.0])  # image axes to ours: y points down there, and z away
-CUT_OFF = 1 / 3  # a hand with more of its points than this below the picture was guessed, not seen
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,7 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     """An upright body facing +z, in metres, with rebuilt depth and two possible hands in every frame."""
     check_fps(landmarks.fps)
     fps, notes = landmarks.fps, list(landmarks.assumptions)
-    points, placement = _upright_points(landmarks, notes)
-    points = assign_hands(points, notes)
+    points, placement = tracked_points(landmarks, notes)
     if np.isnan(points[:, ROOTS, 0]).all():
         raise InputError(NO_HANDS)
     hands, length = fit_seen_hands(points, fps, landmarks.has_depth, landmarks.depth_scale_known)
@@ -109,19 +106,21 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     return replace(clip, joints=joints)
 
 
-def _upright_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, Placement]:
-    """The points that were in the picture, in our axes and metres."""
+def tracked_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, Placement]:
+    """The points that can be believed, each on its own side, in our axes and metres."""
     points = landmarks.points.astype(float)
     if np.isinf(points).any():
         raise InputError("it holds infinite values")
     points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
     placement = _placement(points, notes)
-    guessed = points[..., 1] > landmarks.bottom
-    for side in SIDES:
-        points[guessed[:, side.hand].mean(axis=1) > CUT_OFF, side.hand] = np.nan
-    points[:, ELBOWS + WRISTS] = np.where(guessed[:, ELBOWS + WRISTS, None], np.nan, points[:, ELBOWS + WRISTS])
     points = placement.apply(points)
-    return points[:, MIRRORED] if placement.sides_swapped else points, placement
+    points = with_steady_sides(points[:, MIRRORED] if placement.sides_swapped else points, notes)
+    points, leaps = with_leaps_bridged(points, landmarks.fps)
+    points = assign_hands(points, notes)
+    points[leaps] = np.nan
+    if np.array_equal(placement.axes, UNTURNED):
+        points = without_guesses(points, lowest=(placement.origin[1] - landmarks.bottom) * placement.scale)
+    return points, placement
 
 
 def _placement(points: np.ndarray, notes: list[str]) -> Placement:
