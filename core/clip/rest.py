@@ -57,12 +57,11 @@ def _rest_height(heights: np.ndarray, fps: float) -> float | None:
 
     The last two look like a low hold, so they count only if the clip opens there, or one hand never leaves.
     """
-    floor = float(heights.min())
-    opens_there = heights[: max(2, round(LINGERING * fps))].max() < heights.max(axis=1).min() + SETTLED
-    if opens_there and (lowest := float(heights.max(axis=1).min())) < HIGHEST_REST:
-        if heights.max() > lowest + 4 * SETTLED or lowest < HANGING:
-            return lowest
-    one_stays = heights.max(axis=0).min() < floor + SETTLED and heights.max() > floor + 4 * SETTLED
+    floor, lowest_of_both, top = float(heights.min()), float(heights.max(axis=1).min()), heights.max()
+    opens_there = heights[: max(2, round(LINGERING * fps))].max() < lowest_of_both + SETTLED
+    if opens_there and lowest_of_both < min(HIGHEST_REST, top - 4 * SETTLED):
+        return lowest_of_both
+    one_stays = heights.max(axis=0).min() < floor + SETTLED and top > floor + 4 * SETTLED
     return floor if floor < HANGING or (one_stays and floor < HIGHEST_REST) else None
 
 

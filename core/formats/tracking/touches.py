@@ -1,0 +1,79 @@
+"""Decides whether a hand that lies over the head or the chest in the picture touches it, or is only in front of it.
+
+No clue settles that alone, so each adds to the log odds of a touch. A touch lingers, faces the body, is made with a
+forearm that does not reach far forward, and is seldom made by two hands that work on each other.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, Side
+from signstudio.core.formats.tracking.nearness import NEAR, Approach
+from signstudio.core.support.timing import runs
+
+SLOW = 0.4  # metres a second; a hand that moves faster in the picture is only passing
+USUAL_STAY, LONGEST_STAY = 0.25, 0.6  # seconds
+LEAVING = 0.035  # metres by which a hand draws back from its nearest before it is taken to have let go
+
+
+class Visit(NamedTuple):
+    """What a hand does while it is slow over a part of the body."""
+
+    frames: np.ndarray
+    stay: float  # log of how long, against the usual
+    gap: float  # metres, at the nearest
+    aside: float  # metres outside the part's outline, at the nearest
+    facing: float  # 1 with the palm to the body, -1 with it away
+    pointing: float  # the same for the index finger
+    busy: float  # 1 if the other hand is against it, 0 if it is far
+    ahead: float  # metres from the nose forward to the wrist
+    high: float  # 1 if it reaches the height of the nose, 0 if only that of the chin
+
+
+def head_odds(visit: Visit) -> float:
+    lingering = 1.7 * visit.stay + 0.7 * visit.facing - 1.6 * visit.busy
+    return 0.1 + lingering - 15 * (visit.ahead - 0.125) + 0.9 * visit.high - 70 * visit.aside * (1 - visit.high)
+
+
+def chest_odds(visit: Visit) -> float:
+    towards = max(visit.facing, visit.pointing)
+    return -0.7 + 0.8 * visit.stay + 2 * towards - 1.5 * visit.busy - 40 * (visit.gap - 0.04) - 100 * visit.aside
+
+
+def visits(joints: np.ndarray, side: Side, approach: Approach, fps: float) -> list[Visit]:
+    speed = tip_speed(joints[:, side.hand], fps)
+    around = np.pad(speed, 1, mode="edge")
+    bounces = (speed <= np.minimum(around[:-2], around[2:])) & (speed < 2 * SLOW)
+    slow = (np.flatnonzero(((speed < SLOW) | bounces)[run]) + run.start for run in runs(approach.aside < NEAR))
+    return [_visit(joints, side, approach, frames, fps) for frames in slow if len(frames)]
+
+
+def touching_frames(visit: Visit, approach: Approach) -> np.ndarray:
+    """Those in which the hand is about as near as it comes, since a hand may draw straight back unseen."""
+    return visit.frames[approach.gap[visit.frames] < max(visit.gap, 0) + LEAVING]
+
+
+def tip_speed(hand: np.ndarray, fps: float) -> np.ndarray:
+    """Of the slowest fingertip in the picture, since a hand may turn about the point where it touches."""
+    tips = np.pad(hand[:, 4::4, :2], ((1, 1), (0, 0), (0, 0)), mode="edge")
+    return np.linalg.norm(tips[2:] - tips[:-2], axis=-1).min(axis=1) * fps / 2
+
+
+def _visit(joints: np.ndarray, side: Side, approach: Approach, frames: np.ndarray, fps: float) -> Visit:
+    poses = joints[frames]
+    knuckles = [poses[:, side.finger(name)] - poses[:, side.root] for name in ("index", "little")]
+    palm, index = np.cross(*knuckles) * -side.sign, poses[:, side.finger("index", 3)] - poses[:, side.finger("index")]
+    between = np.linalg.norm(poses[:, RIGHT.hand, None, :2] - poses[:, None, LEFT.hand, :2], axis=-1).min(axis=(1, 2))
+    top = (poses[:, side.hand, 1].max(axis=1) - poses[:, NOSE, 1]).max()
+    return Visit(
+        frames,
+        stay=float(np.log(min(len(frames) / fps, LONGEST_STAY) / USUAL_STAY)),
+        gap=float(approach.gap[frames].min()),
+        aside=max(float(approach.aside[frames].min()), 0),
+        facing=float(np.median(-palm[:, 2] / np.linalg.norm(palm, axis=1))),
+        pointing=float(np.median(-index[:, 2] / np.linalg.norm(index, axis=1))),
+        busy=float(np.interp(np.median(between), [0.04, 0.12], [1, 0])),
+        ahead=float((poses[:, side.wrist, 2] - poses[:, NOSE, 2]).min()),
+        high=float(np.interp(top, [-0.05, 0.01], [0, 1])),
+    )
