@@ -6,6 +6,7 @@ import numpy as np
 
 from signstudio.core.body.skeleton import ELBOWS, SHOULDERS, WRISTS
 from signstudio.core.formats.tracking.least_squares import normal_equations, robust_weight, smooth_step
+from signstudio.core.support.timing import smooth
 
 STEPS = 6
 # Metres, for the upper arm and the forearm.
@@ -15,8 +16,11 @@ HEIGHTS = [-0.56, -0.42, -0.25, 0.0, 0.15, 0.4]
 USUAL_DEPTHS = [0.0, 0.0, 0.04, 0.13, 0.17, 0.12], [0.07, 0.19, 0.27, 0.27, 0.24, 0.14]
 DEPTH_SPREADS = [0.03, 0.05, 0.07, 0.08, 0.08, 0.1], [0.04, 0.09, 0.12, 0.12, 0.12, 0.12]
 # How far each clue is expected to be off, in metres.
-LENGTH_ERROR, ELBOW_ERROR, UNSEEN_ELBOW_ERROR, PINNED = 0.004, 0.015, 0.08, 0.0001
+LENGTH_ERROR, ELBOW_ERROR, UNSEEN_ELBOW_ERROR, BEND_ERROR, PINNED = 0.004, 0.015, 0.08, 0.025, 0.0001
+WRIST_BEND = np.cos(np.radians(65))  # past which a wrist is seldom bent
 CALM_SPEED = 0.35  # metres a second past which a change is taken for a movement and not for noise
+FEW = 20  # sightings of an arm, with which any depth can be made to look sound
+STEADYING = 0.05  # seconds of blur on the wrists' depth, which is far less sure than their place
 DAMPING = 150.0
 
 
@@ -27,6 +31,7 @@ class ArmClues(NamedTuple):
     reaches: np.ndarray  # (frames, 2 sides, 2 bones) how far forward the tracker says each bone reaches, or NaN
     reach_errors: np.ndarray  # (2,) metres by which that is expected to be off
     elbow_seen: np.ndarray  # (frames, 2 sides)
+    depth_trust: float = 0.0  # 1 if the tracker's depth explains most of how the bones shorten in the picture
 
 
 def arm_clues(points: np.ndarray) -> ArmClues:
@@ -48,13 +53,20 @@ def arm_clues(points: np.ndarray) -> ArmClues:
     typical, wobble = np.median(tried, axis=1), tried.std(axis=1)
     best = (wobble**2 + 0.05 * (typical - USUAL_LENGTHS) ** 2).sum(axis=1).argmin()
     lengths = np.maximum(typical[best], longest_looks).clip(SHORTEST, LONGEST)
-    return ArmClues(lengths, reaches * scales[best], 0.01 + 3 * wobble[best], elbow_seen)
+    unexplained = np.mean(wobble[best] / looks[whole].std(axis=0).clip(1e-6)) if whole.sum() > FEW else 1
+    trust = float(np.interp(unexplained, [0.42, 0.58], [1, 0]))
+    return ArmClues(lengths, reaches * scales[best], 0.01 + 3 * wobble[best], elbow_seen, trust)
 
 
-def with_arm_depth(body: np.ndarray, clues: ArmClues, fps: float, keep_wrists: bool = False) -> np.ndarray:
-    """A (frames, 8, 3) body with depth for its wrists, unless they are to be kept, and its elbows placed to suit."""
+def with_arm_depth(
+    body: np.ndarray, clues: ArmClues, pointing: np.ndarray, fps: float, keep_wrists: bool = False
+) -> np.ndarray:
+    """A (frames, 8, 3) body with depth for its wrists, unless they are to be kept, and its elbows placed to suit.
+
+    `pointing` is the (frames, 2, 3) direction of each hand, or zero. A forearm stays within a wrist's bend of it.
+    """
     shoulder, seen_elbow, wrist = (_arm_by_arm(body[:, joints]) for joints in (SHOULDERS, ELBOWS, WRISTS))
-    reaches = _arm_by_arm(clues.reaches)
+    reaches, pointing = _arm_by_arm(clues.reaches), _arm_by_arm(pointing)
     reach_weights = np.isfinite(reaches) / clues.reach_errors
     usual, spread = (
         np.column_stack([np.interp(wrist[:, 1], HEIGHTS, values) for values in table])
@@ -67,12 +79,12 @@ def with_arm_depth(body: np.ndarray, clues: ArmClues, fps: float, keep_wrists: b
         depths = np.where(np.isfinite(reaches).all(axis=1, keepdims=True), reaches.cumsum(axis=1), usual)
     elbow_error = np.where(_arm_by_arm(clues.elbow_seen), ELBOW_ERROR, UNSEEN_ELBOW_ERROR)[:, None]
 
-    # The unknowns are the elbow's x, y and z and the wrist's z. Six clues are linear in them; the lengths are not.
+    # Unknown: the elbow's x, y and z and the wrist's z. Six clues are linear in them; the lengths and bend are not.
     unknowns = np.column_stack([seen_elbow[:, :2], depths])
     linear = np.column_stack([np.eye(4), [0, 0, 1, 0], [0, 0, -1, 1]])
     targets = np.column_stack([seen_elbow[:, :2], usual, np.nan_to_num(reaches)])
     weights = np.column_stack([1 / elbow_error, 1 / elbow_error, 1 / spread, reach_weights])
-    jacobian = np.zeros((len(unknowns), 4, 8))
+    jacobian = np.zeros((len(unknowns), 4, 9))
     jacobian[..., :6] = linear * weights[:, None]
     for _ in range(STEPS):
         elbow, wrist[:, 2] = unknowns[:, :3], unknowns[:, 3]
@@ -80,7 +92,11 @@ def with_arm_depth(body: np.ndarray, clues: ArmClues, fps: float, keep_wrists: b
         lengths = np.linalg.norm(bones, axis=-1).clip(1e-6)
         upper, fore = (bones / lengths[..., None] / LENGTH_ERROR).swapaxes(0, 1)
         jacobian[:, :3, 6], jacobian[:, :3, 7], jacobian[:, 3, 7] = upper, -fore, fore[:, 2]
-        residuals = np.column_stack([(unknowns @ linear - targets) * weights, (lengths - clues.lengths) / LENGTH_ERROR])
+        overbent = np.minimum((bones[:, 1] * pointing).sum(axis=1) - WRIST_BEND * clues.lengths[1], 0) / BEND_ERROR
+        straightening = pointing * (overbent < 0)[:, None] / BEND_ERROR
+        jacobian[:, :3, 8], jacobian[:, 3, 8] = -straightening, straightening[:, 2]
+        stretched = (lengths - clues.lengths) / LENGTH_ERROR
+        residuals = np.column_stack([(unknowns @ linear - targets) * weights, stretched, overbent])
         curvature, gradient = normal_equations(jacobian, residuals)
 
         changes = np.diff(unknowns, axis=0)
@@ -89,7 +105,9 @@ def with_arm_depth(body: np.ndarray, clues: ArmClues, fps: float, keep_wrists: b
         unknowns = unknowns + smooth_step(curvature + DAMPING * np.eye(4), gradient, changes, ties).clip(-0.1, 0.1)
 
     body, unknowns = body.copy(), unknowns.reshape(2, len(body), 4).swapaxes(0, 1)
-    body[:, ELBOWS], body[:, WRISTS, 2] = unknowns[..., :3], unknowns[..., 3]
+    body[:, ELBOWS] = unknowns[..., :3]
+    if not keep_wrists:
+        body[:, WRISTS, 2] = smooth(unknowns[..., 3], STEADYING, fps)
     return body
 
 

@@ -6,21 +6,29 @@ from signstudio.core.body.shape import FOREARMS, HANDS, HEAD, TORSO, Shape, body
 from signstudio.core.body.skeleton import LEFT, RIGHT, SIDES, WRISTS, Side
 from signstudio.core.formats.tracking.least_squares import smooth_step
 from signstudio.core.formats.tracking.nearness import Balls, approach, balls, boxes_meet, gaps_when_shifted
-from signstudio.core.formats.tracking.touches import SLOW, chest_odds, head_odds, tip_speed, touching_frames, visits
+from signstudio.core.formats.tracking.touches import (
+    SLOW,
+    chest_odds,
+    head_odds,
+    odds_against,
+    tip_speed,
+    touching_frames,
+    visits,
+)
 
 LOWEST_SIGN = -0.42  # metres above the neck; a wrist below this is resting
-LOOSE = 0.006  # metres outside an outline at which a hand already looks as if it touches
+TEMPLE = 0.03  # metres; a hand at the very edge of the outline touches this far before the widest point
 # The weights of what is asked of each wrist's shift, as one over the square of the metres that it may miss by.
 STAY, STEADY, TOUCH, KEEP_OUT, SYMMETRY = 1 / 0.05**2, 1 / 0.012**2, 1 / 0.003**2, 1 / 0.001**2, 1 / 0.025**2
 PARTINGS = np.linspace(-0.18, 0.18, 49)  # the shifts of the right hand from the left that are tried
 
 
-def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float) -> np.ndarray:
+def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float, depth_trust: float) -> np.ndarray:
     """(frames, 50, 3) joints whose hands have moved to touch what they seem to, and to enter nothing."""
     shape = body_shape(joints, head)
     touches, floors = np.empty((len(joints), 2, 3)), np.empty((len(joints), 2))
     for index, side in enumerate(SIDES):
-        touches[:, index], floors[:, index] = _against_trunk(shape, joints, side, fps)
+        touches[:, index], floors[:, index] = _against_trunk(shape, joints, side, fps, depth_trust)
 
     partings, firmness = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2], SYMMETRY * _mirrored(joints)
     depths = _shifts(touches[..., 2], floors, partings, firmness, fps)
@@ -36,7 +44,9 @@ def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float) -> np
     return joints
 
 
-def _against_trunk(shape: Shape, joints: np.ndarray, side: Side, fps: float) -> tuple[np.ndarray, np.ndarray]:
+def _against_trunk(
+    shape: Shape, joints: np.ndarray, side: Side, fps: float, depth_trust: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The (frames, 3) shift that makes a hand touch, NaN where it does not, and the least z that keeps it outside."""
     touch, floor = np.full((len(joints), 3), np.nan), np.full(len(joints), -np.inf)
     hand = balls(shape, HANDS[side], 3)
@@ -44,11 +54,11 @@ def _against_trunk(shape: Shape, joints: np.ndarray, side: Side, fps: float) -> 
         near = approach(hand, part)
         floor = np.maximum(floor, np.where(near.aside < 0, -near.gap, -np.inf))
         for visit in visits(joints, side, near, fps):
-            if odds(visit) > 0:
+            if odds(visit) > odds_against(visit, depth_trust):
                 frames = touching_frames(visit, near)
                 frames = frames[joints[frames, side.wrist, 1] > LOWEST_SIGN]
-                share = 1 - LOOSE / np.maximum(near.aside[frames], LOOSE)
-                touch[frames] = np.column_stack([near.across[frames] * share[:, None], -near.gap[frames]])
+                forward = np.interp(near.aside[frames], [-0.01, 0], [0, TEMPLE])
+                touch[frames] = np.column_stack([near.across[frames], forward - near.gap[frames]])
     touch[:, 2] = np.maximum(touch[:, 2], floor)
     return touch, floor
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from signstudio.core.body.forearms import forearm_axes
-from signstudio.core.body.hand import RELAXED, hand_joints
+from signstudio.core.body.hand import HIGHEST, LOWEST, RELAXED, hand_joints
 from signstudio.core.body.skeleton import JOINT_NAMES, NECK, REST_POSE, SIDES, Side
 from signstudio.core.formats.tracking.hands import SeenHand
 from signstudio.core.support.timing import fill_gaps, runs, sample, smooth
 
-JITTER = 0.024  # seconds of blur that calm the tracker's noise
+JITTER = 0.032  # seconds of blur that calm the tracker's noise
 MEMORY = 0.3  # seconds for which the hand's estimate of the wrist still corrects the body's
 LOWERING = 0.35  # seconds that an arm takes from the edge of the picture to its rest
 NEAR_EDGE = 0.15  # metres above the lowest that it is seen within which a wrist may have left the picture
@@ -35,7 +35,7 @@ def whole_body(points: np.ndarray, hands: dict[Side, SeenHand], fps: float, note
         for joint in (side.elbow, side.wrist):
             at_rest = body[:, NECK] + REST_POSE[joint, :2]
             body[:, joint] += (at_rest - body[:, joint]) * (lowered * ~seen[:, joint])[:, None]
-    return smooth(body, JITTER, fps)
+    return calmed(body, fps)
 
 
 def whole_hand(
@@ -59,8 +59,14 @@ def whole_hand(
         travel = np.cumsum(steps + DRIFT / fps)
         between = np.interp(travel, travel[known], np.arange(known.sum()))
         angles, bends = sample(angles[known], between), sample(_continuous(bends[known]), between)
-    turns = smooth(_continuous((forearm * Rotation.from_quat(bends)).as_quat()), JITTER, fps)
-    return hand_joints(smooth(angles, JITTER, fps), side, Rotation.from_quat(turns).as_matrix(), length)
+    turns = calmed(_continuous((forearm * Rotation.from_quat(bends)).as_quat()), fps)
+    return hand_joints(calmed(angles, fps).clip(LOWEST, HIGHEST), side, Rotation.from_quat(turns).as_matrix(), length)
+
+
+def calmed(values: np.ndarray, fps: float) -> np.ndarray:
+    """Without the tracker's jitter. A blur of what the first blur took is put back, which spares quick movements."""
+    blurred = smooth(values, JITTER, fps)
+    return blurred + smooth(values - blurred, JITTER, fps)
 
 
 def _led_by_hand(wrist: np.ndarray, hand: SeenHand, fps: float) -> np.ndarray:

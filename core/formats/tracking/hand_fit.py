@@ -9,10 +9,10 @@ from signstudio.core.body.skeleton import FINGERS, HAND_PARENTS
 from signstudio.core.formats.tracking.least_squares import normal_equations, robust_weight, smooth_step
 
 STEPS = 5
-# How far each clue is expected to be off, in metres. Trackers place the wrist and the thumb's base by eye.
-PICTURE_ERROR = np.array([0.006, 0.009, 0.005, *[0.0035] * 18])
+# How far each clue is expected to be off, in metres. Trackers place the thumb's base by eye.
+PICTURE_ERROR = np.array([0.0035, 0.007, 0.005, *[0.0035] * 18])
 BONE_DEPTH_ERROR = np.array([0.014, 0.008, 0.008, 0.008, *[0.012, 0.007, 0.007, 0.007] * 4])
-SIZE_ERROR = 0.05  # share by which a hand looks larger or smaller as it nears or leaves the camera
+SIZE_ERROR = 0.03  # share by which a hand looks larger or smaller as it nears or leaves the camera
 # The unknowns of a frame, with the speed a second past which a change is taken for a movement and not for noise.
 TURN, SIZE, ANGLES = slice(0, 3), 3, slice(4, 25)
 CALM_SPEEDS = np.array([*[1.2] * 3, 0.3, *[2.5] * 21])

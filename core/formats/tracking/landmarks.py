@@ -80,8 +80,10 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     joints, observed = np.zeros_like(points), np.isfinite(points[..., :2]).all(axis=-1)
     joints[:, :8, :2] = whole_body(points, hands, fps, notes)
     joints[:, NOSE, 2] = REST_POSE[NOSE, 2]
-    clues = arm_clues(points)
-    joints[:, :8] = with_arm_depth(joints[:, :8], clues, fps)
+    clues, pointing = arm_clues(points), np.zeros((len(points), 2, 3))
+    for index, hand in enumerate(hands.values()):
+        pointing[hand.frames, index] = hand.rotation[..., 2]
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, pointing, fps)
     notes.append("Arm depth was rebuilt from how short each bone looks, and from what the hands seem to touch.")
     notes.append(f"A hand {length * 100:.1f} cm long was fitted to the landmarks.")
     if not landmarks.has_depth:
@@ -101,8 +103,8 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     clip = Clip(joints, fps, observed=observed, source=source)
     if landmarks.face is not None:
         clip = with_face(clip, placement.apply(landmarks.face))
-    joints = with_contacts(joints, clip.head, fps)
-    joints[:, :8] = with_arm_depth(joints[:, :8], clues, fps, keep_wrists=True)
+    joints = with_contacts(joints, clip.head, fps, clues.depth_trust)
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, pointing, fps, keep_wrists=True)
     return replace(clip, joints=joints)
 
 

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, Side
+from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, WRISTS, Side
+from signstudio.core.body.vectors import unit
 from signstudio.core.formats.tracking.nearness import NEAR, Approach
 from signstudio.core.support.timing import runs
 
 SLOW = 0.4  # metres a second; a hand that moves faster in the picture is only passing
 USUAL_STAY, LONGEST_STAY = 0.25, 0.6  # seconds
+MIDDLE_OF_HEAD = (0.0, 0.03, -0.09)  # from the nose
 LEAVING = 0.035  # metres by which a hand draws back from its nearest before it is taken to have let go
 
 
@@ -24,21 +26,27 @@ class Visit(NamedTuple):
     stay: float  # log of how long, against the usual
     gap: float  # metres, at the nearest
     aside: float  # metres outside the part's outline, at the nearest
-    facing: float  # 1 with the palm to the body, -1 with it away
-    pointing: float  # the same for the index finger
-    busy: float  # 1 if the other hand is against it, 0 if it is far
+    facing_head: float  # 1 with the palm to the middle of the head, -1 with it away
+    facing_back: float  # 1 with the palm or the index finger towards the signer, -1 with both away
+    busy: float  # 1 if the other hand is against it, less if that is only raised, 0 if it rests or mirrors this one
     ahead: float  # metres from the nose forward to the wrist
     high: float  # 1 if it reaches the height of the nose, 0 if only that of the chin
 
 
 def head_odds(visit: Visit) -> float:
-    lingering = 1.7 * visit.stay + 0.7 * visit.facing - 1.6 * visit.busy
-    return 0.1 + lingering - 15 * (visit.ahead - 0.125) + 0.9 * visit.high - 70 * visit.aside * (1 - visit.high)
+    manner = 1.7 * visit.stay + 0.9 * visit.facing_head - 2.2 * visit.busy
+    place = 0.7 * visit.high - 15 * (visit.ahead - 0.14) - 50 * visit.aside * (1 - visit.high)
+    return -0.4 + manner + place
 
 
 def chest_odds(visit: Visit) -> float:
-    towards = max(visit.facing, visit.pointing)
-    return -0.7 + 0.8 * visit.stay + 2 * towards - 1.5 * visit.busy - 40 * (visit.gap - 0.04) - 100 * visit.aside
+    manner = 0.8 * visit.stay + 2 * visit.facing_back - 2.2 * visit.busy
+    return -1.2 + manner - 40 * (visit.gap - 0.04) - 100 * visit.aside
+
+
+def odds_against(visit: Visit, depth_trust: float) -> float:
+    """Where the tracker's own depth has proved sound, a plain gap is believed."""
+    return depth_trust * 40 * max(visit.gap - 0.04, 0)
 
 
 def visits(joints: np.ndarray, side: Side, approach: Approach, fps: float) -> list[Visit]:
@@ -62,18 +70,32 @@ def tip_speed(hand: np.ndarray, fps: float) -> np.ndarray:
 
 def _visit(joints: np.ndarray, side: Side, approach: Approach, frames: np.ndarray, fps: float) -> Visit:
     poses = joints[frames]
-    knuckles = [poses[:, side.finger(name)] - poses[:, side.root] for name in ("index", "little")]
-    palm, index = np.cross(*knuckles) * -side.sign, poses[:, side.finger("index", 3)] - poses[:, side.finger("index")]
-    between = np.linalg.norm(poses[:, RIGHT.hand, None, :2] - poses[:, None, LEFT.hand, :2], axis=-1).min(axis=(1, 2))
+    root, index, little = poses[:, side.root], poses[:, side.finger("index")], poses[:, side.finger("little")]
+    palm = _unit(np.cross(index - root, little - root) * -side.sign)
+    pointing = _unit(poses[:, side.finger("index", 3)] - index)
+    if_touching = (index + little) / 2 - approach.gap[frames, None] * [0, 0, 1]
+    to_head = _unit(poses[:, NOSE] + MIDDLE_OF_HEAD - if_touching)
     top = (poses[:, side.hand, 1].max(axis=1) - poses[:, NOSE, 1]).max()
     return Visit(
         frames,
         stay=float(np.log(min(len(frames) / fps, LONGEST_STAY) / USUAL_STAY)),
         gap=float(approach.gap[frames].min()),
         aside=max(float(approach.aside[frames].min()), 0),
-        facing=float(np.median(-palm[:, 2] / np.linalg.norm(palm, axis=1))),
-        pointing=float(np.median(-index[:, 2] / np.linalg.norm(index, axis=1))),
-        busy=float(np.interp(np.median(between), [0.04, 0.12], [1, 0])),
-        ahead=float((poses[:, side.wrist, 2] - poses[:, NOSE, 2]).min()),
+        facing_head=float(np.median((palm * to_head).sum(axis=1))),
+        facing_back=float(np.median(-np.minimum(palm[:, 2], pointing[:, 2]))),
+        busy=_busy(poses),
+        ahead=float(np.median(poses[:, side.wrist, 2] - poses[:, NOSE, 2])),
         high=float(np.interp(top, [-0.05, 0.01], [0, 1])),
     )
+
+
+def _busy(poses: np.ndarray) -> float:
+    between = np.linalg.norm(poses[:, RIGHT.hand, None, :2] - poses[:, None, LEFT.hand, :2], axis=-1).min(axis=(1, 2))
+    heights = poses[:, WRISTS, 1]
+    both_raised = np.interp(heights.min(axis=1), [-0.35, -0.25], [0, 1])
+    unlike = np.interp(np.ptp(heights, axis=1), [0.03, 0.08], [0, 1])
+    return float(np.median(np.maximum(np.interp(between, [0.04, 0.12], [1, 0]), 0.5 * both_raised * unlike)))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return unit(vectors.T).T
