@@ -8,7 +8,7 @@ from signstudio.core.body.skeleton import JOINT_NAMES, NECK, REST_POSE, SIDES, S
 from signstudio.core.formats.tracking.hands import SeenHand
 from signstudio.core.support.timing import fill_gaps, runs, sample, smooth
 
-JITTER = 0.032  # seconds of blur that calm the tracker's noise
+JITTER = 0.028  # seconds of blur that calm the tracker's noise
 MEMORY = 0.3  # seconds for which the hand's estimate of the wrist still corrects the body's
 LOWERING = 0.35  # seconds that an arm takes from the edge of the picture to its rest
 NEAR_EDGE = 0.15  # metres above the lowest that it is seen within which a wrist may have left the picture
