@@ -8,7 +8,6 @@ from signstudio.core.formats.tracking.landmarks import NO_BODY, Landmarks, clean
 from signstudio.core.support.errors import InputError
 
 TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
-HEAD_POINTS = slice(11)  # the body's nose, eyes, ears and mouth
 # Each common shape of picture, and how far from it, in log ratio, an estimate may be and still be taken for it.
 COMMON_ASPECTS = {(16, 9): 0.16, (9, 16): 0.16, (4, 3): 0.07, (1, 1): 0.07, (3, 4): 0.04}
 WIDEST = 16 / 9  # cameras are rarely wider, so an estimate past this shows a long neck, not a wide picture

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.forearms import relaxed_hand
 from signstudio.core.body.hand import HUMAN_LENGTHS, hand_joints
 from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SIDES, WRISTS, Side
 from signstudio.core.formats.tracking.hand_depth import with_true_depth, with_usual_depth_scale
@@ -91,8 +90,3 @@ def _trusted(fit: HandFit, waits: np.ndarray) -> np.ndarray:
     jumps = (turned(1) > FLIPPED) & (waits < 0.1)
     trusted[1:-1] &= ~(jumps[:-1] & jumps[1:] & (turned(2) < FLIPPED / 2))
     return trusted if trusted.any() else ~trusted
-
-
-def fill_hand(hand: np.ndarray, seen: np.ndarray, forearm: np.ndarray, side: Side) -> np.ndarray:
-    """A (frames, 21, 3) wrist-relative hand, relaxed where it was not seen."""
-    return np.where(seen[:, None, None], hand, relaxed_hand(forearm, side))
