@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.skeleton import ELBOWS, SHOULDERS, WRISTS
+from signstudio.core.body.shape import TORSO, Shape, body_shape
+from signstudio.core.body.skeleton import ELBOWS, JOINTS, SHOULDERS, WRISTS
 from signstudio.core.formats.tracking.least_squares import normal_equations, robust_weight, smooth_step
 from signstudio.core.support.timing import smooth
 
@@ -16,12 +17,16 @@ HEIGHTS = [-0.56, -0.42, -0.25, 0.0, 0.15, 0.4]
 USUAL_DEPTHS = [0.0, 0.0, 0.04, 0.13, 0.17, 0.12], [0.07, 0.19, 0.27, 0.27, 0.24, 0.14]
 DEPTH_SPREADS = [0.03, 0.05, 0.07, 0.08, 0.08, 0.1], [0.04, 0.09, 0.12, 0.12, 0.12, 0.12]
 # How far each clue is expected to be off, in metres.
-LENGTH_ERROR, ELBOW_ERROR, UNSEEN_ELBOW_ERROR, BEND_ERROR, PINNED = 0.004, 0.015, 0.08, 0.025, 0.0001
+ELBOW_ERROR, UNSEEN_ELBOW_ERROR, PINNED = 0.015, 0.08, 0.0001
+LENGTH_ERROR, BEND_ERROR, INSIDE_ERROR = 0.004, 0.025, 0.005
+ARM_RADIUS, TORSO_MIDDLE = 0.036, 0.03  # metres; the second is a z just before the torso's axis
 WRIST_BEND = np.cos(np.radians(65))  # past which a wrist is seldom bent
 CALM_SPEED = 0.35  # metres a second past which a change is taken for a movement and not for noise
 FEW = 20  # sightings of an arm, with which any depth can be made to look sound
 STEADYING = 0.05  # seconds of blur on the wrists' depth, which is far less sure than their place
 DAMPING = 150.0
+# What is measured directly: each unknown, then how far the upper arm and the forearm reach forward.
+_MEASURED = np.column_stack([np.eye(4), [0, 0, 1, 0], [0, 0, -1, 1]])
 
 
 class ArmClues(NamedTuple):
@@ -63,11 +68,12 @@ def with_arm_depth(
 ) -> np.ndarray:
     """A (frames, 8, 3) body with depth for its wrists, unless they are to be kept, and its elbows placed to suit.
 
-    `pointing` is the (frames, 2, 3) direction of each hand, or zero. A forearm stays within a wrist's bend of it.
+    `pointing` is the (frames, 2, 3) direction of each hand, or zero. The unknowns of an arm are its elbow's x, y and z
+    and its wrist's z.
     """
     shoulder, seen_elbow, wrist = (_arm_by_arm(body[:, joints]) for joints in (SHOULDERS, ELBOWS, WRISTS))
     reaches, pointing = _arm_by_arm(clues.reaches), _arm_by_arm(pointing)
-    reach_weights = np.isfinite(reaches) / clues.reach_errors
+    torso = body_shape(np.pad(np.concatenate([body, body]), ((0, 0), (0, JOINTS - 8), (0, 0))))
     usual, spread = (
         np.column_stack([np.interp(wrist[:, 1], HEIGHTS, values) for values in table])
         for table in (USUAL_DEPTHS, DEPTH_SPREADS)
@@ -78,25 +84,20 @@ def with_arm_depth(
     else:
         depths = np.where(np.isfinite(reaches).all(axis=1, keepdims=True), reaches.cumsum(axis=1), usual)
     elbow_error = np.where(_arm_by_arm(clues.elbow_seen), ELBOW_ERROR, UNSEEN_ELBOW_ERROR)[:, None]
-
-    # Unknown: the elbow's x, y and z and the wrist's z. Six clues are linear in them; the lengths and bend are not.
-    unknowns = np.column_stack([seen_elbow[:, :2], depths])
-    linear = np.column_stack([np.eye(4), [0, 0, 1, 0], [0, 0, -1, 1]])
     targets = np.column_stack([seen_elbow[:, :2], usual, np.nan_to_num(reaches)])
-    weights = np.column_stack([1 / elbow_error, 1 / elbow_error, 1 / spread, reach_weights])
-    jacobian = np.zeros((len(unknowns), 4, 9))
-    jacobian[..., :6] = linear * weights[:, None]
+    weights = np.column_stack([1 / elbow_error, 1 / elbow_error, 1 / spread, np.isfinite(reaches) / clues.reach_errors])
+
+    unknowns = np.column_stack([seen_elbow[:, :2], depths])
     for _ in range(STEPS):
         elbow, wrist[:, 2] = unknowns[:, :3], unknowns[:, 3]
-        bones = np.stack([elbow - shoulder, wrist - elbow], axis=1)
-        lengths = np.linalg.norm(bones, axis=-1).clip(1e-6)
-        upper, fore = (bones / lengths[..., None] / LENGTH_ERROR).swapaxes(0, 1)
-        jacobian[:, :3, 6], jacobian[:, :3, 7], jacobian[:, 3, 7] = upper, -fore, fore[:, 2]
-        overbent = np.minimum((bones[:, 1] * pointing).sum(axis=1) - WRIST_BEND * clues.lengths[1], 0) / BEND_ERROR
-        straightening = pointing * (overbent < 0)[:, None] / BEND_ERROR
-        jacobian[:, :3, 8], jacobian[:, 3, 8] = -straightening, straightening[:, 2]
-        stretched = (lengths - clues.lengths) / LENGTH_ERROR
-        residuals = np.column_stack([(unknowns @ linear - targets) * weights, stretched, overbent])
+        terms = [
+            _length(elbow - shoulder, clues.lengths[0], by_elbow=1, by_wrist=0),
+            _length(wrist - elbow, clues.lengths[1], by_elbow=-1, by_wrist=1),
+            _wrist_bend(wrist - elbow, pointing, clues.lengths[1]),
+            *(_outside(torso, elbow, wrist, along) for along in (0.0, 0.4, 0.75)),
+        ]
+        residuals = np.column_stack([(unknowns @ _MEASURED - targets) * weights, *(term.residual for term in terms)])
+        jacobian = np.dstack([_MEASURED * weights[:, None], *(term.slopes for term in terms)])
         curvature, gradient = normal_equations(jacobian, residuals)
 
         changes = np.diff(unknowns, axis=0)
@@ -109,6 +110,36 @@ def with_arm_depth(
     if not keep_wrists:
         body[:, WRISTS, 2] = smooth(unknowns[..., 3], STEADYING, fps)
     return body
+
+
+class _Term(NamedTuple):
+    """Something that should be zero, over its expected error, and its (frames, 4) slopes against the unknowns."""
+
+    residual: np.ndarray
+    slopes: np.ndarray
+
+
+def _term(residual: np.ndarray, direction: np.ndarray, by_elbow: float, by_wrist: float, error: float) -> _Term:
+    return _Term(residual / error, np.column_stack([by_elbow * direction, by_wrist * direction[:, 2]]) / error)
+
+
+def _length(bone: np.ndarray, wanted: float, by_elbow: float, by_wrist: float) -> _Term:
+    length = np.linalg.norm(bone, axis=1).clip(1e-6)
+    return _term(length - wanted, bone / length[:, None], by_elbow, by_wrist, LENGTH_ERROR)
+
+
+def _wrist_bend(forearm: np.ndarray, pointing: np.ndarray, length: float) -> _Term:
+    overbent = np.minimum((forearm * pointing).sum(axis=1) - WRIST_BEND * length, 0)
+    return _term(overbent, pointing * (overbent < 0)[:, None], -1, 1, BEND_ERROR)
+
+
+def _outside(torso: Shape, elbow: np.ndarray, wrist: np.ndarray, along: float) -> _Term:
+    """Keeps a point of the forearm beside the torso or before it, since what was seen cannot be behind."""
+    point = elbow + along * (wrist - elbow)
+    point[:, 2] = np.maximum(point[:, 2], TORSO_MIDDLE)
+    skin = torso.nearest(point[:, None], TORSO)
+    inside = np.minimum(skin.distance[:, 0] - ARM_RADIUS, 0)
+    return _term(inside, skin.normal[:, 0] * (inside < 0)[:, None], 1 - along, along, INSIDE_ERROR)
 
 
 def _arm_by_arm(values: np.ndarray) -> np.ndarray:
