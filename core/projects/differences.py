@@ -5,6 +5,7 @@ import numpy as np
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.evaluation.metrics.motion import change
 from signstudio.core.projects.rendering import Version
+from signstudio.core.refiner.checks import ANGLES, OVERLAPS, TURNS
 
 
 def measures(version: Version) -> dict[str, str]:
@@ -19,7 +20,8 @@ def measures(version: Version) -> dict[str, str]:
         "Length": f"{clip.seconds:.2f} s",
         "Violations": f"{report.count:,}",
         "Frames with one": f"{report.broken_frames / len(clip):.0%}",
-        "Worst": f"{report.violations.max():.1f}°",
+        "Worst angle": f"{report.excess[:, ANGLES + TURNS].max():.1f}°",
+        "Deepest overlap": f"{report.readings[:, OVERLAPS].max():.1f} mm",
         "Bone drift": f"{report.mean_bone_error:.1%}",
         "Wrist speed": wrist_motion(1, "m/s"),
         "Wrist acceleration": wrist_motion(2, "m/s²"),

@@ -58,22 +58,9 @@ class Rendering:
     def frames(self) -> int:
         return max(len(self.left.frames), len(self.right.frames))
 
-    @cached_property
-    def violations(self) -> np.ndarray:
-        """(2, frames, 43) degrees outside the limits, on the left and on the right."""
-        both = np.zeros((2, self.frames, self.right.report.violations.shape[1]), np.float32)
-        for side, version in zip(both, (self.left, self.right), strict=True):
-            side[: len(version.frames)] = version.report.violations[version.frames]
-        return both
-
-    @cached_property
+    @property
     def extents(self) -> dict[int, tuple[int, int]]:
-        """The frames of each sign, by its place in the sentence. A clip with no spans is one sign."""
-        clip, found = self.right.clip, dict[int, tuple[int, int]]()
-        for span, place in zip(clip.spans, self.performance.owners, strict=True):
-            found[place] = found.get(place, (span.start,))[0], span.end
-        first = next(place for place, item in enumerate(self.project.sentence.items) if item.kind != "pause")
-        return found or {first: (0, len(clip))}
+        return self.performance.extents
 
     def gap_before(self, place: int) -> int:
         """The frames of the transition that leads to a sign, which come after any pause."""
@@ -110,22 +97,6 @@ class Rendering:
         place = np.searchsorted(onsets, here) - 1 if backwards else np.searchsorted(onsets, here, "right")
         return self.finding(*divmod(int(onsets[place % len(onsets)]), len(CHECKS)))
 
-    def worst(self, triplet: int | None = None) -> tuple[int, int] | None:
-        """The frame and triplet that are farthest outside their limit, of all triplets or of one."""
-        excess = self.violations.max(axis=0)
-        triplet = int(excess.max(axis=0).argmax()) if triplet is None else triplet
-        return (int(excess[:, triplet].argmax()), triplet) if excess[:, triplet].any() else None
-
-    def violation_beyond(self, frame: int, triplet: int, backwards: bool = False) -> tuple[int, int] | None:
-        """Where the next or previous stretch of violation begins, going round at the ends."""
-        broken = self.violations.any(axis=0)
-        onsets = np.flatnonzero(np.diff(broken, axis=0, prepend=False) & broken)
-        if not len(onsets):
-            return None
-        here = frame * broken.shape[1] + triplet
-        place = np.searchsorted(onsets, here) - 1 if backwards else np.searchsorted(onsets, here, "right")
-        return divmod(int(onsets[place % len(onsets)]), broken.shape[1])
-
 
 def render_project(project: Project, library: Library, known: Performances | None = None) -> Rendering:
     """`known` are an earlier rendering's performances. With them, a change to the refiner alone signs nothing anew."""
@@ -141,7 +112,7 @@ def render_project(project: Project, library: Library, known: Performances | Non
     raw = left = Version.of("Refiner off", audit(performance.clip, result.limits))
     against: Against = "raw"
     fault = ""
-    if other := comparison.other(sentence, library.header(sentence.model)):
+    if other := comparison.other(sentence, library.models.header(sentence.model, sentence.language)):
         try:
             clip = performed(other).refined(other.refinement)
             frames = (by_movement if comparison.aligned else by_clock)(clip, result.clip)
@@ -153,7 +124,7 @@ def render_project(project: Project, library: Library, known: Performances | Non
     right = Version.of(_title(against, sentence, library), result)
     rendering = Rendering(project, performance, raw, left, right, fault, used)
     # These are slow for a long clip, so they are worked out here rather than while drawing.
-    _ = rendering.violations, [version.report.drift for version in (raw, left, right)]
+    _ = rendering.excess, [version.report.drift for version in (raw, left, right)]
     return rendering
 
 
@@ -167,7 +138,7 @@ def model_name(model: str | None) -> str:
 def _title(against: Against, sentence: Sentence, library: Library) -> str:
     match against:
         case "omega":
-            usual = library.header(sentence.model).config["omega"]
+            usual = library.models.header(sentence.model, sentence.language).config["omega"]
             return f"ω = {usual if sentence.omega is None else sentence.omega:g}"
         case "seed":
             return f"Seed {sentence.seed}"

@@ -8,13 +8,13 @@ import numpy as np
 
 from signstudio.core.body.angles import measure
 from signstudio.core.body.limits import DEFAULT, Limits, load_limits
-from signstudio.core.body.neck import TURN_RANGES, head_turns
+from signstudio.core.body.neck import head_turns
 from signstudio.core.body.proximity import TOLERANCE
 from signstudio.core.body.skeleton import NOSE, bone_lengths
 from signstudio.core.body.triplets import VERTICES
 from signstudio.core.body.vectors import to_columns
 from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.checks import CHECKS, OVERLAPS, TURNS
+from signstudio.core.refiner.checks import CHECKS, MILLIMETRES, OVERLAPS, TURNS, allowed_readings
 from signstudio.core.refiner.chunks import chunks
 from signstudio.core.refiner.findings import BrokenLimit, Finding, HeadTurn, Overlap
 from signstudio.core.refiner.overlaps import Deepest, deepest_overlaps, overlapping
@@ -23,7 +23,6 @@ from signstudio.core.support.timing import runs
 
 ROUNDING = 0.005  # degrees, or millimetres, that float32 joints cannot resolve
 SHORTEST_BONE = 0.001  # metres; anything shorter joins two estimates of one joint
-MILLIMETRES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +53,7 @@ class Audit:
     @cached_property
     def allowed(self) -> np.ndarray:
         """(2, checks): the least and the greatest reading that passes."""
-        touching = np.tile([[0], [MILLIMETRES * TOLERANCE]], len(OVERLAPS))
-        return np.hstack([self.limits.degrees, TURN_RANGES, touching])
+        return allowed_readings(self.limits)
 
     @cached_property
     def excess(self) -> np.ndarray:

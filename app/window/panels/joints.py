@@ -1,4 +1,4 @@
-"""The table of the 43 triplets: their limits, which can be edited, and how each side keeps to them."""
+"""The table of checks: what each allows, which can be edited for a joint, and how each side keeps to it."""
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -11,16 +11,15 @@ from signstudio.app.window.widgets.controls import column, explained, plain_labe
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD
-from signstudio.core.body.triplets import TRIPLETS
-from signstudio.core.scene.arcs import explain
+from signstudio.core.refiner.checks import ANGLES, CHECKS, allowed_readings
 from signstudio.core.support.errors import InputError
 
 COLUMNS = {
-    "Joint": "The angle's name.",
-    "Min": "The least angle allowed, in degrees. Double-click or press F2 to edit it.",
-    "Max": "The greatest angle allowed; 180° is straight. Double-click or press F2 to edit it.",
+    "Check": "A joint's angle, a turn of the head, or a kind of overlap.",
+    "Min": "The least allowed, in degrees or millimetres of overlap. Double-click or press F2 to edit a joint's.",
+    "Max": "The most allowed; 180° is straight. Double-click or press F2 to edit a joint's.",
     "Frames": "Frames that break this limit in the left pane, and in the right.",
-    "Worst": "The most degrees outside the limit, in either pane.",
+    "Worst": "The farthest outside the limit, in either pane.",
 }
 NAME, LOW, HIGH, FRAMES, WORST = range(len(COLUMNS))
 
@@ -28,35 +27,37 @@ NAME, LOW, HIGH, FRAMES, WORST = range(len(COLUMNS))
 class _Cell(QTableWidgetItem):
     """Sorts by its number rather than its text."""
 
-    def __init__(self, triplet: int) -> None:
+    def __init__(self, check: int) -> None:
         super().__init__()
-        self.triplet, self.key = triplet, 0.0
+        self.check, self.key = check, 0.0
 
     def __lt__(self, other: QTableWidgetItem) -> bool:
-        return isinstance(other, _Cell) and (self.key, -self.triplet) < (other.key, -other.triplet)
+        return isinstance(other, _Cell) and (self.key, -self.check) < (other.key, -other.check)
 
 
 class JointsPanel(Panel):
     def __init__(self, studio: Studio, open_limits: QAction, save_limits: QAction) -> None:
-        super().__init__(studio.session.changed, studio.viewpoint.triplet_chosen)
+        super().__init__(studio.session.changed, studio.viewpoint.check_chosen)
         self.studio, self.fault = studio, plain_label(colour=BAD, wrap=True)
         limits_choice(form := Form("Joint limits"), studio.session)
         form.rows.addRow(row(None, tool(open_limits), tool(save_limits)))
-        about = "Select a row to go to its worst frame and plot its angle."
-        self.table = table = explained(QTableWidget(len(TRIPLETS), len(COLUMNS)), "Joints", about)
-        self.cells = [[_Cell(triplet) for _ in COLUMNS] for triplet in range(len(TRIPLETS))]
+        about = "Select a row to go to its worst frame and plot it."
+        self.table = table = explained(QTableWidget(len(CHECKS), len(COLUMNS)), "Joints", about)
+        self.cells = [[_Cell(check) for _ in COLUMNS] for check in range(len(CHECKS))]
         for across, (title, why) in enumerate(COLUMNS.items()):
             table.setHorizontalHeaderItem(across, head := QTableWidgetItem(title))
             head.setToolTip(tip(why))
-            table.setColumnWidth(across, self.fontMetrics().horizontalAdvance(title) + 10)
+            table.setColumnWidth(
+                across, self.fontMetrics().horizontalAdvance("100.0 mm" if across == WORST else title) + 10
+            )
             for down, cells in enumerate(self.cells):
-                if across not in (LOW, HIGH):
+                if across not in (LOW, HIGH) or down not in ANGLES:
                     cells[across].setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 if across != NAME:
                     cells[across].setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 table.setItem(down, across, cells[across])
-        for triplet, cells in zip(TRIPLETS, self.cells, strict=True):
-            cells[NAME].setToolTip(tip(explain(triplet)))
+        for check, cells in zip(CHECKS, self.cells, strict=True):
+            cells[NAME].setToolTip(tip(check.about))
         table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.setTabKeyNavigation(False)
@@ -76,7 +77,7 @@ class JointsPanel(Panel):
 
     def follow(self) -> None:
         super().follow()
-        session, chosen = self.studio.session, self.studio.viewpoint.triplet
+        session, chosen = self.studio.session, self.studio.viewpoint.check
         with QSignalBlocker(self.table):
             if self._shown != (shown := (session.rendering, session.sentence.refinement.limits)):
                 self._shown = shown
@@ -89,16 +90,17 @@ class JointsPanel(Panel):
     def _fill(self) -> None:
         rendering, limits = self.studio.session.rendering, self.studio.session.sentence.refinement.limits
         reports = (rendering.left.report, rendering.right.report) if rendering else ()
-        counts = np.reshape([np.count_nonzero(report.violations, axis=0) for report in reports], (-1, len(TRIPLETS)))
-        worsts = np.max([np.zeros(len(TRIPLETS)), *(report.violations.max(axis=0) for report in reports)], axis=0)
-        for triplet, cells in enumerate(self.cells):
-            low, high, frames, worst = limits.low[triplet], limits.high[triplet], counts[:, triplet], worsts[triplet]
+        counts = np.reshape([np.count_nonzero(report.excess, axis=0) for report in reports], (-1, len(CHECKS)))
+        worsts = np.max([np.zeros(len(CHECKS)), *(report.excess.max(axis=0) for report in reports)], axis=0)
+        allowed = allowed_readings(limits)
+        for check, cells in enumerate(self.cells):
+            (low, high), frames, worst = allowed[:, check], counts[:, check], worsts[check]
             shown = (
-                (TRIPLETS[triplet].label, -triplet),
+                (CHECKS[check].label, -check),
                 (f"{low:g}", low),
                 (f"{high:g}", high),
                 (" · ".join(map(str, frames)) if worst else "", frames.sum()),
-                (f"{worst:.1f}°" if worst else "", worst),
+                (f"{worst:.1f}{CHECKS[check].unit}" if worst else "", worst),
             )
             for cell, (text, key) in zip(cells, shown, strict=True):
                 cell.setText(text)
@@ -112,16 +114,14 @@ class JointsPanel(Panel):
     def _select(self) -> None:
         for cell in self.table.selectedItems()[:1]:
             assert isinstance(cell, _Cell)
-            self.studio.viewpoint.choose(cell.triplet)
-            self.studio.go_to_worst(cell.triplet)
+            self.studio.viewpoint.choose(cell.check)
+            self.studio.go_to_worst(cell.check)
 
     def _edit(self, cell: _Cell) -> None:
         session, fault = self.studio.session, ""
         try:
-            low, high = (
-                float(self.cells[cell.triplet][end].text().strip(" °").replace(",", ".")) for end in (LOW, HIGH)
-            )
-            session.change_refinement(limits=session.sentence.refinement.limits.with_range(cell.triplet, low, high))
+            low, high = (float(self.cells[cell.check][end].text().strip(" °").replace(",", ".")) for end in (LOW, HIGH))
+            session.change_refinement(limits=session.sentence.refinement.limits.with_range(cell.check, low, high))
         except ValueError as error:
             fault = (
                 str(error) if isinstance(error, InputError) else f"A limit is a number of degrees, not {cell.text()}"

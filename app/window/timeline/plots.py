@@ -1,4 +1,4 @@
-"""Curves along the timeline: one joint's angle against its allowed band, and the drift in bone length."""
+"""Curves along the timeline: one angle or overlap against what is allowed, and the drift in bone length."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,9 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import faded, theme
-from signstudio.core.body.triplets import TRIPLETS
 from signstudio.core.projects.rendering import Rendering, Version
-from signstudio.core.scene.arcs import explain
+from signstudio.core.refiner.checks import CHECKS, OVERLAPS
 from signstudio.core.support.timing import runs
 
 
@@ -63,56 +62,59 @@ class Plot(Lane):
         self.paint_title(painter, y - self.line / 2, self.line, text)
 
 
-class AnglePlot(Plot):
+class CheckPlot(Plot):
     def __init__(self, studio: Studio) -> None:
-        about = (
-            "The selected joint's angle, or the worst one's if none is selected. 180° is straight. Red is not allowed."
-        )
-        super().__init__(studio, "Angle plot", about)
+        about = "The selected angle or overlap, or the worst if none is selected. 180° is straight. Red is not allowed."
+        super().__init__(studio, "Angle and overlap plot", about)
         self._plotted: int | None = None
-        studio.viewpoint.triplet_chosen.connect(self.redraw)
+        studio.viewpoint.check_chosen.connect(self.redraw)
 
     def describe(self, point: QPoint, rendering: Rendering) -> str:
-        if (triplet := self._plotted) is None:
+        if (check := self._plotted) is None:
             return ""
-        frame, versions = self.frame_at(point.x()), self.versions(rendering)
-        angles = ", ".join(f"{name} {v.report.angles[v.frame_at(frame), triplet]:.1f}°" for name, v, _ in versions)
-        return f"{explain(TRIPLETS[triplet])}\nFrame {frame}: {angles}"
+        frame = self.frame_at(point.x())
+        lines = (
+            f"{name}, {version.report.describe(version.frame_at(frame), check)}"
+            for name, version, _ in self.versions(rendering)
+        )
+        return "\n".join([CHECKS[check].about, f"Frame {frame}:", *lines])
 
     def paint(self, painter: QPainter, rendering: Rendering) -> None:
-        chosen = self.studio.viewpoint.triplet
-        worst = rendering.worst(chosen)
-        self._plotted = triplet = chosen if chosen is not None else worst[1] if worst else None
-        if triplet is None:
-            self.heading = "No limit is broken. Click a joint or a row of the map to plot its angle."
+        chosen = self.studio.viewpoint.check
+        worst = rendering.worst_finding(chosen)
+        self._plotted = check = worst.check if worst else chosen
+        if check is None:
+            self.heading = "Nothing is impossible. Click a joint or a row of the map to plot it."
             painter.setPen(QColor(theme().faint))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.heading)
             return
-        low, high = rendering.right.report.limits.degrees[:, triplet]
-        self.heading = f"{'Worst: ' * (chosen is None)}{TRIPLETS[triplet].label}, allowed {low:g}° to {high:g}°"
+        (low, high), unit = rendering.right.report.allowed[:, check], CHECKS[check].unit
+        allowed = f"up to {high:g}{unit}" if check in OVERLAPS else f"{low:g}{unit} to {high:g}{unit}"
+        self.heading = f"{'Worst: ' * (chosen is None)}{CHECKS[check].label}, allowed {allowed}"
         if worst:
-            version = (rendering.left, rendering.right)[int(rendering.violations[:, worst[0], triplet].argmax())]
-            self.heading += (
-                f", reaches {version.report.angles[version.frame_at(worst[0]), triplet]:.1f}° at frame {worst[0]}"
-            )
-        series = [version.report.angles[version.frames, triplet] for _, version, _ in self.versions(rendering)]
-        seen = np.concatenate(series)
-        least, most = (np.fmin.reduce(seen), np.fmax.reduce(seen)) if np.isfinite(seen).any() else (low, high)
-        # The nearer limit is always in view; the farther one would flatten the curve.
-        least, most = (
-            (min(least, low), max(most, low)) if least - low < high - most else (min(least, high), max(most, high))
-        )
-        room = max(0.12 * (most - least), 2)
-        self.range = least - room, most + room
-        for end, (start, stop) in ((low, (self.range[0], low)), (high, (high, self.range[1]))):
-            if stop > start:
-                top, bottom = self.y_of(stop), self.y_of(start)
-                painter.fillRect(QRectF(self.gutter, top, self.length, bottom - top), faded(theme().bad, 0.22))
-                self.paint_level(painter, end, f"{end:g}°", theme().bad)
-        for value in (round(least), round(most)):
-            if min(abs(self.y_of(value) - self.y_of(end)) for end in (low, high)) > self.line:
-                self.paint_level(painter, value, f"{value}°", theme().line)
+            self.heading += f", reaches {worst.reading:.1f}{unit} at frame {worst.frame}"
+        series = [version.report.readings[version.frames, check] for _, version, _ in self.versions(rendering)]
+        self._paint_scale(painter, np.concatenate(series), [high] if check in OVERLAPS else [low, high], unit)
         self.paint_curves(painter, rendering, series)
+
+    def _paint_scale(self, painter: QPainter, values: np.ndarray, limits: list[float], unit: str) -> None:
+        """`limits` end with the upper one. The nearer is always in view; the farther would flatten the curve."""
+        seen = values[np.isfinite(values)] if np.isfinite(values).any() else np.array(limits)
+        nearer = limits[0] if seen.min() - limits[0] < limits[-1] - seen.max() else limits[-1]
+        least, most = min(seen.min(), nearer), max(seen.max(), nearer)
+        room = max(0.12 * (most - least), 2)
+        self.range = bottom, top = least - room, most + room
+        for limit, edge in zip(reversed(limits), (top, bottom), strict=False):
+            if bottom < limit < top:
+                band = QRectF(self.gutter, self.y_of(limit), self.length, self.y_of(edge) - self.y_of(limit))
+                painter.fillRect(band.normalized(), faded(theme().bad, 0.22))
+                self.paint_level(painter, limit, f"{limit:g}{unit}", theme().bad)
+        for value in (round(least), round(most)):
+            if min(abs(self.y_of(value) - self.y_of(limit)) for limit in limits) > self.line:
+                self.paint_level(painter, value, f"{value}{unit}", theme().line)
+
+
+AnglePlot = CheckPlot
 
 
 class DriftPlot(Plot):

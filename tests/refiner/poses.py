@@ -1,0 +1,47 @@
+"""Poses with known contacts and overlaps."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from signstudio.core import Clip
+from signstudio.core.body.exact import refine_exact
+from signstudio.core.body.hand import RELAXED, hand_joints, handshape
+from signstudio.core.body.limits import load_limits
+from signstudio.core.body.proximity import ARM_PAIRS, find_contacts
+from signstudio.core.body.shape import body_shape
+from signstudio.core.body.skeleton import FINGERS, REST_POSE, RIGHT, bone_lengths
+
+FLAT = handshape(thumb_spread=35)
+
+
+def curled(*fingers, mcp=80, pip=100, dip=60):
+    bends = {"mcp": mcp, "pip": pip, "dip": dip}
+    return {f"{finger}_{joint}": bend for finger in fingers or FINGERS[1:] for joint, bend in bends.items()}
+
+
+def posed(pose=REST_POSE, side=RIGHT, wrist=(-0.15, -0.1, 0.35), shape=RELAXED, **turns):
+    """One arm reaches `wrist`. Its hand points forward, thumb up, and is then turned by degrees about x, y or z."""
+    rotation = Rotation.from_euler("".join(turns) or "x", list(turns.values()) or [0], degrees=True).as_matrix()
+    pose = pose.astype(float)
+    pose[side.elbow] = 0.3 * side.sign, -0.27, 0.14
+    pose[side.wrist], pose[side.hand] = wrist, wrist + hand_joints(shape, side, rotation.reshape(3, 3))
+    lengths = np.r_[bone_lengths(REST_POSE)[:8], bone_lengths(pose)[8:]]
+    return refine_exact(pose, lengths, load_limits(), passes=30)
+
+
+def moving(pose_at, frames=40):
+    """A clip of `pose_at(share)` as the share eases from 0 to 1 and back."""
+    return Clip(np.array([pose_at(share) for share in np.sin(np.linspace(0, np.pi, frames)) ** 2]))
+
+
+def gaps(clip):
+    """(frames,) metres between a hand and the nearest thing that is not itself, up to 10 cm."""
+    found, least = find_contacts(body_shape(clip.joints, clip.head), 0.1, ARM_PAIRS), np.full(len(clip), 0.1)
+    on_hand = np.isin(found.parts[0], ARM_PAIRS[1].first) | np.isin(found.parts[0], ARM_PAIRS[1].second)
+    np.minimum.at(least, found.frames[on_hand], -found.depth[on_hand])
+    return least
+
+
+def hand_on_chest(depth):
+    """A flat right hand lies across the chest, this many metres inside it."""
+    return posed(wrist=(-0.13, -0.2, 0.134 - depth), shape=FLAT, y=90)
