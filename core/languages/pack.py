@@ -4,17 +4,17 @@ from functools import cache
 from pathlib import Path
 
 from signstudio import resources
+from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.models.header import DEFAULT_LANGUAGE, read_header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import blame
 from signstudio.core.support.settings import read_toml
 
-PACKS = resources.ROOT / "languages"
-DEFAULT_LANGUAGE = "ins"
 WORD_FOR_WORD = "Text is signed word for word, in the order typed. That is not a translation."
 
 
 class Questions(Config):
-    """What the face does in a question, by the names of written face ranges."""
+    """What the face does in a question, as expressions of written face ranges."""
 
     yes_no: tuple[str, ...] = ()
     content: tuple[str, ...] = ()
@@ -30,8 +30,9 @@ class Language(Config):
     example: str = ""
     spoken: tuple[str, ...] = ()  # the languages that text may be in; glosses are named in the first
     left_out: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies it); by spoken language
-    uninflected: tuple[str, ...] = ()  # glosses whose word has another sense when inflected, as FALL in "falling"
+    uninflected: tuple[str, ...] = ()  # words whose forms can have another sense: FALL is the season, "fell" is not
     before_names: tuple[str, ...] = ()  # glosses that a person's name follows
+    crude: tuple[str, ...] = ()  # glosses that are never suggested
     questions: Questions = Questions()
 
     def __hash__(self) -> int:
@@ -47,7 +48,7 @@ class Language(Config):
 
     def file(self, name: str) -> Path | None:
         """The pack's file of that name, if it has one."""
-        path = PACKS / self.code / name
+        path = resources.LANGUAGES / self.code / name
         return path if self.has_pack and path.is_file() else None
 
 
@@ -69,9 +70,15 @@ def load_language(code: str | None = None) -> Language:
 
 
 @cache
+def starter_glosses(language: Language) -> Vocabulary:
+    model = language.file("generator.safetensors")
+    return Vocabulary(read_header(model).vocabulary if model else ())
+
+
+@cache
 def _packs() -> dict[str, Language]:
     packs = {}
-    for path in PACKS.glob("*/language.toml"):
+    for path in resources.LANGUAGES.glob("*/language.toml"):
         with blame(path):
             packs[path.parent.name] = Language(code=path.parent.name, **read_toml(path))
     return packs

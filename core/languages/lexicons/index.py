@@ -1,18 +1,23 @@
-"""Lists a lexicon's signs: from a spoken-to-signed index.csv, or from the names of its files."""
+"""Lists a lexicon's signs from a table, such as spoken-to-signed's index.csv."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from signstudio.core.clip.glosses import gloss_from_name
-from signstudio.core.formats.registry import CLIP_EXTENSIONS
+from signstudio.core.languages.pack import language_code, load_language
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import relative
-from signstudio.core.support.tables import number, read_rows, seconds
+from signstudio.core.support.tables import Row, number, on_line, read_rows, times
 
-_COLUMNS = {"gloss": "glosses", "word": "words", "file": "path"}
+EXACT_PATH = "signstudio_path"  # a column for our own copy of a clip, where `path` is a .pose file for other programs
+_COLUMNS = {
+    **dict.fromkeys(("file", "filename", "file_name", "file_path", "video", "clip", "name", "id"), "path"),
+    **dict.fromkeys(("sentence_name", "video_id"), "path"),
+    **dict.fromkeys(("gloss", "orth", "label", "sign"), "glosses"),
+    **dict.fromkeys(("sentence", "translation"), "text"),
+    "word": "words",
+    "sign_language": "signed_language",
+}
 
 
 class Entry(NamedTuple):
@@ -22,39 +27,9 @@ class Entry(NamedTuple):
     end: float = 0.0  # 0 is the end of the clip
 
 
-def from_names(paths: Iterable[PurePosixPath]) -> list[Entry]:
-    """A file is named for its gloss, unless it is one of a folder's numbered takes: then the folder is."""
-    folders = defaultdict(list)
-    for path in sorted(paths):
-        if not any(part.startswith((".", "__MACOSX")) for part in path.parts):
-            if path.name.endswith("_keypoints.json"):
-                folders[path.parent.parent].append(path.parent)
-            elif path.suffix.lower() in CLIP_EXTENSIONS:
-                folders[path.parent].append(path)
-    entries = []
-    for folder, files in folders.items():
-        patterns = {re.sub(r"\d+", "#", file.stem) for file in files}
-        takes = folder.name and len(folders) > 1 and len(patterns) == 1 and "#" in patterns.pop()
-        entries += [Entry(gloss_from_name(folder.name if takes else file.stem), file) for file in files]
-    return entries
-
-
-def from_table(text: str, language: str | None) -> list[Entry]:
-    """The best entries first: glosses before words, then by priority."""
-    rows = [(line, {"signed_language": ""} | row) for line, row in read_rows(text, "path", _COLUMNS)]
-    languages = sorted({row["signed_language"].lower() for _, row in rows if row["signed_language"]})
-    if language and languages and language.lower() not in languages:
-        raise InputError(f"it has no signs in {language}, only in {', '.join(languages)}")
-    if not language and len(languages) > 1:
-        raise SeveralLanguagesError(languages)
-    ranked = []
-    for line, row in rows:
-        if not language or row["signed_language"].lower() in ("", language.lower()):
-            try:
-                ranked += _entries(row)
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from error
-    return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
+class Listing(NamedTuple):
+    entries: list[Entry]  # the best first
+    language: str | None = None  # if the lexicon states it
 
 
 class SeveralLanguagesError(InputError):
@@ -63,13 +38,51 @@ class SeveralLanguagesError(InputError):
         self.languages = languages
 
 
-def _entries(row: dict[str, str]) -> list[tuple[tuple[int, float], Entry]]:
-    path, names = relative(row.get("path", "")), [row.get("glosses", ""), row.get("words", "")]
-    if not path.suffix and not any(names):
-        return []  # a total, a note or the like
+class OtherLanguageError(InputError):
+    def __init__(self, wanted: str, languages: list[str]) -> None:
+        named = [f"{pack.name} ({pack.code})" if pack.has_pack else pack.code for pack in map(load_language, languages)]
+        super().__init__(f"it has no signs in {load_language(wanted).name}, only in {', '.join(named)}")
+        self.languages = languages
+
+
+def table_rows(content: bytes) -> list[Row]:
+    return read_rows(content.decode("utf-8-sig"), "path", _COLUMNS)
+
+
+def has_labels(rows: list[Row]) -> bool:
+    return any(row.get("glosses") or row.get("words") or row.get("text") for _, row in rows)
+
+
+def from_table(rows: list[Row], language: str | None) -> Listing:
+    """Glosses come before words, and then the lowest priority."""
+    if has_labels(rows) and not any(row.get("glosses") or row.get("words") for _, row in rows):
+        raise InputError("its table has text but no glosses; add a column called glosses")
+    codes = {name: language_code(name) for name in {row.get("signed_language", "") for _, row in rows}}
+    languages = sorted(filter(None, set(codes.values())))
+    if language and languages and language not in languages:
+        raise OtherLanguageError(language, languages)
+    if not language and len(languages) > 1:
+        raise SeveralLanguagesError(languages)
+    stated = (language or languages[0]) if languages else None
+    rows = [
+        (line, row) for line, row in rows if codes[row.get("signed_language", "")] in ("", stated) and _is_sign(row)
+    ]
+    ranked = []
+    for (line, row), (start, end) in zip(rows, times(rows), strict=True):
+        with on_line(line):
+            ranked += _entries(row, start, end)
+    return Listing([entry for _, entry in sorted(ranked, key=lambda pair: pair[0])], stated)
+
+
+def _is_sign(row: dict[str, str]) -> bool:
+    """Unlike a total or a note."""
+    return bool(row.get("glosses") or row.get("words") or PurePosixPath(row["path"]).suffix)
+
+
+def _entries(row: dict[str, str], start: float, end: float) -> list[tuple[tuple[int, float], Entry]]:
+    path, names = relative(row.get(EXACT_PATH) or row["path"]), [row.get("glosses", ""), row.get("words", "")]
     if not path.name:
         raise InputError("it names no file")
-    start, end = seconds(row)
     if start < 0 or (end and end <= start):
         raise InputError(f"the sign cannot start at {start:g} s and end at {end:g} s")
     return [

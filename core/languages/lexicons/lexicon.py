@@ -1,7 +1,6 @@
 """A dictionary of recorded signs: a folder or zip of clips, or an index.csv. Clips are read when they are needed."""
 
 import csv
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -12,10 +11,12 @@ from pathlib import Path, PurePosixPath
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import cut_seconds
 from signstudio.core.clip.glosses import Vocabulary, gloss_key
-from signstudio.core.formats.registry import is_openpose_folder
+from signstudio.core.formats.registry import is_recording
+from signstudio.core.languages.letters import letters
 from signstudio.core.languages.lexicons.containers import Archive, Folder
-from signstudio.core.languages.lexicons.index import Entry, from_names, from_table
-from signstudio.core.support import tables
+from signstudio.core.languages.lexicons.index import Entry, Listing
+from signstudio.core.languages.lexicons.listing import list_signs
+from signstudio.core.languages.pack import language_code
 from signstudio.core.support.errors import DAMAGE, InputError, blame
 
 CLIPS_KEPT = 256
@@ -23,20 +24,27 @@ _DAMAGE = (*DAMAGE, zipfile.BadZipFile, zlib.error, csv.Error)
 
 
 def is_lexicon(path: Path) -> bool:
-    return not is_openpose_folder(path) if path.is_dir() else path.suffix.lower() in (".zip", ".csv", ".tsv")
+    return (path.is_dir() or path.suffix.lower() in (".zip", ".csv", ".tsv")) and not is_recording(path)
 
 
 class Lexicon:
     def __init__(self, path: str | Path, language: str | None = None, kept: Mapping[str, Clip] | None = None) -> None:
-        """`kept` are a project's copies of some signs. They come first, and do without the files."""
+        """`language` picks among several, or says which it is if it does not. With neither, its own is None.
+
+        `kept` are a project's copies of some signs. They come first, and do without the files.
+        """
         self.path, self._kept = Path(path), kept or {}
-        self._entries = {gloss_key(gloss): Entry(gloss, PurePosixPath()) for gloss in self._kept}
+        language = language_code(language) if language else None
         try:
-            for entry in self._open(language):
-                self._entries.setdefault(gloss_key(entry.gloss), entry)
+            listing = self._open(language)
         except InputError:
             if not self._kept:
                 raise
+            listing = Listing([], next(iter(self._kept.values())).language)
+        self.language = listing.language or language
+        self._entries = {gloss_key(gloss): Entry(gloss, PurePosixPath()) for gloss in self._kept}
+        for entry in listing.entries:
+            self._entries.setdefault(gloss_key(entry.gloss), entry)
         self.glosses = Vocabulary(sorted(entry.gloss for entry in self._entries.values()))
         self._read = lru_cache(CLIPS_KEPT)(self._read_entry)
 
@@ -45,23 +53,16 @@ class Lexicon:
         return self._kept[gloss] if gloss in self._kept else self._read(self._entries[gloss_key(gloss)])
 
     def letters(self, word: str) -> list[str]:
-        """The letters that spell a word, or none if any is missing. Hyphens and apostrophes are not spelled."""
-        letters = [letter for letter in unicodedata.normalize("NFC", word) if letter not in "-'\u2019"]
-        return [self.glosses.spelling(letter) for letter in letters] if all(x in self.glosses for x in letters) else []
+        """The glosses that spell a word, or none if any is missing."""
+        return [self.glosses.spelling(letter) for letter in letters(word, self.glosses)]
 
-    def _open(self, language: str | None) -> list[Entry]:
+    def _open(self, language: str | None) -> Listing:
         with blame(self.path, *_DAMAGE):
             zipped = self.path.suffix.lower() == ".zip" and not self.path.is_dir()
-            self._files = files = Archive(self.path) if zipped else Folder(self.path)
-            if files.index:
-                listed = from_table(files.read(files.index, tables.MAX_BYTES).decode("utf-8-sig"), language)
-                entries = [entry._replace(path=files.index.parent / entry.path) for entry in listed]
-            else:
-                entries = from_names(files.paths())
-            if not entries:
-                raise InputError("it holds no sign clips")
-        return entries
+            self._files = Archive(self.path) if zipped else Folder(self.path)
+            return list_signs(self._files, language)
 
     def _read_entry(self, entry: Entry) -> Clip:
         with blame(self.path, *_DAMAGE):
-            return replace(cut_seconds(self._files.clip(entry.path), entry.start, entry.end), name=entry.gloss)
+            clip = cut_seconds(self._files.clip(entry.path), entry.start, entry.end)
+            return replace(clip, name=entry.gloss, language=clip.language or self.language)
