@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
-from signstudio.core.languages.pack import language_code
+from signstudio.core.languages.lexicons.personal import MySigns
+from signstudio.core.languages.pack import language_code, load_language
 from signstudio.core.models.header import DEFAULT_LANGUAGE, Kind
 from signstudio.core.sentences.memo import Memo
 from signstudio.core.sentences.models import Models
@@ -22,8 +23,15 @@ class Library:
     memo: Memo = field(default_factory=Memo)
 
     def parser(self, model: str | None = None, lexicons: Sequence[str] = (), language: str | None = None) -> Parser:
+        """The user's own signs in the language come before the lexicons'. A language with no pack has no starter."""
+        code = self.language(model, lexicons, language)
+        pack = load_language(code) if code else None
         opened = [self.recordings.lexicon(path, language) for path in lexicons]
-        return Parser(Vocabulary(self.models.header(model, language).vocabulary), opened)
+        if code and (mine := MySigns(code)).glosses():
+            opened.insert(0, self.recordings.lexicon(str(mine.path), code))
+        only_lexicons = model is None and pack is not None and not pack.has_pack and bool(opened)
+        vocabulary = () if only_lexicons else self.models.header(model, code).vocabulary
+        return Parser(Vocabulary(vocabulary), opened, language=pack)
 
     def language(self, model: str | None, lexicons: Sequence[str] = (), asked: str | None = None) -> str | None:
         """The one asked for, else the model's, else one that a lexicon states. None is a model that does not say."""

@@ -1,0 +1,91 @@
+"""Says why a word has no sign, and which other language has one."""
+
+from collections.abc import Sequence
+from functools import cache
+from threading import Event
+
+from signstudio.core.clip.glosses import Vocabulary, gloss_key
+from signstudio.core.languages.pack import Language, languages, starter_glosses
+from signstudio.core.languages.poses import own_letters, posed_signs
+from signstudio.core.languages.text.glossary import letters_of, phrase_key
+from signstudio.core.languages.text.lookup import Lookup
+
+ALIKE = 70  # of 100
+_loaded = Event()
+
+
+def is_loaded() -> bool:
+    return _loaded.is_set()
+
+
+def load() -> None:
+    """Read every pack's glosses, words and dictionaries."""
+    for language in languages():
+        for lookup in _lookups(language):
+            lookup.glosses("a")
+    _loaded.set()
+
+
+def is_usually_spelled(word: str) -> bool:
+    """A name or a number."""
+    return word.istitle() or word[0].isdigit()
+
+
+def near_matches(word: str, known: Vocabulary, language: Language, count: int = 3) -> list[str]:
+    """Glosses that a word may be a slip for, or a part of."""
+    from rapidfuzz.fuzz import ratio  # only a mistake needs it
+
+    typed = letters_of(phrase_key(word))
+
+    def is_near(gloss: str) -> bool:
+        name = letters_of(phrase_key(gloss))
+        return ratio(typed, name) >= ALIKE or (len(typed) > 2 and typed in name)
+
+    near = (gloss for gloss in known.near(word, 2 * count) if is_near(gloss) and gloss not in language.crude)
+    return [gloss for gloss in near if gloss_key(gloss) != gloss_key(word)][:count]
+
+
+def on_left_out(language: Language) -> str:
+    return f"It is on the short list of words that are not signed in {language.name}."
+
+
+def on_word(word: str, language: Language, is_spelled: bool, look_elsewhere: bool) -> str:
+    """For a word that has no sign in this language."""
+    if is_spelled and word[0].isdigit():
+        return "Shown digit by digit. Signers have forms of their own for many numbers." if len(word) > 1 else ""
+    if is_spelled and len(word) == 1:
+        return ""
+    notes = ["There is no sign for it here, so it is spelled." if is_spelled else "There is no sign for it here."]
+    if language.has_pack and look_elsewhere:
+        others = [other for other in languages() if other != language]
+        if signing := [other.name for other in others if _has_sign(word, other)]:
+            notes.append(f"There is one in {' and in '.join(signing)}.")
+        elif not is_spelled and (spelling := [other.name for other in others if own_letters(word, other)]):
+            notes.append(f"{' or '.join(spelling)} can spell it.")
+    return " ".join(notes)
+
+
+def on_text(unknown: Sequence[str], language: Language, other: Language | None) -> str:
+    """For a text with unknown words. `other` is a language that can sign all of it."""
+    if not language.has_pack:
+        return ""
+    lacking = f"{language.name} has no sign for {'it' if len(unknown) == 1 else 'them'} here"
+    if any(map(is_usually_spelled, unknown)) and not language.has_alphabet:
+        lacking += ", and no alphabet or digits"
+    if other:
+        return f"{lacking}. {on_other(other)}"
+    return f"{lacking}. Open a lexicon with the missing signs, or leave a word out by typing {{{unknown[0]}=}}"
+
+
+def on_other(language: Language) -> str:
+    return f"{language.name} suits this text better: choose it, or use --language {language.code}"
+
+
+def _has_sign(word: str, language: Language) -> bool:
+    return any(any(lookup.glosses(word)[:1]) for lookup in _lookups(language))
+
+
+@cache
+def _lookups(language: Language) -> list[Lookup]:
+    glosses = Vocabulary([*starter_glosses(language), *posed_signs(language)])
+    return [Lookup(language, spoken, glosses) for spoken in language.spoken]
