@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -35,11 +36,24 @@ VIRTUAL_SCREEN = {
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "xauth": ("xauth", "xorg-x11-xauth", "xorg-xauth"),
 }
+NO_INTEL_MAC = """\
+PyTorch publishes no build of the version that signstudio needs for an Intel Mac, and this Python is an Intel one.
+On Apple silicon, install an arm64 Python from python.org and run this again with it, outside Rosetta.
+On an Intel Mac, run signstudio in a Linux virtual machine or container."""
+NO_WINDOWS_CUDA = """\
+This computer has an NVIDIA card, but the PyTorch that PyPI has for Windows uses the processor only. Everything works
+so, and training is slower. To use the card, take the index address for your CUDA version from
+https://pytorch.org/get-started/locally/ and run:
+
+  "{python}" -m pip install --force-reinstall --no-deps {torch} --index-url ADDRESS
+"""
 
 
 def set_up(extras: str, virtual_screen: bool = False) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before anything is installed)
         sys.exit("signstudio needs Python 3.11 or newer.")
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        sys.exit(NO_INTEL_MAC)
     _install_python_packages(extras)
     if sys.platform == "linux":
         _install_system_packages(virtual_screen)
@@ -55,6 +69,13 @@ def _install_python_packages(extras: str) -> None:
     print("Installing signstudio and what it needs into .venv; this happens once.", flush=True)
     run("-m", "pip", "install", "--constraint", "constraints.txt", "--editable", f".[{extras}]")
     stamp.touch()
+    if sys.platform == "win32" and shutil.which("nvidia-smi"):
+        print(NO_WINDOWS_CUDA.format(python=PYTHON, torch=_pinned_torch()), flush=True)
+
+
+def _pinned_torch() -> str:
+    lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    return next((line.partition(";")[0].strip() for line in lines if line.startswith("torch==")), "torch")
 
 
 def run(*arguments: str, cwd: Path = ROOT, under: tuple[str, ...] = ()) -> None:

@@ -1,58 +1,64 @@
-"""Time some videos to landmarks, beside pose-format's video_to_pose on each in turn, and count the hands found.
-
-The other program needs: pip install simple-video-utils
-"""
+"""Export generated signs as video of an avatar, track that with MediaPipe, and see what survives."""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
-from pose_format import Pose
 
-from signstudio.core.formats import video
+from signstudio.core import Generator, load, save
+from signstudio.core.body.skeleton import LEFT, RIGHT
+from signstudio.core.formats.avatars.choices import load_avatar
+from signstudio.core.formats.video import landmarks, track_ahead
+from signstudio.core.formats.video_tracker import BODY_AND_HANDS
+from signstudio.core.models.recogniser.recogniser import Recogniser
+from signstudio.core.scene.shot import Shot, parse_size
 
-HAND_ROOTS = [33, 54]
-
-
-def timed(work: Callable[[], int]) -> np.ndarray:
-    """Seconds on the clock, seconds of processor time with that of child processes, and the hands found."""
-    clock, processor = time.perf_counter(), sum(os.times()[:4])
-    hands = work()
-    return np.array([time.perf_counter() - clock, sum(os.times()[:4]) - processor, hands])
-
-
-def ours(paths: list[Path], folder: Path) -> int:
-    with patch.object(video, "user_cache_path", lambda _: folder):  # an empty cache
-        video.track_ahead(paths)
-        return sum(np.isfinite(video.landmarks(path)[0][:, HAND_ROOTS, 0]).sum() for path in paths)
-
-
-def theirs(paths: list[Path], folder: Path) -> int:
-    hands, output = 0, folder / "landmarks.pose"
-    for path in paths:
-        command = [Path(sys.executable).with_name("video_to_pose"), "--format", "mediapipe", "-i", path, "-o", output]
-        subprocess.run(command, check=True, capture_output=True)
-        pose = Pose.read(output.read_bytes()).get_components(["LEFT_HAND_LANDMARKS", "RIGHT_HAND_LANDMARKS"])
-        hands += (pose.body.confidence[:, 0, [0, 21]] > 0).sum()
-    return hands
+RAISED = -0.4  # metres; a wrist above this is signing
+TRACKED_WRISTS = {LEFT: 33, RIGHT: 54}  # of each hand among MediaPipe's points
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("videos", type=Path, nargs="+")
-    paths = parser.parse_args().videos
+    parser.add_argument("--language", default="ins")
+    parser.add_argument("--avatar", default="human")
+    parser.add_argument("--size", default="720p")
+    parser.add_argument("--signs", type=int, default=30, help="how many, drawn at random from the vocabulary")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    generator, recogniser = Generator.load(language=arguments.language), Recogniser.load(language=arguments.language)
+    glosses = np.random.default_rng(arguments.seed).permutation(list(generator.vocabulary))[: arguments.signs].tolist()
+    clips = [generator.generate(gloss, seed=arguments.seed) for gloss in glosses]
+    width, height = parse_size(arguments.size)
+    shot = Shot(avatar=load_avatar(arguments.avatar), width=width, height=height, captions="none")
+
     with tempfile.TemporaryDirectory() as folder:
-        other, own = timed(lambda: theirs(paths, Path(folder))), timed(lambda: ours(paths, Path(folder)))
-    for name, (clock, processor, hands) in (("video_to_pose", other), ("signstudio", own)):
-        print(f"{name:14} {clock:5.1f} s on the clock, {processor:5.1f} s of processor time, {hands:.0f} hands")
-    print(f"{other[0] / own[0]:.2f} times as fast on the clock, and {other[1] / own[1]:.2f} by processor time")
+        videos = [Path(folder) / f"{number}.mp4" for number in range(len(clips))]
+        started, used = time.perf_counter(), time.process_time()
+        for video, clip in zip(videos, clips, strict=True):
+            save(video, clip, shot=shot)
+        elapsed, used = time.perf_counter() - started, time.process_time() - used
+        track_ahead(videos)
+        seen = [np.isfinite(landmarks(video)[0][..., 0]) for video in videos]
+        tracked = [load(video)[0] for video in videos]
+
+    faces = np.concatenate([found[:, BODY_AND_HANDS] for found in seen])
+    hands = np.concatenate(
+        [
+            found[clip.joints[:, side.wrist, 1] > RAISED, point]
+            for clip, found in zip(clips, seen, strict=True)
+            for side, point in TRACKED_WRISTS.items()
+        ]
+    )
+    played = sum(clip.seconds for clip in clips)
+    print(f"{played:.1f} s of video were written in {elapsed:.1f} s, with {used:.1f} s of processor time")
+    print(f"The face was found in {faces.mean():.1%} of {len(faces)} frames")
+    print(f"A raised hand was found {hands.mean():.1%} of {len(hands)} times")
+    for source, each in {"the clips themselves": clips, "the videos": tracked}.items():
+        readings = recogniser.read_all(each)
+        missed = [gloss for gloss, reading in zip(glosses, readings, strict=True) if list(reading.glosses) != [gloss]]
+        print(f"From {source}, {len(glosses) - len(missed)} of {len(glosses)} signs were read; missed: {missed}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.scene.geometry import normalised
+from signstudio.core.scene.geometry import length, normalised
 
 
 class Mesh(NamedTuple):
@@ -31,7 +31,7 @@ def vertex_normals(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
     corners = vertices[faces]
     of_faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     sums = np.column_stack([np.bincount(faces.ravel(), axis.repeat(3), len(vertices)) for axis in of_faces.T])
-    return normalised(np.where(sums.any(axis=1, keepdims=True), sums, (0, 1, 0)))
+    return normalised(np.where(length(sums) > 1e-15, sums, (0, 1, 0)))
 
 
 def sphere_points(latitudes: np.ndarray, around: int) -> np.ndarray:

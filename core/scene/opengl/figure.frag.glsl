@@ -45,7 +45,7 @@ void main() {
     vec3 albedo = surface.rgb * surface.rgb;
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     float lit = unshadowed();
-    float key = max(0.87 * dot(normal, key_light) + 0.13, 0.0) * (0.42 + 0.58 * lit);
+    float key = max(0.87 * dot(normal, key_light) + 0.13, 0.0) * (0.58 + 0.42 * lit);
     float fill = 0.3 + 0.08 * normal.y + 0.2 * max(dot(normal, FILL_LIGHT), 0.0);
 
     // Light that has bounced takes on the surface's hue, which keeps the shadows of skin warm.

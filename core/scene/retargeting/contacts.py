@@ -16,7 +16,7 @@ from signstudio.core.scene.retargeting.outline import TORSO_BEARINGS, TORSO_HEIG
 TOUCH = 0.014  # metres within which springs stiffen no more
 FREEDOM = 150 * (TOUCH / 0.16) ** 8  # the pull of a hand's place in the open: as that of 150 springs 16 cm long
 FINGER, FOREARM = 0.008, 0.028  # metres of flesh
-CLEARANCE = 0.004  # metres between a joint and the torso
+CLEARANCE = 0.022, 0.004  # metres from a joint to the hips, and to the chest, which it may press on
 
 
 class Spring(NamedTuple):
@@ -68,6 +68,6 @@ def way_out(points: np.ndarray, girth: np.ndarray) -> np.ndarray:
         share = abs(1 - down - row % 1) * abs(1 - aside - column % 1)
         skin += share * girth[row.astype(int) + down, (column.astype(int) + aside) % len(TORSO_BEARINGS)]
     below_shoulders = np.clip(-y / 0.08, 0, 1)
-    depth = (below_shoulders * (skin + CLEARANCE - np.hypot(x, z))).max(axis=1, initial=0)
+    depth = (below_shoulders * (skin + np.interp(y, [-0.5, -0.35], CLEARANCE) - np.hypot(x, z))).max(axis=1, initial=0)
     outwards = points.mean(axis=1) * (1, 0, 1)
     return depth[:, None] * outwards / (length(outwards) + 0.005)
