@@ -12,8 +12,8 @@ import numpy as np
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.layouts.columns import from_array, from_arrays
 from signstudio.core.formats.layouts.recording import Recording
+from signstudio.core.formats.layouts.stacks import from_array, from_arrays
 from signstudio.core.formats.layouts.to_clip import read_clips
 from signstudio.core.support.errors import InputError, blame
 

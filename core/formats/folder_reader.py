@@ -13,12 +13,14 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.formats import json_reader
 from signstudio.core.formats.arrays import array_from, check_unpacked_size
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.layouts.columns import from_array, gather
+from signstudio.core.formats.layouts.columns import gather
 from signstudio.core.formats.layouts.recording import Recording, frame_places, placed
+from signstudio.core.formats.layouts.stacks import from_array
 from signstudio.core.formats.layouts.to_clip import read_clips
 from signstudio.core.formats.registry import FOLDER, TABLE, first_bytes
 from signstudio.core.formats.spread import FRAME_FILE, HEAD_BYTES, PART_FILE, is_hidden, pieces
-from signstudio.core.formats.table_reader import numbers_of, read_csv
+from signstudio.core.formats.table_cells import read_csv
+from signstudio.core.formats.table_reader import numbers_of
 from signstudio.core.support.errors import DAMAGE, InputError, blame
 
 MAX_FRAME_BYTES = 1 << 24

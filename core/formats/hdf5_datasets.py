@@ -11,8 +11,8 @@ import numpy as np
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hdf5_file import array, member, opened
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.layouts.columns import from_arrays
 from signstudio.core.formats.layouts.recording import Recording
+from signstudio.core.formats.layouts.stacks import from_arrays
 from signstudio.core.formats.layouts.to_clip import read_clips
 from signstudio.core.support.errors import InputError
 

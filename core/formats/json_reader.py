@@ -13,16 +13,19 @@ import numpy as np
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.clip.glosses import gloss_from_name
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.layouts.columns import Columns, described, fits, from_array, gather, plain
+from signstudio.core.formats.layouts.assembly import Columns
+from signstudio.core.formats.layouts.columns import PEOPLE, described, gather, plain
 from signstudio.core.formats.layouts.names import Name, meaning
 from signstudio.core.formats.layouts.reading import readings
 from signstudio.core.formats.layouts.recording import WHOLE, Recording, frame_places
+from signstudio.core.formats.layouts.stacks import fits, from_array
 from signstudio.core.formats.layouts.to_clip import read_clips
 from signstudio.core.support.errors import InputError
 
 MOST_VALUES_PER_BYTE = 8  # once short lists are padded to the longest
 FEWEST_FRAMES = 5  # in one of several clips; fewer rows may be the people or hands of one frame
 _GLOSS_KEYS = ("gloss", "label", "word", "sign")
+_PEOPLE_KEYS = ("people", "persons", "instances")
 _NAME_KEYS = ("name", "id", "videoid", "video", "file", "filename")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})(\.\w+)?")
 
@@ -115,9 +118,9 @@ class _Flattener:
     def _level(self, nodes: list[Any], name: Name, shape: tuple[int, ...]) -> Iterator[tuple[Name, np.ndarray]]:
         """`nodes` are all the values at this path, in the order of an array of `shape`."""
         kinds = set(map(type, nodes))
-        if any(type(node) is dict and node for node in nodes) if dict in kinds else False:
+        if dict in kinds and any(type(node) is dict and node for node in nodes):
             yield from self._objects([node if type(node) is dict else {} for node in nodes], name, shape)
-        elif any(type(node) is list and node for node in nodes) if list in kinds else False:
+        elif list in kinds and any(type(node) is list and node for node in nodes):
             yield from self._lists([node if type(node) is list else [] for node in nodes], name, shape)
         elif kinds & {int, float}:
             numbers = nodes if kinds <= {int, float} else [n if type(n) in (int, float) else None for n in nodes]
@@ -131,7 +134,10 @@ class _Flattener:
             return
         self._spend(len(objects) * len(keys))
         for key in keys:
-            yield from self._level([each.get(key) for each in objects], (*name, key), shape)
+            values = [each.get(key) for each in objects]
+            if plain(key) in _PEOPLE_KEYS:  # some projects keep the key for one person, or for a list of clips
+                key = PEOPLE if len(shape) == 1 and list in map(type, values) else ""
+            yield from self._level(values, (*name, key), shape)
 
     def _lists(self, lists: list[list], name: Name, shape: tuple[int, ...]) -> Iterator[tuple[Name, np.ndarray]]:
         nested = [each for each in lists if each and type(each[0]) in (list, dict)]

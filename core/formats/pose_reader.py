@@ -13,11 +13,11 @@ from signstudio.core.body.skeleton import NECK, SIDES
 from signstudio.core.clip.clip import Clip, Source, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.catalogue import BODY, HAND_POINTS, LEFT_HAND, MEDIAPIPE_NAMES, RIGHT_HAND
-from signstudio.core.formats.layouts.columns import fits
 from signstudio.core.formats.layouts.names import body_point, meaning
 from signstudio.core.formats.layouts.people import check_people
 from signstudio.core.formats.layouts.reading import readings
 from signstudio.core.formats.layouts.recording import WHOLE, Parts, Recording
+from signstudio.core.formats.layouts.stacks import fits
 from signstudio.core.formats.layouts.to_clip import to_clip
 from signstudio.core.formats.pose_writer import FILLED, HIP, ORIGIN, PICTURE, SCALE
 from signstudio.core.formats.tracking.face.layouts import CONTOUR

@@ -20,6 +20,7 @@ MARGIN = 0.3  # of misfit, by which a layout must beat the next
 NO_EVIDENCE = 0.5  # the misfit of what cannot be measured
 NEIGHBOURS_ASKED = 12
 HANDS_ONLY = "it holds hands with no body; a sign's place needs the signer's shoulders and arms"
+CENTRED_HANDS = "its hands were each moved to the origin, so their size and place on the body are lost"
 BODY_ONLY = "it holds a body with no hands; a sign needs the 21 points of at least one hand"
 
 
@@ -33,6 +34,8 @@ def choose_layout(recording: Recording, given: str | None, neighbours: Iterable[
         return given
     if given and WHOLE in parts:
         raise InputError(f"{_shapes(parts)} can be {' or '.join(candidates)}, but not {given}")
+    if _has_centred_hands(next(iter(candidates.values()))) and WHOLE not in parts:
+        raise InputError(CENTRED_HANDS)
     likely = _likely(recording, candidates)
     if len(likely) == 1:
         return likely[0]
@@ -96,6 +99,11 @@ def _misfit(reading: Reading, third: Third) -> float:
         face = reading.face[..., :axes]
         errors.append(typical(np.fmax.reduce(apart(face, joints[:, [NOSE]]), axis=1)) / 4)  # it surrounds the nose
     return sum(error / width if np.isfinite(error) else NO_EVIDENCE for error in errors)
+
+
+def _has_centred_hands(reading: Reading) -> bool:
+    hands = [hand[np.abs(hand[:, 1, 0]) > 0] for hand in (reading.left, reading.right)]
+    return any(map(len, hands)) and not any(hand[:, 0, :2].any() for hand in hands)
 
 
 def _is_torn(part: np.ndarray | None) -> bool:

@@ -27,6 +27,7 @@ _SYNONYMS = {
     "poses": ["body"],
     "faces": ["face"],
     "little": ["pinky"],
+    "mp": ["mcp"],
     "finger": [],
 }
 _AXES = (
@@ -57,7 +58,7 @@ def meaning(name: Name) -> Meaning:
     everything = [word for key in name for word in words(key)]
     axis = next((_AXES[word] for word in reversed(everything) if word in _AXES), None)
     numbers = tuple(int(word) for word in own if word.isdigit())
-    second_choice = bool({"world", "3d", "blendshapes"} & {*everything})
+    second_choice = bool({"world", "3d"} & {*everything})
     return Meaning(*_part_and_point(own, axis), numbers, second_choice)
 
 

@@ -24,6 +24,7 @@ class Recording:
     square_pixels: bool = False  # x and y are known to be in one unit, whatever their size
     named_body: bool = False  # its points had names, and were put in MediaPipe's order
     has_confidence: bool = False  # the third value of each point is known to be one
+    expression: np.ndarray | None = None  # (frames, 52) ARKit weights, NaN where no face was seen
     glosses: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 

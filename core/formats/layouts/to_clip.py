@@ -8,22 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, ROOTS, SHOULDERS
 from signstudio.core.clip.clip import UNNAMED, Clip, check_frames
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.layouts.catalogue import MEDIAPIPE, REDUCED, SKELETON
+from signstudio.core.formats.layouts.catalogue import SKELETON
 from signstudio.core.formats.layouts.choice import NEIGHBOURS_ASKED, choose_layout, fullest, judged
 from signstudio.core.formats.layouts.people import check_people, signer
 from signstudio.core.formats.layouts.reading import Reading, readings
 from signstudio.core.formats.layouts.recording import WHOLE, Recording
 from signstudio.core.formats.layouts.solid import from_solid
+from signstudio.core.formats.layouts.tracked import from_tracked
 from signstudio.core.formats.layouts.values import Third, seen_points
-from signstudio.core.formats.mediapipe import from_fractions
-from signstudio.core.formats.tracking.landmarks import NO_BODY, Landmarks, clean
-from signstudio.core.formats.tracking.plausible import is_a_body, typical
+from signstudio.core.formats.tracking.landmarks import NO_BODY
+from signstudio.core.formats.tracking.plausible import is_a_body
 from signstudio.core.support.errors import DAMAGE, InputError
+from signstudio.core.support.timing import fill_gaps
 
-FLAT = 0.03  # of a hand's size; less depth than this is in another unit
 Container = Callable[[Path], Iterable[Recording]]
 
 
@@ -58,15 +57,20 @@ def to_clip(recording: Recording, hints: Hints, neighbours: Iterable[Recording] 
     format = recording.format or ("array" if reading.order == SKELETON else reading.order.tracker)
     if third == Third.TRUE_DEPTH:
         clip = from_solid(reading, format, hints, notes)
-    elif not recording.square_pixels and _in_fractions(reading):
-        stated_aspect = recording.picture[0] / recording.picture[1] if recording.picture else None
-        hints = replace(hints, aspect=hints.aspect or stated_aspect)
-        clip = from_fractions(reading.as_mediapipe(), hints, notes, reading.face)
     else:
-        clip = clean(_landmarks(reading, recording.picture, hints, notes), hints.relaxed)
-    if reading.order == SKELETON and third != Third.TRUE_DEPTH:
-        format += "-2d"
+        clip = from_tracked(reading, recording, hints, notes)
+        format += "-2d" if reading.order == SKELETON else ""
+    clip = _with_expression(clip, recording.expression)
     return replace(clip, name=recording.name, glosses=recording.glosses, source=replace(clip.source, format=format))
+
+
+def _with_expression(clip: Clip, weights: np.ndarray | None) -> Clip:
+    """Weights that the file states are better than any that its points give."""
+    if weights is None:
+        return clip
+    weights = weights[: len(clip)]
+    seen = np.isfinite(weights).all(axis=1) & (weights > 0).any(axis=1)
+    return replace(clip, face=fill_gaps(weights, seen).clip(0, 1), face_observed=seen) if seen.any() else clip
 
 
 def _neighbours(container: Container, path: Path) -> Iterator[Recording]:
@@ -84,37 +88,3 @@ def _without_padding(reading: Reading) -> Reading:
     if not len(used):
         raise InputError(NO_BODY)
     return reading.each(lambda points: points[: used[-1] + 1])
-
-
-def _in_fractions(reading: Reading) -> bool:
-    """Whether x and y are shares of the picture's width and height. MediaPipe's stay stretched when normalised."""
-    shoulders = reading.joints()[:, SHOULDERS, :2]
-    if reading.order in (MEDIAPIPE, REDUCED):
-        return typical(np.abs(shoulders)) < 2
-    return 0 < typical(shoulders.min(axis=(1, 2))) < typical(shoulders.max(axis=(1, 2))) < 1
-
-
-def _landmarks(reading: Reading, picture: tuple[float, float] | None, hints: Hints, notes: list[str]) -> Landmarks:
-    """From square pixels. MediaPipe's z is 0 at a hand's root, and people may or may not have scaled it with x."""
-    joints, (width, height) = reading.joints(), picture or (1.0, np.inf)
-    hands = np.concatenate([joints[:, side.hand] - joints[:, [side.root]] for side in (LEFT, RIGHT)])
-    depth, size = typical(np.ptp(hands[..., 2], axis=1)), typical(np.ptp(hands[..., :2], axis=1).max(axis=1))
-    as_tracked = typical(np.abs(joints[:, ROOTS, 2])) < 0.1 * depth
-    depth_unit = width if as_tracked and depth < min(1, FLAT * size) else 1.0
-    scale_known = as_tracked and FLAT * size < depth * depth_unit < 3 * size
-
-    shoulders = joints[:, SHOULDERS, :2]
-    stretch = hints.aspect if hints.aspect and typical(np.abs(shoulders)) < 2 else 1.0
-    units = (stretch, 1.0, depth_unit)
-    upright_in_picture = as_tracked and 0 < typical(joints[:, NOSE, 1]) < typical(shoulders[..., 1]) < height
-    return Landmarks(
-        joints * units,
-        hints.frame_rate(notes),
-        format="",
-        has_depth=depth > 0,
-        assumptions=tuple(notes),
-        units=units,
-        depth_scale_known=scale_known,
-        face=None if reading.face is None else reading.face * units,
-        bottom=height if upright_in_picture else np.inf,
-    )
