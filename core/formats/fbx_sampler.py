@@ -1,5 +1,6 @@
 """The process that samples an FBX file's animations with ufbx: python -m ...fbx_sampler FILE OUT.npz."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,9 +17,13 @@ def sample(path: Path, output: Path) -> NoReturn:
         scene = ufbx.load_memory(path.read_bytes(), ignore_geometry=True, ignore_embedded=True)
     except ufbx.UfbxError as error:
         _leave(f"not an FBX file, or one that is cut off ({error})")
+    # ufbx 0.0.5 crashes once any element that it handed out is freed, so all that are used are kept in lists.
+    gc.disable()
+    _meshes, curves = list(scene.meshes), list(scene.anim_curves)
     nodes, morphs, takes = list(scene.nodes), list(scene.blend_channels), list(scene.anim_stacks)
     fps = float(f"{scene.settings.frames_per_second:.5g}")
-    lengths = [max(round((take.time_end - take.time_begin) * fps), 0) + 1 for take in takes]
+    periods = [_period(take, curves if len(takes) == 1 else []) for take in takes]
+    lengths = [max(round((end - start) * fps), 0) + 1 for start, end in periods]
     if sum(lengths) * (len(nodes) + len(morphs)) > MAX_POSES:
         _leave(f"{sum(lengths):,} frames of {len(nodes)} bones are more than the {MAX_POSES:,} poses that are read")
     arrays: dict[str, Any] = {
@@ -29,14 +34,21 @@ def sample(path: Path, output: Path) -> NoReturn:
         "morphs": [morph.name for morph in morphs],
         "takes": [take.name for take in takes],
     }
-    for number, (take, frames) in enumerate(zip(takes, lengths, strict=True)):
-        motion, times = take.anim, (take.time_begin + np.arange(frames) / (fps or 1)).tolist()
+    for number, (take, (start, _), frames) in enumerate(zip(takes, periods, lengths, strict=True)):
+        motion, times = take.anim, (start + np.arange(frames) / (fps or 1)).tolist()
         arrays[f"poses {number}"] = [
             np.array([_row(node.evaluate_transform(motion, t)) for t in times]) for node in nodes
         ]
         arrays[f"weights {number}"] = [[morph.evaluate_blend_weight(motion, t) for t in times] for morph in morphs]
     np.savez(output, **arrays)
     _leave()
+
+
+def _period(take: Any, curves: list[Any]) -> tuple[float, float]:
+    """In seconds. A take that states none lasts as long as its `curves`."""
+    if take.time_end > take.time_begin:
+        return take.time_begin, take.time_end
+    return min((each.min_time for each in curves), default=0), max((each.max_time for each in curves), default=0)
 
 
 def _row(transform: Any) -> tuple[float, ...]:

@@ -6,22 +6,27 @@ import pickle
 import struct
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
+import pyarrow as pa
 import pygltflib
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from signstudio import resources
 from signstudio.core import Clip, InputError, Lexicon, load, load_limits, save
 from signstudio.core.formats.registry import READABLE, WRITABLE
 from tests.bodies import as_mediapipe, sign
 
+FUZZ_EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "60"))
 CLIP = sign(frames=6)
 EXTENSIONS = [extension for each in READABLE for extension in each.extensions]
 WHOLE = [".h5", ".skels", ".pose", ".bvh", ".glb", ".gltf", ".npy", ".npz", ".pt", ".mp4"]
+TEXT_AND_TABLES = [".json", ".csv", ".parquet", ".zip"]
 
 
 class Trap:
@@ -44,7 +49,16 @@ def whole(tmp_path_factory):
     np.save(folder / "a.npy", as_mediapipe(CLIP.joints))
     np.savez_compressed(folder / "a.npz", as_mediapipe(CLIP.joints))
     torch.save({"a": torch.rand(3, 178, 3)}, folder / "a.pt")
-    return {extension: (folder / f"a{extension}").read_bytes() for extension in WHOLE}
+    points = as_mediapipe(CLIP.joints).astype(float).round(3)
+    frames = [{"pose": frame[:33].tolist(), "right_hand": frame[54:].tolist()} for frame in points]
+    (folder / "a.json").write_text(json.dumps({"fps": 25, "frames": frames}))
+    columns = {f"{axis}{n}": points[:, n, place] for n in range(75) for place, axis in enumerate("xyz")}
+    np.savetxt(folder / "a.csv", points.reshape(6, -1), "%g", ",", header=",".join(columns))
+    parquet.write_table(pa.table(columns), folder / "a.parquet", write_statistics=False, store_schema=False)
+    with zipfile.ZipFile(folder / "a.zip", "w") as archive:
+        for number in range(3):
+            archive.writestr(f"a_{number}_keypoints.json", json.dumps(FRAME))
+    return {extension: (folder / f"a{extension}").read_bytes() for extension in WHOLE + TEXT_AND_TABLES}
 
 
 def refusal(path, content):
@@ -128,7 +142,7 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")))
+@settings(max_examples=FUZZ_EXAMPLES)
 @given(edits=edits)
 def test_fuzzed_tables_and_frames_are_read_or_give_a_message(tmp_path_factory, name, edits):
     (reader, original), path = TEXTS[name], tmp_path_factory.getbasetemp() / name
@@ -140,8 +154,8 @@ def test_fuzzed_tables_and_frames_are_read_or_give_a_message(tmp_path_factory, n
         assert str(error).startswith(str(path))
 
 
-@pytest.mark.parametrize("extension", [".skels", ".pose", ".bvh", ".glb", ".gltf", ".npy", ".npz"])
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")))
+@pytest.mark.parametrize("extension", [".skels", ".pose", ".bvh", ".glb", ".gltf", ".npy", ".npz", *TEXT_AND_TABLES])
+@settings(max_examples=FUZZ_EXAMPLES)
 @given(edits=edits.filter(bool), same_length=st.booleans())
 def test_fuzzed_files_give_clips_or_a_message(whole, tmp_path_factory, extension, edits, same_length):
     path = tmp_path_factory.getbasetemp() / f"fuzzed{extension}"

@@ -1,5 +1,6 @@
 import json
 from dataclasses import fields
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signstudio.core import Clip, InputError, Span, audit, load, save
+from signstudio.core import FACE_NAMES, Clip, InputError, Span, audit, load, save
 from tests.bodies import sign
 
 CLIP = sign(frames=8)
@@ -79,3 +80,33 @@ def test_hostile_files_are_refused(tmp_path, fault):
         InputError, match={"external": "another file", "huge": "600.0 GB", "newer": "upgrade"}.get(fault, fault)
     ):
         load(path)
+
+
+def test_a_stored_head_face_and_language_come_back():
+    (clip,) = load(Path(__file__).parents[1] / "stored" / "clips-1-face.h5")
+    assert (clip.language, clip.face_observed.tolist()) == ("fsl", [True, True, False, True])
+    assert clip.face[0, FACE_NAMES.index("jawOpen")] == 0.5
+    assert clip.head[0] == pytest.approx([0, np.sin(0.15), 0, np.cos(0.15)])
+
+
+@pytest.mark.parametrize("fault", ["compressed", "unwritten", "one byte each", "vast chunk", "linked many times"])
+def test_a_small_file_cannot_claim_much_memory(tmp_path, fault):
+    save(path := tmp_path / "a.h5", CLIP)
+    with h5py.File(path, "r+") as file:
+        group = file["clips/sign"]
+        if fault == "linked many times":
+            file["clips"].update({str(number): group for number in range(100)})
+        else:
+            del group["joints"]
+            group.create_dataset("joints", **CLAIMS[fault])
+    assert path.stat().st_size < 100_000
+    with pytest.raises(InputError, match=r"compressed more than|several names"):
+        load(path)
+
+
+CLAIMS = {
+    "compressed": {"data": np.zeros((30_000, 50, 3), "f4"), "compression": "gzip", "chunks": (10_000, 50, 3)},
+    "unwritten": {"shape": (900_000, 50, 3), "dtype": "f4"},
+    "one byte each": {"shape": (6_000, 50, 3), "dtype": "i1"},
+    "vast chunk": {"shape": (8, 50, 3), "dtype": "f4", "maxshape": (None, 50, 3), "chunks": (10**6, 50, 3)},
+}
