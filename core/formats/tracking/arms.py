@@ -14,7 +14,7 @@ STEPS = 6
 USUAL_LENGTHS, SHORTEST, LONGEST = np.array([0.30, 0.27]), np.array([0.23, 0.23]), np.array([0.36, 0.33])
 # How far forward the elbow and the wrist usually are, and how much that varies, by the height of the wrist.
 HEIGHTS = [-0.56, -0.42, -0.25, 0.0, 0.15, 0.4]
-USUAL_DEPTHS = [0.0, 0.0, 0.04, 0.13, 0.17, 0.12], [0.07, 0.19, 0.27, 0.27, 0.24, 0.14]
+USUAL_DEPTHS = [0.0, 0.01, 0.07, 0.15, 0.18, 0.12], [0.07, 0.19, 0.29, 0.29, 0.25, 0.14]
 DEPTH_SPREADS = [0.03, 0.05, 0.07, 0.08, 0.08, 0.1], [0.04, 0.09, 0.12, 0.12, 0.12, 0.12]
 # How far each clue is expected to be off, in metres.
 ELBOW_ERROR, UNSEEN_ELBOW_ERROR, PINNED = 0.015, 0.08, 0.0001

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, MIRRORED, RIGHT, ROOTS, SHOULDER_WIDTH, SIDES
+from signstudio.core.body.skeleton import LEFT, MIRRORED, RIGHT, ROOTS, SIDES
 from signstudio.core.support.timing import fill_gaps, runs
 
 NARROWEST = 0.65  # share of their usual width; shoulders that look narrower are half way through changing places
@@ -15,12 +15,11 @@ CUT_OFF = 1 / 3  # a hand with more of its points than this below the picture wa
 def with_steady_sides(points: np.ndarray, notes: list[str]) -> np.ndarray:
     """Upright (frames, 50, 3) points whose left shoulder is on the left in every frame."""
     across = points[:, LEFT.shoulder, 0] - points[:, RIGHT.shoulder, 0]
-    flipped, narrow = across < 0, np.abs(across) < NARROWEST * SHOULDER_WIDTH
+    flipped, narrow = across < 0, np.abs(across) < NARROWEST * np.nanmedian(np.abs(across))
     if flipped.any():
         notes.append(f"The body's sides changed places in {flipped.sum()} of {len(points)} frames and were put back.")
     points = np.where(flipped[:, None, None], points[:, MIRRORED], points)
-    if narrow.mean() < 0.5:
-        points[narrow, 1:] = np.nan
+    points[narrow, 1:] = np.nan
     return points
 
 

@@ -6,14 +6,17 @@ import numpy as np
 
 from signstudio.core.body.hand import HUMAN_LENGTHS, hand_joints
 from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SIDES, WRISTS, Side
-from signstudio.core.formats.tracking.hand_depth import with_true_depth, with_usual_depth_scale
+from signstudio.core.formats.tracking.arms import USUAL_LENGTHS
+from signstudio.core.formats.tracking.hand_depth import TRACKED_DEPTH, with_true_depth, with_usual_depth_scale
 from signstudio.core.formats.tracking.hand_fit import HandFit, fit_hands
 
 STRAY = 0.2  # metres from its wrist beyond which a hand is a false detection
 HABIT = 0.03  # metres in favour of the clip's usual labelling; it decides when the wrists are close together
+SMALLEST = 0.02  # metres across; points closer together than this are no hand
 SAME_HAND = 0.012  # metres between the points of two detections of one hand
 MISSHAPEN = 0.07  # share of its length by which the fit misses points that are no hand
 FLIPPED = np.radians(70)  # a hand that turns by this and straight back was mistracked for a frame
+KNUCKLE, FORWARD = 9, 0.006  # the middle one, and the tracked metres before the wrist at which it is surely so
 SIGNING_HEIGHT = -0.4  # metres; hands above this decide the size, since they carry the meaning
 FLAT_DOUBT = 1.8  # how much less a depth is trusted that was guessed from the outline alone
 
@@ -28,10 +31,11 @@ class SeenHand(NamedTuple):
 
 
 def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
-    """Give each hand to the nearest wrist, and drop hands that are incomplete, near neither, or found twice."""
+    """Give each hand to the nearest wrist, and drop hands that are incomplete, tiny, near neither or found twice."""
     points = points.copy()
     for side in SIDES:
-        points[~np.isfinite(points[:, side.hand]).all(axis=(1, 2)), side.hand] = np.nan
+        extent = np.ptp(points[:, side.hand, :2], axis=1).max(axis=1)  # NaN if a point is missing
+        points[~(extent > SMALLEST), side.hand] = np.nan
     roots, wrists = points[:, ROOTS, :2], points[:, WRISTS, :2]
     gain = np.nansum(np.linalg.norm(roots - wrists, axis=-1) - np.linalg.norm(roots - wrists[:, ::-1], axis=-1), axis=1)
     swap = gain + HABIT * np.sign(np.sign(gain).sum()) > 0
@@ -61,9 +65,17 @@ def fit_seen_hands(
         as_right[..., 2] = 0
     elif not depth_scale_known:
         as_right = with_usual_depth_scale(as_right)
-    fit = fit_hands(with_true_depth(as_right), waits, 1.0 if has_depth else FLAT_DOUBT)
 
-    trusted = _trusted(fit, waits)
+    # Seen end on, a hand that points at the camera looks much like one folded back along its arm.
+    forearms = np.concatenate([_forearm(points[seen], side) for side, seen in zip(SIDES, frames, strict=True)])
+    guess, tracked = with_true_depth(as_right), as_right[:, KNUCKLE] - as_right[:, 0]
+    points_forward = tracked[:, 2] > FORWARD if has_depth else forearms[:, 2] > 0.8
+    folded = points_forward & _overbent(guess[:, KNUCKLE] - guess[:, 0], forearms)
+    guess[folded, :, 2] = as_right[folded, :, 2] / TRACKED_DEPTH if has_depth else -guess[folded, :, 2]
+    fit = fit_hands(guess, waits, 1.0 if has_depth else FLAT_DOUBT)
+
+    trusted = _trusted(fit, waits) & ~(points_forward & _overbent(fit.pose.rotation[..., 2], forearms))
+    trusted |= not trusted.any()
     signing = trusted & (fit.centre[:, 1] > SIGNING_HEIGHT)
     length = float(np.median(fit.pose.length[signing if signing.any() else trusted]).clip(*HUMAN_LENGTHS))
     angles, rotation, _ = fit.pose
@@ -78,8 +90,19 @@ def fit_seen_hands(
     return hands, length
 
 
+def _forearm(points: np.ndarray, side: Side) -> np.ndarray:
+    """Its rough direction as a right arm's, taking it to reach forward; NaN where the elbow was not seen."""
+    outline = (points[:, side.root, :2] - points[:, side.elbow, :2]) * [-side.sign, 1] / USUAL_LENGTHS[1]
+    return np.column_stack([outline, np.sqrt(np.maximum(1 - (outline**2).sum(axis=1), 0))])
+
+
+def _overbent(pointing: np.ndarray, forearms: np.ndarray) -> np.ndarray:
+    """Where a hand that does not point forward is at more than a right angle to its forearm."""
+    return ((pointing * forearms).sum(axis=1) < 0) & (pointing[:, 2] < 0)
+
+
 def _trusted(fit: HandFit, waits: np.ndarray) -> np.ndarray:
-    """The frames that show a hand, and do not flip over for an instant. If none does, all must serve."""
+    """The frames that show a hand, and do not flip over for an instant."""
     rotation = fit.pose.rotation
 
     def turned(apart: int) -> np.ndarray:
@@ -89,4 +112,4 @@ def _trusted(fit: HandFit, waits: np.ndarray) -> np.ndarray:
     trusted = fit.error < MISSHAPEN * fit.pose.length
     jumps = (turned(1) > FLIPPED) & (waits < 0.1)
     trusted[1:-1] &= ~(jumps[:-1] & jumps[1:] & (turned(2) < FLIPPED / 2))
-    return trusted if trusted.any() else ~trusted
+    return trusted

@@ -11,7 +11,6 @@ from signstudio.core.body.skeleton import (
     MIRRORED,
     NECK,
     NOSE,
-    REST_POSE,
     RIGHT,
     ROOTS,
     SHOULDER_WIDTH,
@@ -24,6 +23,7 @@ from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.filling import whole_body, whole_hand
 from signstudio.core.formats.tracking.glitches import with_leaps_bridged, with_steady_sides, without_guesses
 from signstudio.core.formats.tracking.hands import assign_hands, fit_seen_hands
+from signstudio.core.formats.tracking.trunk import likely_width, with_rigid_trunk
 from signstudio.core.support.errors import InputError
 
 NO_BODY = "no frame shows a body; both of the signer's shoulders must be in view"
@@ -78,8 +78,7 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     hands, length = fit_seen_hands(points, fps, landmarks.has_depth, landmarks.depth_scale_known)
 
     joints, observed = np.zeros_like(points), np.isfinite(points[..., :2]).all(axis=-1)
-    joints[:, :8, :2] = whole_body(points, hands, fps, notes)
-    joints[:, NOSE, 2] = REST_POSE[NOSE, 2]
+    joints[:, :8] = with_rigid_trunk(whole_body(points, hands, fps, notes))
     clues, pointing = arm_clues(points), np.zeros((len(points), 2, 3))
     for index, hand in enumerate(hands.values()):
         pointing[hand.frames, index] = hand.rotation[..., 2]
@@ -143,6 +142,8 @@ def _placement(points: np.ndarray, notes: list[str]) -> Placement:
     swapped = bool(across @ axes[0, :2] < 0)
     if swapped:
         notes.append("Left and right were labelled the wrong way round and were swapped.")
+    if np.isfinite(body[:, NOSE]).any():
+        width = likely_width(width, float(head @ up[:2]), notes)
     return Placement(np.array([*np.median(body[:, NECK], axis=0), 0]), axes, SHOULDER_WIDTH / width, swapped)
 
 
