@@ -93,6 +93,11 @@ def test_left_is_the_signers_left_even_in_a_mirrored_file():
     assert np.allclose(mirrored.head, mirror_head(clip.head), atol=1e-4)
 
 
+def test_an_uneven_blink_is_no_wink():
+    clip = with_face(BODY, contour(expression(eyeBlinkLeft=0.9, eyeBlinkRight=0.4)))
+    assert weight(clip, "eyeBlinkRight") > 0.9
+
+
 def test_pupils_give_the_gaze():
     points = in_layout(contour(), 478)
     points[MIDDLE, 468:, 0] += 0.004

@@ -25,11 +25,10 @@ def with_face(clip: Clip, points: np.ndarray | None) -> Clip:
     """
     if points is None:
         return clip
-    features = pick_features(points)
-    frames = _whole_frames(features)
+    frames, features = _whole_frames(pick_features(points))
     if not len(frames):
         return clip
-    features = _by_true_sides(features[frames])
+    features = _by_true_sides(features)
     turns, frontal, fits = align(features)
     if fits.mean() < 0.5:
         return _noted(clip, "Its face points are not shaped like a face and were left out.")
@@ -54,16 +53,16 @@ def with_face(clip: Clip, points: np.ndarray | None) -> Clip:
     return _noted(clip, f"The face was hidden in {(~face_observed).sum()} of {len(clip)} frames and was filled in.")
 
 
-def _whole_frames(features: np.ndarray) -> np.ndarray:
-    """The numbers of the frames that have the brows, eyes and mouth, and every rigid point that most of those have."""
+def _whole_frames(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers and features of the frames that have the brows, eyes and mouth, and all the same rigid points."""
     found = np.isfinite(features).all(axis=(2, 3))
     eyes = features[:, ROWS["outer_eye"], :, :2]
     whole = found[:, _NEEDED].all(axis=1) & (eyes[:, 0] != eyes[:, 1]).any(axis=1)
     if whole.any():
         usually_found = found[whole].mean(axis=0) > 0.5
-        features[:, RIGID & ~usually_found] = np.nan
+        features = np.where((RIGID & ~usually_found)[:, None, None], np.nan, features)
         whole &= found[:, RIGID & usually_found].all(axis=1)
-    return np.flatnonzero(whole)
+    return np.flatnonzero(whole), features[whole]
 
 
 def _by_true_sides(features: np.ndarray) -> np.ndarray:
