@@ -7,7 +7,7 @@ from threading import Lock
 
 from signstudio.core.clip.clip import Clip
 
-FRAMES_KEPT = 60_000  # about 50 MB
+FRAMES_KEPT = 100_000  # about 90 MB
 
 
 def fingerprint(clip: Clip) -> bytes:

@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.anchors import Anchors
 from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.fetch import Fetched
 from signstudio.core.sentences.handedness import OtherHanded, other_handed
+from signstudio.core.sentences.memo import Memo
 from signstudio.core.sentences.pacing import Overrun
+from signstudio.core.sentences.plan import divided
+from signstudio.core.sentences.sections import refined_in_sections
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.sentences.written_face import Placed, placed_ranges
 from signstudio.core.support.timing import resample
@@ -35,6 +37,7 @@ class Performance:
     finished: Finished | None
     again: Callable[[Refinement], "Performance"] | None  # samples it anew, for a model that refines at every step
     refined_in_steps: bool  # it was sampled so, and has no unrefined joints
+    memo: Memo
 
     def refined(self, refinement: Refinement) -> Clip:
         """A finished clip is shown as it is, for as long as its own settings are kept."""
@@ -43,7 +46,9 @@ class Performance:
         if self.again and refinement.refiner != "off":
             clip = self.again(refinement).refined(refinement)
             return replace(clip, raw=resample(self.clip.joints, len(clip)))  # the two runs' automatic gaps can differ
-        clip = refine(self.clip, refinement)
+        sections = divided(list(self.extents), self.sentence.items)
+        cuts = [self.extents[places[0]][0] for places in sections[1:]]
+        clip = refined_in_sections(self.clip, refinement, cuts, self.memo)
         return replace(clip, raw=None) if self.refined_in_steps else clip
 
     @cached_property

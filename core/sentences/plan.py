@@ -72,7 +72,7 @@ def _phrases(sentence: Sentence) -> Iterator[list[int]]:
         else:
             runs.append([place])
     for run in runs:
-        yield from [run] if sentence.frames else _divided(run, sentence.items)
+        yield from [run] if sentence.frames else divided(run, sentence.items)
 
 
 def _flows(item: Item) -> bool:
@@ -80,7 +80,7 @@ def _flows(item: Item) -> bool:
     return item.kind == "gloss" and not item.mirror and not isinstance(item.trim, bool)
 
 
-def _divided(run: list[int], items: Sequence[Item]) -> list[list[int]]:
+def divided(run: list[int], items: Sequence[Item]) -> list[list[int]]:
     """A long run is cut where its glosses say and not by count, so that one more word moves only the nearest cuts."""
     checksums = [zlib.crc32(items[place].label.encode(errors="replace")) for place in run]
 

@@ -15,7 +15,7 @@ from signstudio.core.sentences.sentence import POSE
 if TYPE_CHECKING:
     from signstudio.core.sentences.joining.joiner import Joiner
 
-POSE_FRAMES = 5  # for which a key pose is held
+POSE_FRAMES = 7  # for which a key pose is held; blending its seams leaves the middle one exact
 
 
 def key_pose(corrections: tuple[Correction, ...], joiner: "Joiner") -> Clip:

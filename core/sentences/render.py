@@ -71,7 +71,9 @@ def _perform(sentence: Sentence, library: Library, each_step: Refinement | None)
     elif untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(fetched[0].part):
         finished = Finished(clip, each_step)
     again = partial(_perform, sentence, library) if not each_step and _refines_in_steps(sentence, library) else None
-    return Performance(clip, sentence, tuple(fetched), anchors, tuple(overruns), finished, again, bool(each_step))
+    return Performance(
+        clip, sentence, tuple(fetched), anchors, tuple(overruns), finished, again, bool(each_step), library.memo
+    )
 
 
 def _join(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> Clip:
@@ -81,7 +83,7 @@ def _join(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> C
         return first.clip.unrefined().mirrored() if first.mirror != sentence.mirror else first.clip
     joiner, padding = library.models.joiner(sentence.transitions), cast("Padding", sentence.padding)
     settings = sentence.gap, sentence.trim, sentence.seed
-    join = partial(joiner.join, pieces, *settings, "off", mirror=sentence.mirror, padding=padding)
+    join = partial(joiner.join, pieces, *settings, "off", mirror=sentence.mirror, padding=padding, memo=library.memo)
     return library.memo.get((joiner, pieces, settings, sentence.mirror, padding), join)
 
 

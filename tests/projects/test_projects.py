@@ -1,15 +1,22 @@
+import json
 import shutil
+from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 
-from signstudio.core import Clip, InputError, Library, Sentence, load, render
+from signstudio.core import Clip, InputError, Library, Sentence, load, render, save
+from signstudio.core.body.triplets import TRIPLET_NAMES
+from signstudio.core.formats.hints import Hints
 from signstudio.core.projects import file
 from signstudio.core.projects.alignment import by_clock, by_movement
 from signstudio.core.projects.file import load_project, save_project
 from signstudio.core.projects.project import Project
 from signstudio.core.projects.rendering import render_project
+from signstudio.core.refiner.refinement import Refinement
+from signstudio.core.sentences.sentence import Item
+from signstudio.core.support.stamps import stamp_of
 from tests.bodies import sign
 from tests.test_stored import STORED
 
@@ -72,3 +79,101 @@ def test_alignment_finds_a_known_warp():
     assert np.abs(clip.joints[found] - clip.joints[warp]).max() < 0.02
     assert np.median(np.abs(found - warp)[15:42]) <= 1
     assert by_clock(Clip(clip.joints, fps=50), clip).tolist() == list(range(0, 80, 2))
+
+
+def clip_project(path, **settings):
+    return Project(text="[dog]", sentence=Sentence(items=[Item(kind="clip", label="dog", file=str(path), **settings)]))
+
+
+def saved_and_reopened(path, project, library, renders=True, **options):
+    result = render(project.sentence, library) if renders else None
+    assert save_project(path, project, library, result, **options) == []
+    return load_project(path, Library(), path.parent / "unpacked")
+
+
+def test_a_recording_outlives_its_file_and_any_change_of_hints(tmp_path):
+    save(dog := tmp_path / "dog.h5", sign())
+    path = tmp_path / "a.signstudio"
+    _, library, _ = saved_and_reopened(path, clip_project(dog), Library())
+    dog.unlink()
+    project, library, _ = saved_and_reopened(path, clip_project(dog, hints=Hints(fps=50)), library)
+    assert render(project.sentence, library).fps == 50
+    project, library, _ = saved_and_reopened(path, clip_project(dog, hints=Hints(sides="swapped")), library, False)
+    with pytest.raises(InputError, match="copy is safe"):
+        render(project.sentence, library)
+    assert np.array_equal(render(clip_project(dog).sentence, library).raw, sign().joints)
+    assert library.stale(clip_project(dog).sentence) == [str(dog)]
+
+
+def test_a_lexicons_sign_is_kept_until_it_leaves_a_sentence_that_renders(tmp_path):
+    (folder := tmp_path / "signs").mkdir()
+    save(folder / "BOOK.h5", sign())
+    path, library = tmp_path / "a.signstudio", Library()
+
+    def typed(text):
+        items = library.parser(None, [str(folder)], "ins").items(text)
+        return Project(text=text, sentence=Sentence(items=items, language="ins"), lexicons=(str(folder),))
+
+    _, library, _ = saved_and_reopened(path, typed("BOOK"), library)
+    shutil.rmtree(folder)
+    library.recordings.forget(str(folder))
+    _, library, _ = saved_and_reopened(path, typed("").changed(text="BOOOK"), library, renders=False)
+    assert render(typed("BOOK").sentence, library).spans[0].origin == "lexicon"
+    project, library, _ = saved_and_reopened(path, typed("CAR"), library)
+    assert (project.lexicons, library.recordings.held) == ((), set())
+
+
+def test_opening_a_file_again_takes_what_is_new_unless_it_is_damaged(tmp_path):
+    library, sentence = Library(), clip_project(dog := tmp_path / "dog.h5").sentence
+    for frames in (60, 40):
+        save(dog, sign(frames=frames), overwrite=True)
+        library.recordings.forget(str(dog))
+        assert (len(render(sentence, library)), library.stale(sentence)) == (frames, [])
+    dog.write_bytes(b"junk")
+    library.recordings.forget(str(dog))
+    assert len(render(sentence, library)) == 40
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_the_model_in_use_is_saved_and_not_what_took_its_place(tmp_path, beside):
+    model, library = shutil.copy(STORED / "generator-1.safetensors", str(tmp_path / "model.safetensors")), Library()
+    project = Project(sentence=Sentence(items=library.parser(model).items("CAT"), model=model))
+    shutil.copy(STORED / "generator-2.safetensors", model)
+    assert library.stale(project.sentence) == [model]
+    reopened, _, remark = saved_and_reopened(tmp_path / "a.signstudio", project, library, beside=beside)
+    assert (Path(reopened.sentence.model).read_bytes(), remark) == (
+        (STORED / "generator-1.safetensors").read_bytes(),
+        "",
+    )
+
+
+def test_models_beside_a_project_are_written_once_and_move_with_it(tmp_path):
+    model, library = shutil.copy(STORED / "generator-1.safetensors", str(tmp_path / "model.safetensors")), Library()
+    project, path, moved = Project(sentence=Sentence(model=model)), tmp_path / "a.signstudio", tmp_path / "b.signstudio"
+    stamps = []
+    for _ in range(2):
+        save_project(path, project, library, None, beside=True)
+        stamps += map(stamp_of, (tmp_path / "a.models").iterdir())
+    assert stamps == [stamps[0]] * 2
+    Path(model).unlink()
+    file.move_project(path, moved)
+    assert Path(load_project(moved, Library(), tmp_path / "unpacked").project.sentence.model).exists()
+    file.remove_project(moved)
+    assert [each.name for each in tmp_path.iterdir()] == ["unpacked"]
+
+
+def test_version_1_means_the_table_and_stages_of_its_day(tmp_path):
+    path = Path(shutil.copy(STORED / "project-1.signstudio", tmp_path))
+    with h5py.File(path, "r+") as stored:
+        stored.attrs["project"] = '{"sentence": {"items": [{"kind": "gloss", "label": "BOOK"}], "language": "ase"}}'
+    project, library, _ = load_project(path, Library(), tmp_path)
+    refinement, thumb = project.sentence.refinement, TRIPLET_NAMES.index("right_thumb_mcp")
+    assert (refinement.gate_contact, refinement.limits.name, refinement.limits.low[thumb]) == (0, "paper", 40)
+    ours = render(Sentence(items=project.sentence.items, refinement=refinement), library)
+    assert np.array_equal(render(project.sentence, library).joints, ours.joints)  # still by the Indian starter
+
+
+def test_a_project_states_every_setting(tmp_path):
+    save_project(path := tmp_path / "a.signstudio", Project(), Library(), None)
+    with h5py.File(path) as stored:
+        assert json.loads(stored.attrs["project"])["sentence"]["refinement"].keys() == Refinement.model_fields.keys()

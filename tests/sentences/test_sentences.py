@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from signstudio.core import InputError, Library, Sentence, Span, audit, refine, render, save
+from signstudio.core import InputError, Sentence, Span, audit, refine, render, save
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.evaluation.metrics.motion import change
@@ -11,11 +11,6 @@ from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task, read_preset
 from tests.bodies import as_mediapipe, sign, write_takes
-
-
-@pytest.fixture(scope="module")
-def library():
-    return Library()
 
 
 @pytest.fixture

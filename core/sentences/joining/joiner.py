@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Self, Unpack
@@ -17,6 +18,7 @@ from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement, Refining
 from signstudio.core.sentences.joining.pieces import Piece, check_timing, make_ready, travel_frames
 from signstudio.core.sentences.joining.seams import blend_seams
+from signstudio.core.sentences.memo import Memo
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import sample
 
@@ -43,6 +45,7 @@ class Joiner:
         mirror: bool = False,
         padding: Padding = "linear",
         steps: int | None = None,
+        memo: Memo | None = None,
         **refining: Unpack[Refining],
     ) -> Clip:
         """One clip on the first one's body and at its frame rate. Without `trim`, the clips are taken as they are."""
@@ -54,10 +57,11 @@ class Joiner:
         lead = pieces[0].clip.mirrored() if pieces[0].mirror else pieces[0].clip
         fps, body = lead.fps, lead.reference_lengths()
         at_rest = [True, *(piece.rests for piece in pieces[:-1]), True]  # before each piece, and after the last
-        parts = [
-            make_ready(piece, trim, fps, body if trim and place else None, at_rest[place], at_rest[place + 1])
-            for place, piece in enumerate(pieces)
-        ]
+        parts, memo = [], memo or Memo()
+        for place, piece in enumerate(pieces):
+            onto, ends = body if trim and place else None, (at_rest[place], at_rest[place + 1])
+            key = piece, trim, fps, None if onto is None else onto.tobytes(), ends
+            parts.append(memo.get(key, partial(make_ready, piece, trim, fps, onto, *ends)))
         asked = [gap if piece.gap is None else piece.gap for piece in pieces[1:]]
         gaps = [travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
         seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]

@@ -74,7 +74,7 @@ def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, fi
     clip = retimed(cut(clip, start, end), fps, piece.speed)
     if piece.mirror:
         clip = clip.mirrored()
-    if body is not None:
+    if body is not None and not (clip.lengths is not None and np.array_equal(clip.lengths, body)):
         clip = on_body(replace(clip, lengths=piece.clip.reference_lengths()), body)
     return _held(clip, round(piece.pause * fps))
 

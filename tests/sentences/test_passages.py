@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+
+from signstudio.core import InputError, Library, Sentence, audit, render
+from signstudio.core.body.skeleton import WRISTS
+from signstudio.core.clip.tiers import TEXT, tiers_of
+from signstudio.core.sentences.plan import LONGEST_PHRASE, plan
+from signstudio.core.sentences.render import opening, perform
+from signstudio.core.sentences.sentence import Item
+from signstudio.core.sentences.subtitles import read_subtitles
+
+SRT = "1\n00:00:01,500 --> 00:00:04,000\n<i>Hello</i>\nteacher.\n\n2\n00:00:05,000 --> 00:01:06,250\n- Book &amp; car\n"
+VTT = "WEBVTT\n\nNOTE a note\n\nfirst\n00:01.5 --> 00:04.000 line:0\n<v Ann>Hello teacher.\n\n04:00.000 --> 04:01.000\n[music]\n\n"
+
+
+def between(sentence, *marks):
+    """With a pause before each of its signs, where one is given."""
+    items = [
+        [Item(kind="pause", label=mark)] * bool(mark) + [item] for mark, item in zip(marks, sentence.items, strict=True)
+    ]
+    return sentence.changed(items=[item for pair in items for item in pair])
+
+
+def signing(clip):
+    return [span.end - span.start for span in clip.spans]
+
+
+def test_the_speed_of_the_whole(three, library):
+    usual, quick = render(three, library), render(three.changed(speed=2), library)
+    assert len(quick) == pytest.approx(len(usual) / 2, abs=1)
+    assert signing(quick) == pytest.approx(np.divide(signing(usual), 2), abs=1)
+
+
+def test_fitting_shortens_holds_and_gaps_before_signs(three, library):
+    sentence = between(three, "", ".", ".")
+    usual = render(sentence, library)
+    little, much, longer = (render(sentence.changed(seconds=usual.seconds + more), library) for more in (-0.8, -3, 6))
+    assert [len(clip) - len(usual) for clip in (little, much, longer)] == [-20, -75, 150]
+    assert signing(little) == pytest.approx(signing(usual), abs=1)
+    assert sum(signing(much)) < 0.9 * sum(signing(usual))
+    assert sum(signing(longer)) < 1.4 * sum(signing(usual))
+    (overrun,) = next(perform([sentence.changed(seconds=1)], library)).overruns
+    assert overrun.seconds > 2
+
+
+def test_each_cue_is_signed_in_its_time_and_a_long_wait_is_at_rest(three, library):
+    performance = next(perform([between(three, "@2-4", "@10-11.2", "@12-15")], library))
+    clip = performance.refined(three.refinement)
+    assert [span.start for span in clip.spans] == pytest.approx([50, 250, 300], abs=1)
+    assert clip.spans[1].end <= 281
+    assert (len(clip), performance.overruns, audit(clip).count) == (375, (), 0)
+    assert clip.joints[[20, 180]][:, WRISTS, 1].max() < -0.5
+
+
+def test_a_cue_that_cannot_fit_is_flagged_and_the_next_catches_up(three, library):
+    performance = next(perform([between(three, "@1-1.3", "@1.3-5", "@6-9")], library))
+    assert [(overrun.place, "@1-1.3" in overrun.message) for overrun in performance.overruns] == [(1, True)]
+    assert performance.clip.spans[2].start == pytest.approx(150, abs=1)
+
+
+@pytest.mark.parametrize(("marks", "message"), [(("@4-5", "@1-2", ""), "in order"), (("@4-3", "", ""), "end after")])
+def test_impossible_times_are_refused(three, marks, message):
+    with pytest.raises(InputError, match=message):
+        render(between(three, *marks))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SRT,
+        "\ufeff" + SRT.replace("\n", "\r\n"),
+        SRT.replace("\n\n", "\n"),
+        VTT + "00:05.000 --> 01:06.250\nBook & car",
+    ],
+    ids=["srt", "windows", "no empty lines", "vtt"],
+)
+def test_subtitles_become_a_text_with_times(tmp_path, text):
+    (tmp_path / "a.srt").write_bytes(text.encode())
+    assert read_subtitles(tmp_path / "a.srt") == "@1.5-4 Hello teacher.\n@5-66.25 Book & car"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"hello", "no subtitles"),
+        (b"1\n1 --> x\nhi", "line 2"),
+        (SRT.encode("utf-16"), "UTF-8"),
+        (b"x" * 2**21, "at most"),
+    ],
+    ids=["none", "times", "encoding", "size"],
+)
+def test_bad_subtitles_are_refused_by_cause(tmp_path, content, message):
+    (tmp_path / "a.srt").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read_subtitles(tmp_path / "a.srt")
+
+
+def test_each_written_sentence_is_a_caption_over_its_signs(library):
+    clip = render(Sentence(items=library.parser().items("Hello teacher. Book!")), library)
+    first, second = tiers_of(clip)[TEXT]
+    assert (clip.text, first.label, second.label) == ("Hello teacher. Book!", "Hello teacher.", "Book!")
+    assert np.multiply([first.start, first.end, second.start], clip.fps) == pytest.approx(
+        [clip.spans[0].start, clip.spans[1].end, clip.spans[2].start]
+    )
+
+
+def passage(library, signs):
+    glosses = np.random.default_rng(0).choice(library.models.header(None).vocabulary, signs)
+    return Sentence(items=[Item(kind="gloss", label=gloss) for gloss in glosses])
+
+
+def test_one_word_more_or_less_changes_only_the_phrases_near_it(library):
+    whole = passage(library, 200)
+    phrases = {part.items for part in plan(whole)}
+    assert max(map(len, phrases)) <= LONGEST_PHRASE
+    for place in range(0, 200, 7):
+        shorter = whole.changed(items=whole.items[:place] + whole.items[place + 1 :])
+        assert sum(len(part.items) for part in plan(shorter) if part.items not in phrases) <= 2 * LONGEST_PHRASE
+
+
+def test_an_edited_passage_equals_a_fresh_one_and_opens_as_its_opening(library):
+    before = passage(library, 22)
+    render(before, library)
+    after = before.with_item(11, label="BOOK")
+    clip = render(after, library)
+    assert np.array_equal(clip.joints, render(after, Library(library.models)).joints)
+    assert audit(clip).count == 0
+    start = render(opening(after), library)
+    assert np.allclose(start.joints[: start.spans[0].end], clip.joints[: start.spans[0].end], atol=0.002)
