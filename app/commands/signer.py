@@ -106,12 +106,13 @@ def rendered(sentences: list[Sentence], library: Library, keep_raw: bool = True)
     for sentence, performance in zip(sentences, perform(sentences, library, keep_raw), strict=True):
         if sentence.seconds and performance.overruns:
             raise InputError(f"{performance.overruns[0].message} Shorten the text, or give a longer --duration.")
-        for line in _remarks(performance):
+        clip = performance.refined(sentence.refinement)
+        for line in _remarks(performance, clip):
             remark(line)
-        yield performance.refined(sentence.refinement)
+        yield clip
 
 
-def _remarks(performance: Performance) -> Iterator[str]:
+def _remarks(performance: Performance, clip: Clip) -> Iterator[str]:
     items, signs = performance.sentence.items, performance.sentence.signs
     for place in performance.other_handed:
         remedy = "To mirror it, use --edit NUMBER:mirror."
@@ -119,4 +120,5 @@ def _remarks(performance: Performance) -> Iterator[str]:
     for place, letter in performance.other_handed_letters:
         remedy = f"To mirror it alone, use --edit {signs.index(place) + 1}:mirror_letters={letter}."
         yield f"The letter {letter} of {items[place].label} is signed with the other hand than the rest. {remedy}"
+    yield from (line for _, line in performance.missed_touches(clip))
     yield from (overrun.message for overrun in performance.overruns)

@@ -1,6 +1,6 @@
 """A sentence before the refiner, and where each of its items went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from typing import NamedTuple
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.anchors import Anchors
+from signstudio.core.sentences.corrections.kinds import Touch
+from signstudio.core.sentences.corrections.spots import gaps_to
 from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.fetch import Fetched
 from signstudio.core.sentences.handedness import OtherHanded, other_handed
@@ -18,6 +20,8 @@ from signstudio.core.sentences.sections import refined_in_sections
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.sentences.written_face import Placed, placed_ranges
 from signstudio.core.support.timing import resample
+
+NEAR_ENOUGH = 0.02  # metres between a fingertip and the spot that it touches
 
 
 class Finished(NamedTuple):
@@ -104,6 +108,15 @@ class Performance:
         """Each clip or lexicon sign as it was read, by its item's file and label."""
         recorded = ((part.first, piece) for piece, part in self.fetched if part.first.kind in ("clip", "lexicon"))
         return {(item.file, item.label): piece.clip for item, piece in recorded}
+
+    def missed_touches(self, refined: Clip) -> Iterator[tuple[int, str]]:
+        """The places of signs whose touch the arm could not make or the refiner undid, each with a line to show."""
+        for place, (start, end) in self.extents.items():
+            item = self.sentence.items[place]
+            for touch in (each for each in item.corrections if isinstance(each, Touch) and each.on):
+                shown = touch.mirrored() if self.sentence.is_mirrored(place) else touch
+                if (gap := gaps_to(shown, refined.at(slice(start, end))).min()) > NEAR_ENOUGH:
+                    yield place, f"In {item.label}, the fingertip stays {100 * gap:.0f} cm from the {touch.spot}."
 
     def kept_frames(self, place: int) -> tuple[int, int] | None:
         """The frames of a sign that are in use, counted as its `trim` counts them. None if it cannot be trimmed."""

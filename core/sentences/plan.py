@@ -9,7 +9,8 @@ from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.sentences.times import Slot, slot_of
 from signstudio.core.support.errors import InputError
 
-LONGEST_PHRASE, SHORTEST_PHRASE = 10, 2  # signs
+LONGEST_WHOLE = 12  # signs in a run that is not divided
+LONGEST_PHRASE, SHORTEST_PHRASE = 6, 2  # signs in each phrase of one that is
 BEFORE_SLOT = 0.2  # seconds of pause at least, so that the hands can wait for their time
 
 
@@ -82,6 +83,8 @@ def _flows(item: Item) -> bool:
 
 def divided(run: list[int], items: Sequence[Item]) -> list[list[int]]:
     """A long run is cut where its glosses say and not by count, so that one more word moves only the nearest cuts."""
+    if len(run) <= LONGEST_WHOLE:
+        return [run]
     checksums = [zlib.crc32(items[place].label.encode(errors="replace")) for place in run]
 
     def phrases(start: int, end: int) -> list[list[int]]:

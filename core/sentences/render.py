@@ -16,7 +16,7 @@ from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.mixing import language_of
 from signstudio.core.sentences.pacing import paced
 from signstudio.core.sentences.performance import Finished, Performance
-from signstudio.core.sentences.plan import LONGEST_PHRASE, plan
+from signstudio.core.sentences.plan import LONGEST_WHOLE, plan
 from signstudio.core.sentences.sampling import Sampler
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.sentences.written_face import placed_ranges, with_written_face
@@ -44,7 +44,7 @@ def perform(sentences: Sequence[Sentence], library: Library, keep_raw: bool = Tr
 
 def opening(sentence: Sentence) -> Sentence | None:
     """The start of a long passage, which is quick to render and begins as the whole will. None for a short one."""
-    if len(sentence.signs) <= 2 * LONGEST_PHRASE or sentence.frames:
+    if len(sentence.signs) <= LONGEST_WHOLE or sentence.frames:
         return None
     return sentence.changed(items=sentence.items[: plan(sentence)[0].places[-1] + 1], seconds=None)
 

@@ -165,6 +165,7 @@ def test_models_beside_a_project_are_written_once_and_move_with_it(tmp_path):
 def test_version_1_means_the_table_and_stages_of_its_day(tmp_path):
     path = Path(shutil.copy(STORED / "project-1.signstudio", tmp_path))
     with h5py.File(path, "r+") as stored:
+        del stored["models/generator"]
         stored.attrs["project"] = '{"sentence": {"items": [{"kind": "gloss", "label": "BOOK"}], "language": "ase"}}'
     project, library, _ = load_project(path, Library(), tmp_path)
     refinement, thumb = project.sentence.refinement, TRIPLET_NAMES.index("right_thumb_mcp")

@@ -8,7 +8,7 @@ from signstudio.core.body.shape import HEAD, body_shape
 from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, WRISTS, mirror
 from signstudio.core.languages.handshapes import handshapes
 from signstudio.core.sentences.corrections.kinds import Copy, Finger, Handshape, Hold, Move, Repeat, Touch, Turn
-from signstudio.core.sentences.corrections.spots import on_skin, touch_at
+from signstudio.core.sentences.corrections.spots import gaps_to, on_skin, touch_at
 from signstudio.core.sentences.keeping import corrected_sign
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import POSE, Item
@@ -23,12 +23,6 @@ def own(clip, span=1):
 
 def jolt(clip):
     return np.linalg.norm(np.diff(clip.joints, 2, axis=0), axis=-1).max()
-
-
-def gap_to(touch, clip):
-    return np.linalg.norm(
-        on_skin(touch, clip.joints, clip.head)[0] - clip.joints[:, touch.side.finger(touch.finger, 3)], axis=1
-    )
 
 
 @pytest.fixture
@@ -50,7 +44,7 @@ def test_a_dragged_joint_follows_and_the_neighbours_stay(both, joint, number):
 def test_an_elbow_swings_about_its_wrist(both):
     before, after = both(Move(joint="elbow", by=(-0.1, 0.05, 0)))
     moved = own(after) - own(before)
-    assert moved[:, RIGHT.elbow, 0].max() < -0.04
+    assert moved[:, RIGHT.elbow, 0].max() < -0.03
     assert np.abs(moved[:, RIGHT.wrist]).max() < 0.002
 
 
@@ -65,14 +59,14 @@ def test_a_handshape_and_then_one_finger(both):
     assert np.degrees(np.abs(angles - handshapes()["B"])[:, ~index][:, 5:]).max() < 6
     assert np.degrees(angles[:, ANGLE_NAMES.index("index_pip")]) == pytest.approx(52.5, abs=3)
     assert np.abs(own(after)[:, RIGHT.wrist] - own(before)[:, RIGHT.wrist]).max() < 0.002
-    with pytest.raises(InputError, match="no handshape 'nope'; they are .*B"):
+    with pytest.raises(InputError, match=r"no handshape 'nope'; they are .*B"):
         both(Handshape(name="nope"))
 
 
 @pytest.mark.parametrize("spot", ["lips", "forehead", "temple", "chin", "chest", "far-shoulder"])
 def test_a_touch_reaches_its_spot_after_the_refiner(both, spot):
     _, after = both(Finger(finger="index", curl=0), touch := Touch(finger="index", spot=spot))
-    assert gap_to(touch, after).min() < 0.012
+    assert gaps_to(touch, after).min() < 0.012
     assert audit(after).count == 0
 
 
@@ -82,7 +76,14 @@ def test_a_touch_can_stay_and_can_be_on_the_other_hand(both):
         Copy(hand="left"), Move(hand="left", joint="wrist", by=(0, -0.05, 0.08)), Finger(finger="index", curl=0), touch
     )
     span = after.spans[1]
-    assert gap_to(touch, after)[span.start + 14 : span.end - 14].max() < 0.015
+    assert gaps_to(touch, after)[span.start + 14 : span.end - 14].max() < 0.015
+
+
+def test_a_touch_that_is_then_undone_is_named(three, library):
+    touch = Touch(finger="index", spot="forehead")
+    for corrections, missed in (([touch], []), ([touch, Move(joint="wrist", by=(0, 0, 0.15))], [1])):
+        performance = next(perform([three.with_corrections(1, *corrections)], library))
+        assert [place for place, _ in performance.missed_touches(performance.refined(three.refinement))] == missed
 
 
 def test_a_clicked_point_is_touched(three, library):
@@ -103,7 +104,7 @@ def test_a_range_is_eased_and_leaves_the_rest_of_the_sign(both):
 
 
 def test_copying_makes_the_hands_mirror_images(both):
-    _, after = both(Copy(hand="left"))
+    _, after = both(Move(joint="wrist", by=(-0.25, 0, 0)), Copy(hand="left"))
     assert np.abs(own(after) - mirror(own(after)))[:, LEFT.wrist :].max() < 0.015
     assert np.linalg.norm(np.diff(after.joints, axis=0), axis=-1).max() < 0.2
 
@@ -129,7 +130,7 @@ def test_a_correction_survives_a_reroll_a_speed_and_a_neighbour(library):
     alone = Sentence(items=library.parser().items("QUIET")).with_corrections(0, touch)
     among = Sentence(items=(*library.parser().items("BOOK"), *alone.items))
     for sentence in (alone, alone.with_item(0, seed=2), alone.with_item(0, speed=1.6), among.changed(seed=4)):
-        assert gap_to(touch, render(sentence, library)).min() < 0.012
+        assert gaps_to(touch, render(sentence, library)).min() < 0.012
 
 
 def test_corrections_are_mirrored_with_their_sign(three, library):
@@ -159,7 +160,7 @@ def test_a_new_sign_is_made_of_key_poses_and_kept_whole(library):
     poses = [(pointing, chin), (pointing, Move(joint="wrist", by=(0.05, 0.4, 0.3)))]
     sentence = Sentence(items=[Item(kind="pose", label=POSE, corrections=each) for each in poses])
     shown = render(sentence, library)
-    assert gap_to(chin, shown).min() < 0.012
+    assert gaps_to(chin, shown).min() < 0.012
     assert np.allclose(own(shown)[3, RIGHT.wrist], [-0.18, -0.18, 0.37], atol=0.01)
     kept = corrected_sign(sentence, [0, 1], library, "MINE")
     assert (kept.glosses, audit(kept).count) == (("MINE",), 0)

@@ -10,7 +10,8 @@ from signstudio.core.sentences.sentence import Item
 from signstudio.core.sentences.subtitles import read_subtitles
 
 SRT = "1\n00:00:01,500 --> 00:00:04,000\n<i>Hello</i>\nteacher.\n\n2\n00:00:05,000 --> 00:01:06,250\n- Book &amp; car\n"
-VTT = "WEBVTT\n\nNOTE a note\n\nfirst\n00:01.5 --> 00:04.000 line:0\n<v Ann>Hello teacher.\n\n04:00.000 --> 04:01.000\n[music]\n\n"
+VTT = "WEBVTT\n\nNOTE a note\n\nfirst\n00:01.5 --> 00:04.000 line:0\n<v Ann>Hello teacher.\n\n"
+VTT += "04:00.000 --> 04:01.000\n[music]\n\n"
 
 
 def between(sentence, *marks):
@@ -34,8 +35,8 @@ def test_the_speed_of_the_whole(three, library):
 def test_fitting_shortens_holds_and_gaps_before_signs(three, library):
     sentence = between(three, "", ".", ".")
     usual = render(sentence, library)
-    little, much, longer = (render(sentence.changed(seconds=usual.seconds + more), library) for more in (-0.8, -3, 6))
-    assert [len(clip) - len(usual) for clip in (little, much, longer)] == [-20, -75, 150]
+    little, much, longer = (render(sentence.changed(seconds=usual.seconds + more), library) for more in (-0.8, -2.4, 6))
+    assert [len(clip) - len(usual) for clip in (little, much, longer)] == [-20, -60, 150]
     assert signing(little) == pytest.approx(signing(usual), abs=1)
     assert sum(signing(much)) < 0.9 * sum(signing(usual))
     assert sum(signing(longer)) < 1.4 * sum(signing(usual))
@@ -115,15 +116,15 @@ def test_one_word_more_or_less_changes_only_the_phrases_near_it(library):
     assert max(map(len, phrases)) <= LONGEST_PHRASE
     for place in range(0, 200, 7):
         shorter = whole.changed(items=whole.items[:place] + whole.items[place + 1 :])
-        assert sum(len(part.items) for part in plan(shorter) if part.items not in phrases) <= 2 * LONGEST_PHRASE
+        assert sum(len(part.items) for part in plan(shorter) if part.items not in phrases) <= 3 * LONGEST_PHRASE
 
 
 def test_an_edited_passage_equals_a_fresh_one_and_opens_as_its_opening(library):
-    before = passage(library, 22)
+    before = passage(library, 16)
     render(before, library)
     after = before.with_item(11, label="BOOK")
     clip = render(after, library)
     assert np.array_equal(clip.joints, render(after, Library(library.models)).joints)
     assert audit(clip).count == 0
     start = render(opening(after), library)
-    assert np.allclose(start.joints[: start.spans[0].end], clip.joints[: start.spans[0].end], atol=0.002)
+    assert np.allclose(start.raw[: start.spans[0].end], clip.raw[: start.spans[0].end], atol=1e-6)

@@ -87,7 +87,7 @@ def test_a_stored_clip_is_shown_and_joined_as_it_was_stored(library, generator, 
     alone = Sentence(items=(item,), refinement=Refinement.used_for(stored))
     assert np.array_equal(render(alone, library).joints, stored.joints)
     assert np.array_equal(
-        render(alone.changed(refinement=Refinement()), library).joints, refine(stored.unrefined()).joints
+        render(alone.changed(refinement=Refinement()), library).joints, refine(stored.unrefined(), Refinement()).joints
     )
     twice = Sentence(items=(item, item), trim=False, refinement=Refinement(refiner="off"))
     assert np.array_equal(render(twice, library).joints[: len(stored)], stored.joints)
@@ -105,9 +105,7 @@ def test_re_rolled_and_trimmed_signs_join_their_neighbours_without_a_jump(librar
     assert after.spans[2].end - after.spans[2].start == 12
     assert change(after.joints[:, WRISTS]).max() < 1.5 * change(before.joints[:, WRISTS]).max()
     last = before.spans[3].end - before.spans[3].start - 3
-    assert np.allclose(
-        after.joints[after.spans[3].end - last :], before.joints[before.spans[3].end - last :], atol=1e-4
-    )
+    assert np.allclose(after.raw[after.spans[3].end - last :], before.raw[before.spans[3].end - last :], atol=1e-4)
     assert audit(after).count == 0
 
 

@@ -54,6 +54,12 @@ def on_skin(touch: Touch, joints: np.ndarray, head: np.ndarray | None) -> tuple[
     return skin.point[:, 0], skin.normal[:, 0]
 
 
+def gaps_to(touch: Touch, clip: Clip) -> np.ndarray:
+    """(frames,) metres from the fingertip to where it aims."""
+    target, _ = on_skin(touch, clip.joints, clip.head)
+    return np.linalg.norm(target - clip.joints[:, touch.side.finger(touch.finger, 3)], axis=-1)
+
+
 def touch_at(clip: Clip, frame: int, point: np.ndarray, hand: str = "right", finger: str = "index") -> Touch:
     """The correction that aims at a point of a frame, such as one that was clicked. It follows the nearest spot."""
     touch = Touch(finger="index", spot="nose").changed(hand=hand, finger=finger)

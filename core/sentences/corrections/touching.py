@@ -6,7 +6,7 @@ import numpy as np
 
 from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.limits import load_limits
-from signstudio.core.body.shape import FOREARMS, HANDS, TRUNK, body_shape
+from signstudio.core.body.shape import FOREARMS, HANDS, TRUNK, Shape, body_shape
 from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.clip.clip import Clip
 from signstudio.core.sentences.corrections.arms import depth_in_torso, restfulness, shifted, turned
@@ -17,7 +17,7 @@ HASTE = 0.1  # seconds: a frame counts as farther from the spot by the way that 
 ROUNDS = 4  # of moving the arm, and seeing where its limits then leave the fingertip
 TILTS = np.radians(np.arange(0, 76, 15))  # by which the hand may lean, to reach the spot and keep off the skin
 TILT_COST = 0.008  # metres of miss or overlap that are as bad as a radian of tilt
-FLESH = 0.006  # metres that the hand's other joints keep from the skin
+FLESH = 0.009  # metres that the hand's other joints keep from the skin
 FORWARD = np.array([0.0, 0.0, 1.0])
 
 
@@ -33,6 +33,14 @@ class Arm:
 
     def posed(self, joints: np.ndarray, shift: np.ndarray, tilt: np.ndarray) -> np.ndarray:
         return turned(shifted(joints, self.side, shift, self.carried), self.side, np.broadcast_to(tilt, shift.shape))
+
+    def depth(self, joints: np.ndarray, shape: Shape) -> np.ndarray:
+        """(frames,) metres by which the hand is inside the head, the body or the other arm."""
+        other, root = LEFT if self.side == RIGHT else RIGHT, self.side.root
+        flesh = np.full(self.side.hand.stop - root, FLESH)
+        flesh[self.tip - root] = 0
+        skin = shape.nearest(joints[:, self.side.hand], [*TRUNK, *HANDS[other], *FOREARMS[other]])
+        return np.maximum(flesh - skin.distance, 0).max(axis=1)
 
     def aimed(self, joints: np.ndarray, target: np.ndarray, tilt: np.ndarray, rounds: int = ROUNDS) -> np.ndarray:
         """The shift of the wrist that brings the fingertip to its target."""
@@ -59,6 +67,10 @@ def touching(clip: Clip, touch: Touch, weights: np.ndarray) -> np.ndarray:
     if touch.stay:
         nearest_inside = np.clip(np.arange(len(clip)) - inside[0], 0, len(inside) - 1)
         shift = arm.aimed(valid[inside], target[inside], tilt)[nearest_inside]
+    else:  # the rest of the movement must not pass through the skin
+        shift = np.broadcast_to(shift, tip.shape)
+        depth = arm.depth(arm.posed(valid, shift, tilt), body_shape(valid, clip.head))
+        shift = shift + np.maximum(depth - depth[moment], 0)[:, None] * normal
 
     joints = clip.joints + weights[:, None, None] * (valid - clip.joints)
     return arm.posed(joints, weights[:, None] * shift, weights[:, None] * tilt)
@@ -68,7 +80,7 @@ def _best_lean(
     arm: Arm, pose: np.ndarray, head: np.ndarray | None, target: np.ndarray, normal: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tilt of the hand and shift of the wrist that reach the target with the least of the arm in the way."""
-    side, other, upright = arm.side, LEFT if arm.side == RIGHT else RIGHT, np.zeros(3)
+    side, upright = arm.side, np.zeros(3)
     near = arm.posed(pose[None], arm.aimed(pose[None], target, upright, 3), upright)[0] if arm.carried else pose
     axes = np.cross(
         near[side.wrist] - near[arm.tip], [normal, FORWARD]
@@ -80,9 +92,7 @@ def _best_lean(
     shifts = arm.aimed(poses, target, tilts)
     tried = arm.valid(arm.posed(poses, shifts, tilts))
     shape = body_shape(pose[None], head)
-    hand = np.delete(tried[:, side.hand], [arm.tip - side.root, arm.tip - side.root - 1], axis=1)
-    clearance = shape.nearest(hand, [*TRUNK, *HANDS[other], *FOREARMS[other]]).distance.min(axis=1)
-    overlap = np.maximum(FLESH - clearance, 0) + depth_in_torso(tried, side, shape)
+    overlap = arm.depth(tried, shape) + depth_in_torso(tried, side, shape)
     miss = np.linalg.norm(tried[:, arm.tip] - target, axis=-1)
     best = (2 * miss + overlap + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
     return tilts[best], shifts[best]
