@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from signstudio.app.commands import data, evaluate, sign, training, window
+from signstudio.app.commands import data, evaluate, my_signs, sign, training, window
 from signstudio.app.process import set_up_process
 from signstudio.core.support.errors import InputError
 
@@ -18,6 +18,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "convert": data.convert,
     "inspect": data.inspect,
     "vocabulary": sign.vocabulary,
+    "my-signs": my_signs.my_signs,
     "prepare": training.prepare,
     "train": training.train,
     "evaluate": evaluate.evaluate,

@@ -15,6 +15,7 @@ from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.performance import Performance
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.sentences.words import Word, remarks
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.parallel import in_processes
 
@@ -33,7 +34,9 @@ class Signer:
     library: Library
 
     def sign_text(self, text: str) -> Iterator[Clip]:
-        return self.sign([text])
+        clips = self.sign([text])
+        _remark_on(self._parser().words(text))
+        return clips
 
     def sign(self, lines: Iterable[str]) -> Iterator[Clip]:
         parser = self._parser()
@@ -48,6 +51,7 @@ class Signer:
 
     def _chunks(self, path: Path) -> list[list[str]]:
         chunks, signs, parser = list[list[str]](), CHUNK, self._parser()
+        words: dict[str, Word] = {}  # one of each, to remark on
         with blame(path):
             if path.stat().st_size > MAX_LIST_BYTES:
                 raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
@@ -62,9 +66,11 @@ class Signer:
                         chunks.append([])
                         signs = 0
                     chunks[-1].append(line)
+                    words |= {word.text: word for word in parser.words(line)}
                     signs += len(items)
             if not chunks:
                 raise InputError("it holds no sentences")
+        _remark_on(list(words.values()))
         return chunks
 
     def _sign_chunk(self, lines: list[str]) -> list[Clip]:
@@ -84,6 +90,11 @@ class Signer:
 @cache
 def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...], keep_raw: bool) -> Signer:
     return Signer(settings, lexicons, edits, keep_raw, Library())
+
+
+def _remark_on(words: list[Word]) -> None:
+    for line in remarks(words):
+        remark(line)
 
 
 def each_clip_of(sentence: Sentence, library: Library) -> Sentence:
@@ -107,12 +118,12 @@ def rendered(sentences: list[Sentence], library: Library, keep_raw: bool = True)
         if sentence.seconds and performance.overruns:
             raise InputError(f"{performance.overruns[0].message} Shorten the text, or give a longer --duration.")
         clip = performance.refined(sentence.refinement)
-        for line in _remarks(performance, clip):
+        for line in _warnings(performance, clip):
             remark(line)
         yield clip
 
 
-def _remarks(performance: Performance, clip: Clip) -> Iterator[str]:
+def _warnings(performance: Performance, clip: Clip) -> Iterator[str]:
     items, signs = performance.sentence.items, performance.sentence.signs
     for place in performance.other_handed:
         remedy = "To mirror it, use --edit NUMBER:mirror."

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.languages.fingerspelling import fingerspell
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.joining.pieces import Piece
 from signstudio.core.sentences.library import Library
@@ -91,8 +92,6 @@ def _generated(part: Part, sampler: Sampler) -> Piece:
 def _spelled(part: Part, sentence: Sentence, library: Library) -> list[Piece]:
     item = part.first
     if not item.file:
-        from signstudio.core.languages.fingerspelling import fingerspell
-
         word = library.memo.call(fingerspell, item.label, item.language or sentence.starter_language)
         return [Piece(word, speed=item.speed, mirror=item.mirror)]
     pieces, turned = [], {letter.upper() for letter in item.mirror_letters}

@@ -30,14 +30,14 @@ class Library:
         if code and (mine := MySigns(code)).glosses():
             opened.insert(0, self.recordings.lexicon(str(mine.path), code))
         only_lexicons = model is None and pack is not None and not pack.has_pack and bool(opened)
-        vocabulary = () if only_lexicons else self.models.header(model, code).vocabulary
+        vocabulary = () if only_lexicons else self.models.file("generator", model, code).header.vocabulary
         return Parser(Vocabulary(vocabulary), opened, language=pack)
 
     def language(self, model: str | None, lexicons: Sequence[str] = (), asked: str | None = None) -> str | None:
         """The one asked for, else the model's, else one that a lexicon states. None is a model that does not say."""
         if asked:
             return language_code(asked)
-        stated = (getattr(self.recordings.lexicon(path, None), "language", None) for path in lexicons)
+        stated = (self.recordings.lexicon(path, None).language for path in lexicons)
         if model and self.models.header(model).language:
             return self.models.header(model).language
         return next(filter(None, stated), None if model else DEFAULT_LANGUAGE)

@@ -23,11 +23,7 @@ def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library
     unstated = []
     for piece, part in fetched:
         item, language = part.first, piece.clip.language
-        if (
-            item.kind in ("lexicon", "spelled")
-            and item.file
-            and hasattr(library.recordings.lexicon(item.file, sentence.language), "language")
-        ):
+        if item.kind in ("lexicon", "spelled") and item.file:
             language = language or library.recordings.lexicon(item.file, sentence.language).language
             if not (language or sentence.language):
                 unstated.append(item.file)

@@ -50,9 +50,7 @@ class Performance:
         if self.again and refinement.refiner != "off":
             clip = self.again(refinement).refined(refinement)
             return replace(clip, raw=resample(self.clip.joints, len(clip)))  # the two runs' automatic gaps can differ
-        sections = divided(list(self.extents), self.sentence.items)
-        cuts = [self.extents[places[0]][0] for places in sections[1:]]
-        clip = refined_in_sections(self.clip, refinement, cuts, self.memo)
+        clip = refined_in_sections(self.clip, refinement, self.cuts, self.memo)
         return replace(clip, raw=None) if self.refined_in_steps else clip
 
     @cached_property
@@ -66,6 +64,12 @@ class Performance:
         frame_at = self.anchors.frame_at
         starts = {place: min(frame_at(place, 0), len(self.clip) - 1) for place in self.anchors.joined}
         return {place: (start, max(frame_at(place, 1), start + 1)) for place, start in starts.items()}
+
+    @cached_property
+    def cuts(self) -> list[int]:
+        """The frames at which a long passage divides into sections. An edit leaves the far sections as they were."""
+        sections = divided(list(self.extents), self.sentence.items)
+        return [self.extents[places[0]][0] for places in sections[1:]]
 
     @cached_property
     def face_frames(self) -> list[Placed]:

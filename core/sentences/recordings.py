@@ -39,7 +39,8 @@ class Recordings:
     def clip(self, item: Item, language: str | None = None) -> Clip:
         """The recording that a clip or lexicon item stands for."""
         source = source_of(item)
-        if source not in self._copies or source in self._reopened:
+        copy = self._copies.get(source)
+        if copy is None or source in self._reopened or (source.kind == "lexicon" and not _is_in(copy, language)):
             try:
                 self._copies[source] = self._read(source, language)
             except InputError as error:
@@ -99,7 +100,7 @@ class Recordings:
         raise error
 
     def _open_lexicon(self, path: str, language: str | None) -> Lexicon:
-        copies = self._copies.copy().items()
+        copies = ((source, clip) for source, clip in self._copies.copy().items() if _is_in(clip, language))
         signs = {
             source: clip for source, clip in copies if source.kind == "lexicon" and Path(source.file) == Path(path)
         }
@@ -116,6 +117,11 @@ def source_of(item: Item) -> Item:
     """The item less its edits, which leaves what is to be read."""
     label = item.label if item.kind == "lexicon" else ""
     return Item(kind=item.kind, label=label, file=item.file, index=item.index, hints=item.hints)
+
+
+def _is_in(sign: Clip, language: str | None) -> bool:
+    """A lexicon of several languages has other signs for the same glosses."""
+    return None in (sign.language, language) or sign.language == language
 
 
 def _same(a: Clip, b: Clip) -> bool:

@@ -19,20 +19,17 @@ def refined_in_sections(clip: Clip, refinement: Refinement, cuts: Sequence[int],
     """`cuts` are the frames at which sections begin, bar the first."""
     if not cuts or refinement.refiner == "off":
         return refine(clip, refinement)
-    clip, margin = replace(clip, lengths=clip.reference_lengths()), round(MARGIN * clip.fps)
-    joints, head = np.empty_like(clip.joints), None if clip.head is None else np.empty_like(clip.head)
+    lengths, margin = clip.reference_lengths(), round(MARGIN * clip.fps)
+    sections = []
     for start, end in pairwise(sorted({0, *cuts, len(clip)})):
-        first = max(start - margin, 0)
-        section = clip.at(slice(first, end + margin))
-        refined = memo.get((refinement, fingerprint(section)), partial(_refined_alone, section, refinement))
-        joints[start:end] = refined.joints[start - first : end - first]
-        if head is not None and refined.head is not None:
-            head[start:end] = refined.head[start - first : end - first]
-    return mark_refined(replace(clip, joints=joints, head=head, raw=clip.joints), refinement)
-
-
-def _refined_alone(section: Clip, refinement: Refinement) -> Clip:
-    """With nothing that is a view of the whole passage, which the memo would keep in memory."""
-    head = None if section.head is None else section.head.copy()
-    bare = Clip(section.joints.copy(), section.fps, head=head, lengths=section.lengths)
-    return replace(refine(bare, refinement), raw=None)
+        frames = slice(max(start - margin, 0), end + margin)
+        head = None if clip.head is None else clip.head[frames].copy()  # a view would keep all of it in the memo
+        section = Clip(clip.joints[frames].copy(), clip.fps, head=head, lengths=lengths)
+        refined = memo.get((refinement, fingerprint(section)), partial(refine, section, refinement))
+        sections.append((refined, slice(start - frames.start, end - frames.start)))
+    joints = np.concatenate([refined.joints[own] for refined, own in sections])
+    heads = [refined.head[own] for refined, own in sections if refined.head is not None]
+    whole = replace(
+        clip, joints=joints, head=np.concatenate(heads) if heads else None, lengths=lengths, raw=clip.joints
+    )
+    return mark_refined(whole, refinement)

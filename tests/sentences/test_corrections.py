@@ -59,7 +59,7 @@ def test_a_handshape_and_then_one_finger(both):
     assert np.degrees(np.abs(angles - handshapes()["B"])[:, ~index][:, 5:]).max() < 6
     assert np.degrees(angles[:, ANGLE_NAMES.index("index_pip")]) == pytest.approx(52.5, abs=3)
     assert np.abs(own(after)[:, RIGHT.wrist] - own(before)[:, RIGHT.wrist]).max() < 0.002
-    with pytest.raises(InputError, match=r"no handshape 'nope'; they are .*B"):
+    with pytest.raises(InputError, match="nope"):
         both(Handshape(name="nope"))
 
 

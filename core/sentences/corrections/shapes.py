@@ -5,11 +5,11 @@ import numpy as np
 from signstudio.core.body.hand import hand_pose
 from signstudio.core.body.skeleton import Side, mirror
 from signstudio.core.clip.clip import Clip
+from signstudio.core.languages.handshapes import named_handshape
 from signstudio.core.sentences.corrections.arms import reach, restfulness, shifted, turned
 from signstudio.core.sentences.corrections.fingers import bent_towards, finger_angles, shaped
 from signstudio.core.sentences.corrections.kinds import Copy, Finger, Handshape, Move, OfShape, Touch, Turn
 from signstudio.core.sentences.corrections.touching import touching
-from signstudio.core.support.errors import InputError
 
 
 def reshaped(clip: Clip, correction: OfShape, weights: np.ndarray) -> Clip:
@@ -21,7 +21,7 @@ def reshaped(clip: Clip, correction: OfShape, weights: np.ndarray) -> Clip:
         case Turn():
             joints = turned(joints, side, weights[:, None] * np.radians(correction.by))
         case Handshape():
-            joints = shaped(joints, side, _named_handshape(correction.name), weights)
+            joints = shaped(joints, side, named_handshape(correction.name), weights)
         case Finger():
             joints = shaped(joints, side, finger_angles(correction), weights, [correction.finger])
         case Touch():
@@ -39,15 +39,6 @@ def _moved(joints: np.ndarray, move: Move, weights: np.ndarray) -> np.ndarray:
         return reach(joints, side, joints[:, side.wrist], joints[:, side.elbow] + by)
     bent, tip = bent_towards(joints, side, move.joint, by), side.finger(move.joint, 3)
     return shifted(bent, side, joints[:, tip] + by - bent[:, tip])
-
-
-def _named_handshape(name: str) -> np.ndarray:
-    from signstudio.core.languages.handshapes import handshapes
-
-    table = {known.casefold(): angles for known, angles in handshapes().items()}
-    if name.casefold() not in table:
-        raise InputError(f"there is no handshape {name!r}; they are {', '.join(handshapes())}")
-    return table[name.casefold()]
 
 
 def _copied(joints: np.ndarray, side: Side, weights: np.ndarray) -> np.ndarray:

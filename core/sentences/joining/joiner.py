@@ -65,7 +65,7 @@ class Joiner:
         asked = [gap if piece.gap is None else piece.gap for piece in pieces[1:]]
         gaps = [travel_frames(*pair) if n is None else n for n, pair in zip(asked, pairwise(parts), strict=True)]
         seeds = [[seed, place, piece.seed] for place, piece in enumerate(pieces[1:])]
-        joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), blend=trim)
+        joined = _assemble(parts, self._transitions(parts, gaps, seeds, padding, steps), trim, memo)
 
         settings = {"transitions": self.model.name, "gaps": gaps, "trim": trim, "seed": seed, "refiner": "off"}
         settings |= {"padding": padding, "mirror": mirror, "clips": [piece.clip.name for piece in pieces]}
@@ -103,10 +103,12 @@ def _stretched(joints: np.ndarray, gap: Gap, frames: int) -> np.ndarray:
     return curve(np.linspace(-1, len(joints), frames + 2)[1:-1])
 
 
-def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool) -> Clip:
+def _assemble(parts: list[Clip], transitions: list[np.ndarray], blend: bool, memo: Memo) -> Clip:
     stretches, seams, length = [parts[0]], [], len(parts[0])
     for joints, (before, after) in zip(transitions, pairwise(parts), strict=True):
-        stretches += [transition(before, after, joints), after] if len(joints) else [after]
+        if len(joints):
+            stretches.append(memo.get((before, after, joints.tobytes()), partial(transition, before, after, joints)))
+        stretches.append(after)
         seams += [length, length + len(joints)]
         length += len(joints) + len(after)
     whole = concatenate(stretches)

@@ -1,0 +1,129 @@
+"""generate, join, vocabulary and my-signs: languages, edits and timing."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from signstudio.app.commands.arguments import FLAGS, OPTIONS, arguments_for
+from signstudio.core import Library, Sentence, load, render, save
+from signstudio.core.clip.tiers import TEXT, tiers_of
+from signstudio.core.sentences.corrections.kinds import Copy, Finger, Handshape, Hold, Move, Repeat, Touch, Turn
+from signstudio.core.sentences.face_ranges import FaceRange
+from tests.bodies import as_mediapipe, sign
+from tests.test_stored import STORED
+
+
+@pytest.fixture(autouse=True)
+def own_signs(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIGNSTUDIO_SIGNS", str(tmp_path / "mine"))
+
+
+def test_a_text_is_signed_in_its_language_and_departures_are_named(cli):
+    said = cli("generate", "The baby, Anna.", "--language", "ASL", "-o", "a.h5")
+    assert "Spelled: Anna." in said
+    assert "Left out: The." in said
+    (clip,) = load("a.h5")
+    assert (clip.language, clip.text, clip.glosses) == ("ase", "The baby, Anna.", ("BABY", *"ANNA"))
+    assert "BONJOUR" in cli("vocabulary", "--language", "fsl").split()
+    assert "no starter" in cli("generate", "HELLO", "--language", "xyz", "-o", "b.h5", fails=True)
+
+
+def test_languages_never_mix_unasked(cli, tmp_path):
+    (tmp_path / "signs").mkdir()
+    save(tmp_path / "signs" / "ZORP.h5", sign())
+    command = "generate", "HELLO ZORP", "--lexicon", "signs", "-o", "a.h5"
+    assert "--language" in cli(*command, fails=True)
+    cli(*command, "--language", "ins")
+    cli("generate", "ZORP ZORP", *command[2:])
+    assert [clip.language for clip in load("a.h5")] == ["ins", None]
+
+    for code in ("fsl", "ase"):
+        save(f"{code}.h5", replace(sign(), language=code))
+    assert "French Sign Language, but ase is in American" in cli("join", "fsl.h5", "ase.h5", "-o", "b.h5", fails=True)
+    cli("join", "fsl.h5", "ase.h5", "-o", "b.h5", "--mix-languages")
+    cli("join", "signs/ZORP.h5", "fsl.h5", "-o", "b.h5")
+    assert [clip.language for clip in load("b.h5")] == [None, "fsl"]
+
+
+def test_join_mentions_an_assumed_rate(cli):
+    np.save("a.npy", as_mediapipe(sign().joints))
+    assert "25 fps was assumed" in cli("join", "a.npy", "a.npy", "-o", "a.h5")
+    assert "assumed" not in cli("join", "a.npy", "a.npy", "-o", "a.h5", "--fps", 30)
+
+
+def test_a_wrong_handed_letter_is_named_and_mirrored_alone(cli, tmp_path):
+    (tmp_path / "letters").mkdir()
+    for name, clip in {"SCH": sign(1).mirrored(), "U": sign(2), "H": sign(3)}.items():
+        save(tmp_path / "letters" / f"{name}.h5", clip)
+    command = "generate", "schuh", "--lexicon", "letters", "--language", "gsg", "-o", "a.h5"
+    assert "--edit 1:mirror_letters=SCH" in cli(*command)
+    assert "other hand" not in cli(*command, "--edit", "1:mirror_letters=sch")
+    clip = load("a.h5")[1]
+    assert clip.glosses == ("SCH", "U", "H")
+    assert clip.joints[:, 7, 1].max() < -0.5
+
+
+def test_the_arguments_for_a_sentence_make_it_again(cli, tmp_path):
+    save(take := tmp_path / "a, b%.h5", sign())
+    library, text = Library(), "Hello [take] book?"
+    items = replace(library.parser(), files={"take": str(take)}).items(text)
+    sentence = Sentence(items=items, speed=1.2, seconds=6, mirror=True, seed=2).with_item(0, face=())
+    sentence = sentence.with_face(1, FaceRange(expression="nod", strength=0.3, signs=2, start=0.25))
+    sentence = sentence.with_corrections(
+        0, Move(joint="elbow", by=(-0.01, 1e-5, 0)), Copy(hand="left", on=False), Hold()
+    )
+    sentence = sentence.with_corrections(1, Handshape(name="bent-V"), Finger(finger="ring", curl=0), Repeat(end=0.3))
+    sentence = sentence.with_corrections(2, Turn(by=(0, 9, 0)), Touch(finger="thumb", spot="chin", offset=(0.01, 0, 0)))
+    cli("generate", "-o", "a.h5", *arguments_for(sentence, [], library, sentence.refinement.limits.name, text))
+    (made,), shown = load("a.h5"), render(sentence, library)
+    assert np.array_equal(made.motion(), shown.motion())
+    assert Sentence.model_fields.keys() - {*OPTIONS, *FLAGS} == {"items", "refinement", "trim", "padding"}  # join's
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ("move=wrist 1/2", "three numbers"),
+        ("move=knee 0/0/0", "wrist"),
+        ("touch=index", "spot"),
+        ("touch=index lips hard=yes", "touch takes"),
+        ("hold=nan", "finite"),
+        ("repeat=1 2", "needs a name"),
+        ("face=wink", "brows-up"),
+        ("turn=0/0/9 start=0.8 end=0.2", "before it starts"),
+    ],
+)
+def test_a_bad_edit_is_refused_by_cause(cli, edit, message):
+    assert message in cli("generate", "HELLO", "-o", "a.h5", "--edit", f"1:{edit}", fails=True)
+
+
+def test_subtitles_and_durations(cli, tmp_path):
+    (tmp_path / "a.SRT").write_text(
+        "1\n00:00:01,000 --> 00:00:04,000\nHello.\n\n2\n00:00:05,000 --> 00:00:05,300\nBook\n"
+    )
+    assert "@5-5.3 cannot fit" in cli("generate", "--from", "a.SRT", "-o", "a.h5")
+    assert tiers_of(load("a.h5")[0])[TEXT][0] == ("Hello.", 1, 4)
+    assert "at least" in cli("generate", "HELLO BOOK", "--duration", 0.5, "-o", "b.h5", fails=True)
+    cli("generate", "HELLO BOOK", "--duration", 4, "-o", "b.h5")
+    assert load("b.h5")[0].seconds == 4
+
+
+def test_a_model_that_refines_at_every_step_runs_twice_only_when_asked(cli):
+    for extra in ([], ["--keep-unrefined"]):
+        cli("generate", "CAT", "--model", STORED / "generator-2.safetensors", "--steps", 2, "-o", "a.h5", *extra)
+    once, twice = load("a.h5")
+    assert (once.raw, twice.raw.shape) == (None, once.joints.shape)
+    assert np.array_equal(once.joints, twice.joints)
+
+
+def test_my_signs_come_before_the_models(cli):
+    save("a.h5", sign())
+    cli("my-signs", "--add", "hello", "a.h5")
+    assert "already" in cli("my-signs", "--add", "Hello", "a.h5", fails=True)
+    cli("generate", "HELLO BOOK", "-o", "b.h5")
+    assert [span.origin for span in load("b.h5")[0].spans] == ["lexicon", "generated"]
+    cli("my-signs", "--rename", "HELLO", "hi")
+    assert cli("my-signs") == "HI\n"
+    cli("my-signs", "--remove", "hi")
+    assert cli("my-signs") == ""
