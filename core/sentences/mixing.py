@@ -22,7 +22,7 @@ def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library
     examples = {sentence.language: "the sentence"} if sentence.language else {}
     unstated = []
     for piece, part in fetched:
-        item, language = part.first, piece.clip.language
+        item, language = part.first, piece.clip.language or part.first.language
         if item.kind in ("lexicon", "spelled") and item.file:
             language = language or library.recordings.lexicon(item.file, sentence.language).language
             if not (language or sentence.language):

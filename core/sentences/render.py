@@ -18,7 +18,7 @@ from signstudio.core.sentences.pacing import paced
 from signstudio.core.sentences.performance import Finished, Performance
 from signstudio.core.sentences.plan import LONGEST_WHOLE, plan
 from signstudio.core.sentences.sampling import Sampler
-from signstudio.core.sentences.sentence import Sentence
+from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.sentences.written_face import placed_ranges, with_written_face
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ def opening(sentence: Sentence) -> Sentence | None:
     """The start of a long passage, which is quick to render and begins as the whole will. None for a short one."""
     if len(sentence.signs) <= LONGEST_WHOLE or sentence.frames:
         return None
-    return sentence.changed(items=sentence.items[: plan(sentence)[0].places[-1] + 1], seconds=None)
+    start = sentence.items[: plan(sentence)[0].places[-1] + 1]
+    pause = Item(kind="pause", label=",")  # so that it is trimmed for joining, as it will be in the whole
+    return sentence.changed(items=(*start, pause), seconds=None)
 
 
 def _perform(sentence: Sentence, library: Library, each_step: Refinement | None) -> Performance:

@@ -15,9 +15,9 @@ from signstudio.core.sentences.corrections.spots import on_skin
 
 HASTE = 0.1  # seconds: a frame counts as farther from the spot by the way that the fingertip goes in this time
 ROUNDS = 4  # of moving the arm, and seeing where its limits then leave the fingertip
-TILTS = np.radians(np.arange(0, 76, 15))  # by which the hand may lean, to reach the spot and keep off the skin
-TILT_COST = 0.008  # metres of miss or overlap that are as bad as a radian of tilt
-FLESH = 0.009  # metres that the hand's other joints keep from the skin
+TILTS = np.radians(np.arange(0, 121, 15))  # by which the hand may lean, to reach the spot and keep off the skin
+TILT_COST = 0.018  # metres of miss or overlap that are as bad as a radian of tilt
+FLESH = np.array([23, *[14, 11, 9, 0], *[11, 9, 8, 0] * 4]) / 1000  # metres about each joint of a hand
 FORWARD = np.array([0.0, 0.0, 1.0])
 
 
@@ -35,12 +35,10 @@ class Arm:
         return turned(shifted(joints, self.side, shift, self.carried), self.side, np.broadcast_to(tilt, shift.shape))
 
     def depth(self, joints: np.ndarray, shape: Shape) -> np.ndarray:
-        """(frames,) metres by which the hand is inside the head, the body or the other arm."""
-        other, root = LEFT if self.side == RIGHT else RIGHT, self.side.root
-        flesh = np.full(self.side.hand.stop - root, FLESH)
-        flesh[self.tip - root] = 0
+        """(frames,) metres by which the hand or forearm is inside the head, the body or the other arm."""
+        other = LEFT if self.side == RIGHT else RIGHT
         skin = shape.nearest(joints[:, self.side.hand], [*TRUNK, *HANDS[other], *FOREARMS[other]])
-        return np.maximum(flesh - skin.distance, 0).max(axis=1)
+        return np.maximum((FLESH - skin.distance).max(axis=1), depth_in_torso(joints, self.side, shape))
 
     def aimed(self, joints: np.ndarray, target: np.ndarray, tilt: np.ndarray, rounds: int = ROUNDS) -> np.ndarray:
         """The shift of the wrist that brings the fingertip to its target."""
@@ -69,11 +67,12 @@ def touching(clip: Clip, touch: Touch, weights: np.ndarray) -> np.ndarray:
         shift = arm.aimed(valid[inside], target[inside], tilt)[nearest_inside]
     else:  # the rest of the movement must not pass through the skin
         shift = np.broadcast_to(shift, tip.shape)
-        depth = arm.depth(arm.posed(valid, shift, tilt), body_shape(valid, clip.head))
+        depth = arm.depth(arm.valid(arm.posed(valid, shift, tilt)), body_shape(valid, clip.head))
         shift = shift + np.maximum(depth - depth[moment], 0)[:, None] * normal
 
-    joints = clip.joints + weights[:, None, None] * (valid - clip.joints)
-    return arm.posed(joints, weights[:, None] * shift, weights[:, None] * tilt)
+    shares = weights[:, None]
+    moved = arm.posed(clip.joints + shares[..., None] * (valid - clip.joints), shares * shift, shares * tilt)
+    return moved + shares[..., None] * (arm.valid(moved) - moved)
 
 
 def _best_lean(
@@ -92,7 +91,6 @@ def _best_lean(
     shifts = arm.aimed(poses, target, tilts)
     tried = arm.valid(arm.posed(poses, shifts, tilts))
     shape = body_shape(pose[None], head)
-    overlap = arm.depth(tried, shape) + depth_in_torso(tried, side, shape)
     miss = np.linalg.norm(tried[:, arm.tip] - target, axis=-1)
-    best = (2 * miss + overlap + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
+    best = (2 * miss + 2 * arm.depth(tried, shape) + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
     return tilts[best], shifts[best]
