@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from signstudio.core import Generator, Joiner, Recogniser, Span, load
+from signstudio.core import FaceRange, Generator, Hold, Joiner, Library, Recogniser, Span, Touch, load, render
 from signstudio.core.corpus.store import Corpus
+from signstudio.core.projects.file import load_project
 from tests.bodies import sign
 
 STORED = Path(__file__).with_name("stored")
@@ -47,3 +48,18 @@ def test_recogniser_version_2():
 def test_transitions_version_1(name, wrist):
     clip = Joiner.load(STORED / f"{name}-1.safetensors").join([sign(frames=9)] * 2, gap=3, trim=False, refiner="off")
     assert clip.joints[10, 4] == pytest.approx(wrist, abs=2e-4)
+
+
+def test_project_version_2(tmp_path):
+    project, library, remark = load_project(STORED / "project-2.signstudio", Library(), tmp_path)
+    sentence, (_, cat, take, _) = project.sentence, project.sentence.items
+    assert (project.text, sentence.speed, sentence.refinement.gate_contact, remark) == (
+        "@0.5-3 CAT [take.h5]?",
+        1.25,
+        0.5,
+        "",
+    )
+    assert cat.corrections == (Touch(finger="index", spot="chin"), Hold(seconds=0.2, on=False))
+    assert take.face_ranges == (FaceRange(expression="nod", strength=0.5),)
+    clip = render(sentence, library)
+    assert (clip.glosses, clip.language, clip.seconds) == (("CAT", "sign"), "fsl", pytest.approx(3, abs=0.7))

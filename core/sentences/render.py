@@ -63,14 +63,16 @@ def _perform(sentence: Sentence, library: Library, each_step: Refinement | None)
     clip, anchors, overruns = paced(clip, anchors, sentence, cues)
     faces = placed_ranges(sentence, anchors)
     clip = with_written_face(clip, faces, sentence.mirror)
-    untouched = joined is fetched[0].piece.clip and clip.joints is joined.unrefined().joints and not faces
-    if not (untouched and fetched[0].part.first.kind == "clip"):
-        clip = annotated(clip, sentence, anchors, cues, faces)
 
+    piece, part = fetched[0]
+    untouched = joined is piece.clip and clip.joints is joined.unrefined().joints and not faces
     finished = None
-    if untouched and fetched[0].part.first.kind == "clip" and joined.raw is not None:
-        finished = Finished(replace(joined, language=language), Refinement.used_for(joined))
-    elif untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(fetched[0].part):
+    if untouched and part.first.kind == "clip":  # a file that is only opened keeps its own text and settings
+        if joined.raw is not None:
+            finished = Finished(replace(joined, language=language), Refinement.used_for(joined))
+    else:
+        clip = annotated(clip, sentence, anchors, cues, faces)
+    if untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(part):
         finished = Finished(clip, each_step)
     again = partial(_perform, sentence, library) if not each_step and _refines_in_steps(sentence, library) else None
     return Performance(

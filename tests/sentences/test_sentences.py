@@ -25,7 +25,7 @@ def folder(tmp_path):
 def test_one_sentence_mixes_every_origin(library, folder, tmp_path):
     save(tmp_path / "my take.h5", sign(9, name="take"))
     text = f"teacher BOOK, hello [{tmp_path / 'my take.h5'}] jab 你好."
-    sentence = Sentence(items=library.parser(None, [str(folder)]).items(text))
+    sentence = Sentence(items=library.parser(None, [str(folder)], "ins").items(text), language="ins")
     clip = render(sentence, library)
     assert [(span.label, span.origin) for span in clip.spans] == [
         *[("TEACHER", "generated"), ("BOOK", "generated"), ("HELLO", "lexicon"), ("take", "clip")],
