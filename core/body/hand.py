@@ -82,7 +82,7 @@ def hand_pose(joints: np.ndarray, side: Side = RIGHT) -> HandPose:
     bones = (joints - joints[..., HAND_PARENTS, :])[..., 1:, :].reshape(*joints.shape[:-2], 5, 4, 3)
     model_total = np.linalg.norm(_BASES[1:], axis=-1).sum() + _BONES[1:].sum()
     length = np.linalg.norm(bones[..., 1:, :, :], axis=-1).sum(axis=(-1, -2)) / model_total * HAND_LENGTH
-    rotation = _palm_axes(bones[..., 0, :]) @ _palm_axes(_BASES * _mirror(side)).T
+    rotation = palm_rotation(joints, side)
     first, second, third = np.moveaxis(bones[..., 1:, :] @ rotation[..., None, :, :] * _mirror(side), -2, 0)
 
     low, high = by_digit(LOWEST).T, by_digit(HIGHEST).T
@@ -101,6 +101,11 @@ def hand_pose(joints: np.ndarray, side: Side = RIGHT) -> HandPose:
     z, y = aim(second, z, y)
     aim(third, z, x)
     return HandPose(from_digits(np.stack(hinges, axis=-1)), rotation, length)
+
+
+def palm_rotation(joints: np.ndarray, side: Side = RIGHT) -> np.ndarray:
+    """The (..., 3, 3) rotation of the model hand whose palm lies as that of (..., 21, 3) `joints` does."""
+    return _palm_axes(joints[..., 1::4, :] - joints[..., :1, :]) @ _palm_axes(_BASES * _mirror(side)).T
 
 
 def by_digit(angles: np.ndarray) -> np.ndarray:
