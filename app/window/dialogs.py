@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWi
 
 from signstudio.core.formats.files import in_the_way
 from signstudio.core.formats.registry import HDF5, PICTURES, READABLE, WRITABLE, Format, format_of
+from signstudio.core.languages.pack import language_code, languages, load_language
 from signstudio.core.projects.project import SUFFIX
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import file_name
 
 SIDE_BY_SIDE = "side by side"
+SUBTITLES = "Subtitles (*.srt *.vtt)"
 PROJECTS, TABLES = f"Projects (*{SUFFIX})", "Limit tables (*.toml)"
 Role = QMessageBox.ButtonRole
 
@@ -69,10 +71,19 @@ def ask_folder(parent: QWidget, title: str) -> list[Path]:
     return [Path(name) for name in [QFileDialog.getExistingDirectory(parent, title)] if name]
 
 
-def ask_language(parent: QWidget, languages: list[str]) -> str | None:
-    question = "This lexicon holds several sign languages. Use:"
-    language, accepted = QInputDialog.getItem(parent, "Sign language", question, languages, editable=False)
-    return language if accepted else None
+def ask_language(parent: QWidget, file: Path, listed: list[str], likeliest: str) -> str | None:
+    """The code of one of the `listed` languages, or of any if none is listed."""
+    codes = listed or sorted((pack.code for pack in languages()), key=lambda code: code != likeliest)
+    name = file.name.replace("<", "‹")  # noqa: RUF001 (the dialog would read a tag as markup)
+    if listed:
+        question = f"{name} holds several sign languages. Use:"
+    else:
+        question = (
+            f"Which sign language is {name} in?\nFor one that is not listed, type its ISO 639-3 code, such as gsg."
+        )
+    names = [load_language(code).name for code in codes]
+    answer, accepted = QInputDialog.getItem(parent, "Sign language", question, names, editable=not listed)
+    return language_code(answer) if accepted and answer.strip() else None
 
 
 def ask_export(parent: QWidget, name: str) -> tuple[Path, bool] | None:

@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QMenu, QScrollArea, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
 
 from signstudio.app.window.state.preferences import Preferences
-from signstudio.app.window.widgets.controls import explained
+from signstudio.app.window.widgets.controls import explained, scrolling
 
 LAYOUT_VERSION = 1
 WIDTHS, NARROWEST = (14, 21.5), (13, 18)  # of the two sides, in lines of text
@@ -22,7 +22,8 @@ class Docks(dict[str, QDockWidget]):
         for number, (title, panel) in enumerate(panels.items(), start=1):
             dock = self[title] = QDockWidget(title, window)
             dock.setObjectName(title)
-            dock.setWidget(_scrolling(panel))
+            dock.setWidget(scrolling(panel))
+            panel.setContentsMargins(6, 6, 6, 0)
             dock.setTitleBarWidget(QWidget())
             dock.visibilityChanged.connect(panel.setVisible)  # a tab behind another still counts as shown
             action = menu.addAction(f"&{title}", partial(self.bring_up, title))
@@ -73,12 +74,3 @@ class Docks(dict[str, QDockWidget]):
     def _name_tabs(self) -> None:
         for tabs in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             explained(tabs, "Panels", "Which panel is shown here.")
-
-
-def _scrolling(panel: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(panel)
-    panel.setContentsMargins(6, 6, 6, 0)
-    return area

@@ -32,14 +32,14 @@ class Files:
     def new(self) -> None:
         self.once_safe(self.documents.new)
 
-    def open(self, paths: list[Path], append: bool = False) -> None:
+    def open(self, paths: list[Path], append: bool = False, language: str | None = None) -> None:
         """A project replaces the one that is open, and any other files then go into it."""
         projects = [path for path in paths if path.suffix.lower() == SUFFIX]
         characters = [path for path in paths if is_character(path)]
         if characters:
             self.studio.cast.open(characters[-1])
         others = [path for path in paths if path not in projects + characters]
-        open_others = partial(self.documents.open, others, append) if others else None
+        open_others = partial(self.documents.open, others, append, language) if others else None
         if len(projects) > 1:
             self.documents.failed.emit("A window holds one project, so open one at a time.")
         elif projects:
@@ -86,14 +86,19 @@ class Files:
             self.save(renaming=True, then=then)
 
     def copy_command(self) -> None:
-        try:
+        with self._reporting():
             command = command_for(self.session.project, self.session.library, self.studio.preferences.folder / "limits")
-        except InputError as error:
-            self.documents.failed.emit(str(error))
-        else:
             QApplication.clipboard().setText(command)
-            self.documents.told.emit(f"Copied: {command}")
+            self.documents.told.emit(f"Copied: {' '.join(command.split())}")
+            self.documents.check_sources(self._warn_of)
 
-    def _choose_language(self, lexicon: Path, languages: list[str]) -> None:
-        if language := dialogs.ask_language(self.window, languages):
-            self.documents.open([lexicon], language=language)
+    def _warn_of(self, changed: list[str]) -> None:
+        if changed:
+            files = ", ".join(changed)
+            self.documents.failed.emit(
+                f"The copied command will make another clip, as this has changed on disk: {files}"
+            )
+
+    def _choose_language(self, file: Path, listed: list[str]) -> None:
+        if language := dialogs.ask_language(self.window, file, listed, self.session.language):
+            self.documents.open([file], language=language)

@@ -2,15 +2,14 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTreeWidget, QTreeWidgetItem, QWidget
 
+from signstudio.app.window.state.remembered import language_name
 from signstudio.app.window.widgets.controls import column, explained
+from signstudio.core.languages.pack import WORD_FOR_WORD, languages, load_language
 
-ABOUT = (
-    "signstudio signs glosses and joins sign clips.\n\nThe starter model knows 89 words of Indian Sign Language, from "
-    "the INCLUDE recordings (Sridhar, Ganesan, Kumar and Khapra, 2020; CC BY 4.0).\n\n"
-    "No Deaf signer has checked its output, and the figure has no face, which sign languages need for their grammar."
-)
+CAVEAT = "This is word-for-word signing, not a translation. No Deaf signer has checked it."
+ABOUT = "signstudio signs words and glosses, and joins sign clips."
 OTHER_INPUT = {
     "Play the sentence from its start": "Enter, in the text box",
     "Start a new line": "Shift+Enter, in the text box",
@@ -21,13 +20,34 @@ OTHER_INPUT = {
     "Reorder a sign": "drag it",
     "Trim or retime a sign": "drag or Shift-drag its end",
     "Lengthen a transition": "drag it",
+    "Add or move a face range": "drag on the face tier",
     "Loop a range": "Shift-drag the ruler",
     "Zoom or scroll the timeline": "scroll, Shift-scroll",
 }
 
 
+def about_language(code: str) -> str:
+    """Its limits and its credit."""
+    language = load_language(code)
+    if not (code and language.has_pack):
+        return "signstudio has no signs of its own in this language. They all come from your model or your lexicons."
+    return "\n\n".join([*language.limits, f"Credit: {language.credit}"])
+
+
+def show_language(parent: QWidget, code: str) -> None:
+    _show_text(parent, language_name(code), f"{about_language(code)}\n\n{WORD_FOR_WORD}")
+
+
 def show_about(window: QMainWindow) -> None:
-    QMessageBox.about(window, "signstudio", ABOUT)
+    credits = [f"{language.name}: {language.credit}" for language in languages()]
+    _show_text(window, "signstudio", "\n\n".join([f"{ABOUT} {CAVEAT}", *credits]))
+
+
+def _show_text(parent: QWidget, title: str, text: str) -> None:
+    box = QMessageBox(parent, text=f"{title}\n\n{text}", textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle(title)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
 
 
 def show_shortcuts(window: QMainWindow) -> None:

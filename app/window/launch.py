@@ -32,11 +32,12 @@ def open_window(files: list[Path], home: Path, model: str | None = None, languag
     window, session = MainWindow(studio), studio.session
     window.show()
     QApplication.processEvents()
-    if files:
-        window.files.open(files)
-    else:
+    if not files:
         session.start(session.project.changed(text=session.example))
         window.text_box.selectAll()
+    if not model:
+        studio.documents.resume()
+    window.files.open(files, language=session.language if language else None)
     window.offer_recovery()
     studio.playhead.play()
     return window
@@ -70,7 +71,12 @@ def _save_screenshot(window: MainWindow, path: Path) -> None:
     session, documents = studio.session, studio.documents
     documents.failed.connect(faults.append)
     documents.language_needed.disconnect()
-    documents.language_needed.connect(lambda file, names: faults.append(f"{file}: set --language to one of {names}"))
+
+    def refuse(file: Path) -> None:
+        if str(file) != session.sentence.model:  # a generator can do without one
+            faults.append(f"{file}: name its language with --language")
+
+    documents.language_needed.connect(refuse)
     wait_until_idle(studio)
     if faults or session.problem:
         raise InputError("\n".join(faults) or session.problem)

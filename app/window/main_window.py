@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QSplitter
 from signstudio.app.window import dialogs
 from signstudio.app.window.docks import Docks
 from signstudio.app.window.files import Files
+from signstudio.app.window.help import CAVEAT
 from signstudio.app.window.menus import Menus
 from signstudio.app.window.panels.compare import ComparePanel
 from signstudio.app.window.panels.joints import JointsPanel
@@ -24,13 +25,14 @@ from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.transport import Transport
 from signstudio.app.window.widgets.activity import Activity
 from signstudio.app.window.widgets.controls import button, column, holder, row
+from signstudio.app.window.widgets.language_box import LanguageBox
 from signstudio.app.window.widgets.length_label import LengthLabel
 from signstudio.app.window.widgets.notices import Notices
 from signstudio.app.window.widgets.text_box import TextBox
 from signstudio.app.window.widgets.theme import FAINT, apply_theme
+from signstudio.app.window.widgets.word_strip import WordStrip
 
 SIZE = QSize(1500, 940)
-CAVEAT = "This is word-for-word signing, not a translation. No Deaf signer has checked it. "
 TOLD = 8000  # milliseconds for which good news is shown
 
 
@@ -44,7 +46,7 @@ class MainWindow(QMainWindow):
         session, documents = studio.session, studio.documents
         self.menus = menus = Menus(self, studio, self.files)
         self.text_box, self.notices = TextBox(session), Notices(studio)
-        self.length = LengthLabel(session)
+        self.language, self.words, self.length = LanguageBox(studio), WordStrip(studio), LengthLabel(session)
         self.export_button = button(
             "Export…", "Save the right pane's clip in any format (Ctrl+E)", menus["export"].trigger
         )
@@ -60,7 +62,7 @@ class MainWindow(QMainWindow):
             Activity(session.worker, "Signing", session.cancel),
             Activity(documents.worker, "Working", documents.cancel),
         )
-        caveat = QLabel(CAVEAT)
+        caveat = QLabel(f"{CAVEAT} ")
         caveat.setForegroundRole(FAINT)
         for part in (*self.activities, caveat):
             self.statusBar().addPermanentWidget(part)
@@ -69,6 +71,9 @@ class MainWindow(QMainWindow):
         menus["type"].triggered.connect(self.type_text)
         menus["search"].triggered.connect(self.search_library)
         menus["export"].enabledChanged.connect(self.export_button.setEnabled)
+        menus["face range"].triggered.connect(lambda: self.transport.faces.ask_to_add(studio.faces.selected_frames()))
+        self.text_box.cursorPositionChanged.connect(lambda: self.words.show_word_at(self.text_box.caret))
+        documents.file_lost.connect(self._offer_to_forget)
         self.text_box.entered.connect(studio.playhead.restart)
         self.text_box.finished.connect(self.transport.signs.setFocus)
         self.toolbar.against.activated.connect(lambda place: self.docks["Compare"].raise_() if place else None)
@@ -92,16 +97,21 @@ class MainWindow(QMainWindow):
         for place, (part, share) in enumerate(((self.stage, 7), (self.transport, 3))):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(place, share)
-        self.splitter.setSizes([700, 300])
+        self.splitter.setSizes([560, 440])
         self.splitter.restoreState(self.studio.preferences.get("splitter", QByteArray()))
-        typing = row(self.text_box, column(self.export_button, None), spacing=6)
-        centre = column(typing, row(self.notices, column(self.length, None)), self.toolbar, self.splitter)
-        centre.setStretch(3, 1)
+        tab = self.studio.preferences.get("tab", "")
+        self.transport.tabs.setCurrentIndex(int(tab) if tab.isdigit() else 0)
+        self.language.setFixedHeight(self.text_box.height())
+        typing = row(column(self.language, None), self.text_box, column(self.export_button, None), spacing=6)
+        centre = column(typing, row(self.words, column(self.length, None)), self.notices, self.toolbar, self.splitter)
+        centre.setStretch(4, 1)
         centre.setContentsMargins(2, 6, 2, 0)
         self.setCentralWidget(holder(centre))
         signs = self.transport.signs
         signs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        edits = [self.menus[name] for name in ("reroll", "reroll gap", "loop", "earlier", "later", "remove")]
+        edits = [
+            self.menus[name] for name in ("reroll", "reroll gap", "face range", "loop", "earlier", "later", "remove")
+        ]
         signs.customContextMenuRequested.connect(lambda point: dialogs.pop_up(signs, point, edits))
 
     def type_text(self) -> None:
@@ -122,6 +132,10 @@ class MainWindow(QMainWindow):
             recover = partial(self.files.once_safe, partial(self.studio.autosave.recover, abandoned[0]))
             question = "signstudio ended with work unsaved, and a copy was kept."
             self.notices.ask(question, [("Recover it", recover), ("Discard it", decline)])
+
+    def _offer_to_forget(self, file: str, why: str) -> None:
+        forget, message = partial(self.studio.remembered.forget, file), f"Signs that you had open cannot be read. {why}"
+        self.notices.ask(message, [("Forget it", forget), ("Try next time", lambda: None)])
 
     def _follow_desktop(self) -> None:
         apply_theme(self, self.studio.preferences.get("theme", "system"))
@@ -158,6 +172,6 @@ class MainWindow(QMainWindow):
         self._closing = True
         self.docks.remember()
         self.studio.preferences.set("splitter", self.splitter.saveState())
+        self.studio.preferences.set("tab", str(self.transport.tabs.currentIndex()))
         self.studio.close()
-        self.renderer.close()
         self.close()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from signstudio.app.window import dialogs
 from signstudio.app.window.files import Files
-from signstudio.app.window.help import show_about, show_shortcuts
+from signstudio.app.window.help import show_about, show_language, show_shortcuts
 from signstudio.app.window.stage.view_menu import fill_view_menu
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.actions import Actions
@@ -16,7 +16,7 @@ from signstudio.app.window.widgets.theme import CHOICES, apply_theme
 
 
 class Menus(Actions):
-    """The actions "type" and "search" only move the focus, so the window connects them."""
+    """The actions "type", "search" and "face range" act on widgets, so the window connects them."""
 
     def __init__(self, window: QMainWindow, studio: Studio, files: Files) -> None:
         super().__init__()
@@ -41,6 +41,8 @@ class Menus(Actions):
         self.recent.aboutToShow.connect(self._list_recent)
         ask_more = partial(dialogs.ask_clips, window, "Add")
         add("add", "A&dd clips to the sentence…", "Ctrl+Shift+O", lambda: files.open(ask_more(), append=True))
+        ask_subtitles = partial(dialogs.ask_file, window, "Subtitles", dialogs.SUBTITLES)
+        add("subtitles", "&Import subtitles…", "", lambda: files.open(ask_subtitles()))
         menu.addSeparator()
         add("save", "&Save project", "Ctrl+S", files.save)
         add("save as", "Save project &as…", "Ctrl+Shift+S", partial(files.save, renaming=True))
@@ -77,7 +79,10 @@ class Menus(Actions):
         add("reroll gap", "Re-roll the &transition before it", "Ctrl+Shift+R", partial(editor.reroll, transition=True))
         add("earlier", "Move it &earlier", "Alt+Left", partial(editor.shift, -1))
         add("later", "Move it &later", "Alt+Right", partial(editor.shift, 1))
-        add("remove", "Re&move it", "Del", editor.remove)
+        add("remove", "Re&move it", "Del", studio.remove)
+        menu.addSeparator()
+        add("face range", "Add a &face range over it…", "F")
+        add("next face", "Select the next face ran&ge", "Shift+F", studio.faces.choose_next)
 
     def _play(self, menu: QMenu) -> None:
         studio, playhead, add = self.studio, self.studio.playhead, partial(self.add, menu)
@@ -109,6 +114,13 @@ class Menus(Actions):
 
     def _help(self, menu: QMenu) -> None:
         self.add(menu, "shortcuts", "&Keys and mouse", "F1", partial(show_shortcuts, self.window))
+        self.add(
+            menu,
+            "language",
+            "The &language's credit and limits",
+            "",
+            lambda: show_language(self.window, self.studio.session.language),
+        )
         self.add(menu, "about", "&About", "", partial(show_about, self.window))
 
     def _set_theme(self, choice: str) -> None:
@@ -128,7 +140,8 @@ class Menus(Actions):
         # Export stays on while the sentence is signed anew, or it would blink at every edit.
         signing_anew = session.worker.busy and not session.unknown and self["export"].isEnabled()
         enabled = dict.fromkeys(("export", "command"), session.current is not None or signing_anew)
-        enabled |= dict.fromkeys(("earlier", "later", "remove"), bool(session.item) and not session.unknown)
+        enabled |= dict.fromkeys(("earlier", "later", "remove"), bool(session.item) and not session.unsettled)
+        enabled |= dict.fromkeys(("face range", "next face"), enabled["export"])
         enabled |= {"reroll": studio.editor.can_reroll(), "reroll gap": studio.editor.can_reroll(transition=True)}
         for name, state in enabled.items():
             self[name].setEnabled(state)

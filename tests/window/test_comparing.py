@@ -24,7 +24,7 @@ def test_each_comparison_shows_what_it_names(user, generator):
     result = generator.generate("BOOK")
     user.set("Shows", "Paper against exact")
     assert (user.left.title.text(), user.right.title.text()) == ("Refiner on: paper", "Refiner on: exact")
-    assert np.array_equal(user.other.joints, refine(result.unrefined(), "paper").joints)
+    assert np.array_equal(user.other.joints, refine(result.unrefined(), "paper", limits=result.limits).joints)
     assert table(user)["Violations"] == [str(audit(user.other).count), "0"]
     apart = 100 * np.linalg.norm(user.other.joints - result.joints, axis=-1)[:, WRISTS]
     assert table(user)["Wrists apart"] == [f"{apart.mean():.1f} cm, at most {apart.max():.1f}"]

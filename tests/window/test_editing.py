@@ -11,7 +11,8 @@ from tests.window.user import SHIFT
 
 
 def signs(clip):
-    return [clip.joints[span.start : span.end] for span in clip.spans]
+    """Before the refiner, whose parting of an overlap eases in over the frames around it."""
+    return [clip.raw[span.start : span.end] for span in clip.spans]
 
 
 def same(before, after):
@@ -66,7 +67,7 @@ def test_a_re_roll_changes_one_sign_or_transition_and_no_other(user):
     assert same(before, rolled) == [True, False, True]
     user.press("Ctrl+Shift+R")
     assert same(rolled, user.clip) == [True] * 3
-    moved = np.flatnonzero(np.abs(user.clip.joints - rolled.joints).max(axis=(1, 2)) > 1e-3)
+    moved = np.flatnonzero(np.abs(user.clip.raw - rolled.raw).max(axis=(1, 2)) > 1e-3)
     assert rolled.spans[0].end <= moved.min() < moved.max() < rolled.spans[1].start
 
 
@@ -124,7 +125,7 @@ def test_the_library_is_searched_previewed_and_added_from(user, generator, tmp_p
 def test_the_copied_command_makes_the_same_clip(user, cli, tmp_path):
     (lexicon := tmp_path / "it's a lexicon").mkdir()
     save(lexicon / "$CAT.pose", sign(1))
-    save(awkward := tmp_path / "take [1], 50% #2.h5", [sign(2), sign(3)])
+    save(awkward := tmp_path / "take [1],\n50% #2.h5", [sign(2), sign(3)])
     session = user.session
 
     def check():
@@ -132,10 +133,14 @@ def test_the_copied_command_makes_the_same_clip(user, cli, tmp_path):
         program, *arguments = shlex.split(QApplication.clipboard().text())
         cli(*arguments)
         assert program == "signstudio"
-        assert np.array_equal(load("out.h5")[-1].joints, user.clip.joints)
+        made = load("out.h5")[-1]
+        assert np.array_equal(made.motion(), user.clip.motion())
+        assert made.text == user.clip.text
 
     check()
-    assert QApplication.clipboard().text() == "signstudio generate 'HELLO TEACHER GOOD-MORNING' -o out.h5"
+    assert (
+        QApplication.clipboard().text() == "signstudio generate 'HELLO TEACHER GOOD-MORNING' --language ins -o out.h5"
+    )
     user.paste("BOOK DOG, ")
     user.drop(lexicon, awkward)
     user.paste(user.text.replace("]", "#2] $cat"))
@@ -159,7 +164,17 @@ def test_the_copied_command_makes_the_same_clip(user, cli, tmp_path):
         user.set(name, value)
     session.change_refinement(limits=session.sentence.refinement.limits.with_range(4, 60, 120))
     user.drop(STORED / "arms-1.safetensors")
+    user.set("Pace", 1.2)
+    user.studio.faces.add("headshake", 5, 30)
+    user.wait()
     check()
+    user.paste(f"Good morning, teacher?\n{user.text}")
+    user.set("Fit to", 12.0)
+    check()
+    assert "changed" not in user.notices.text
+    save(awkward, [sign(4), sign(5)], overwrite=True)
+    user.press("Ctrl+Shift+C")
+    assert "will make another clip" in user.notices.text
     awkward.unlink()
     user.press("Ctrl+Shift+C")
     assert "no longer there" in user.notices.text

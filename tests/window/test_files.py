@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog
 
 from signstudio.core import load, save
 from tests.bodies import as_mediapipe, sign
@@ -22,7 +21,7 @@ def test_dropped_clips_are_joined_and_bad_ones_are_listed(user, joiner, tmp_path
     user.click("Dismiss")
     user.click("Mirror it")
     assert user.control("Mirror").isChecked()
-    assert not user.notices.buttons
+    assert "other hand" not in user.notices.text
 
     user.set("Trim automatically", False)
     for name, value in {"From": 20, "To": 40, "Speed": 2.0, "Gap before": 3}.items():
@@ -43,12 +42,11 @@ def test_a_gloss_is_typed_and_completed_straight_after_a_dropped_clip(user, tmp_
     assert load(tmp_path / "out.h5")[0].glosses == ("a", "TEACHER")
 
 
-def test_a_dropped_lexicon_is_typed_from_and_spells_the_rest(user, tmp_path, monkeypatch):
+def test_a_dropped_lexicon_is_typed_from_and_spells_the_rest(user, tmp_path):
     for seed, name in enumerate(("cat", "o", "x")):
         save(tmp_path / f"{name}.pose", sign(seed))
-    rows = "path,signed_language,glosses\ncat.pose,ase,CAT\no.pose,ase,O\nx.pose,ase,X\ncat.pose,gsg,KATZE\n"
+    rows = "path,signed_language,glosses\ncat.pose,ins,CAT\no.pose,ins,O\nx.pose,ins,X\ncat.pose,gsg,KATZE\n"
     (tmp_path / "index.csv").write_text(rows)
-    monkeypatch.setattr(QInputDialog, "getItem", lambda _, __, ___, items, **____: (items[0], True))
     user.drop(tmp_path)
     user.type("hello cat, ox")
     assert [span.origin for span in user.clip.spans] == ["generated", "lexicon", "spelled", "spelled"]

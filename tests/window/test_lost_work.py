@@ -54,9 +54,10 @@ def test_an_autosave_holds_the_model(user, tmp_path):
     clip, autosave = user.clip, user.studio.autosave
     autosave.write()
     user.until(lambda: not autosave.worker.busy)
-    shutil.copy(autosave.path, autosave.path.with_name("crashed.signstudio"))
+    shutil.copytree(autosave.path.parent, tmp_path / "left by a crash", ignore=shutil.ignore_patterns("*.lock"))
     model.unlink()
     user.quit()
+    shutil.copytree(tmp_path / "left by a crash", autosave.path.parent, dirs_exist_ok=True)
     user.launch()
     user.click("Recover it")
     assert np.array_equal(user.clip.joints, clip.joints)
@@ -74,7 +75,6 @@ def test_a_name_with_no_extension_gets_one(user, tmp_path):
     assert load(tmp_path / "take 1.5.h5")
 
 
-@pytest.mark.xfail(reason="the project file does not keep this yet")
 def test_a_recording_whose_file_is_gone_survives_a_new_frame_rate(user, tmp_path):
     save(dog := tmp_path / "dog.pose", sign())
     user.drop(dog)
@@ -90,7 +90,6 @@ def test_a_recording_whose_file_is_gone_survives_a_new_frame_rate(user, tmp_path
     assert np.array_equal(user.clip.joints, clip.joints)
 
 
-@pytest.mark.xfail(reason="the project file does not keep this yet")
 def test_a_sign_whose_lexicon_is_gone_survives_a_typing_slip(user, tmp_path):
     (lexicon := tmp_path / "signs").mkdir()
     save(lexicon / "BOOK.pose", sign())
@@ -108,7 +107,6 @@ def test_a_sign_whose_lexicon_is_gone_survives_a_typing_slip(user, tmp_path):
     assert np.array_equal(user.clip.joints, clip.joints)
 
 
-@pytest.mark.xfail(reason="the project file does not keep this yet")
 def test_the_model_in_use_is_saved_and_not_the_file_that_has_replaced_it(user, tmp_path):
     user.drop(model := shutil.copy(STORED / "generator-1.safetensors", tmp_path / "mine.safetensors"))
     user.paste("DOG")

@@ -1,5 +1,6 @@
 """Many lines, and many signs at once."""
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tests.window.user import LEFT, PLAIN, SHIFT
@@ -21,7 +22,7 @@ def test_the_box_grows_with_its_lines_and_enter_still_plays(user):
     user.press("Return")
     assert (user.text, user.clip.glosses, user.playhead.playing) == ("BOOK\ndog", ("BOOK", "DOG"), True)
     assert box.height() > 1.4 * one_line
-    user.paste("BOOK\n" * 6 + "?" * 5000)
+    user.paste("BOOK\n" * 6 + "z" * 5000)
     assert box.height() < 6 * one_line
     user.paste("BOOK")
     assert box.height() == one_line
@@ -56,3 +57,53 @@ def test_notices_do_not_hide_each_other_or_the_duration(user, tmp_path):
     assert user.window.length.text().startswith(seconds)
     user.click(user.notices.lines[1].buttons[0])
     assert [name in user.notices.text for name in ("one.npy", "two.npy", "techer")] == [True, False, True]
+
+
+def test_moving_and_removing_signs_leaves_the_rest_of_the_text_as_it_was_written(user):
+    user.paste("Good morning, teacher.\nThe dog is big, the books are small!")
+    user.session.select(user.session.sentence.signs[2])
+    user.set("Speed", 2.0)
+    user.menu("later")
+    assert user.text == "Good morning, teacher.\nis big The dog, the books are small!"
+    assert (user.session.item.label, user.session.item.speed) == ("DOG", 2)
+    user.menu("remove")
+    assert user.text == "Good morning, teacher.\nis big, the books are small!"
+
+
+def test_the_whole_is_sped_up_or_fitted_to_a_duration(user):
+    usual = user.clip.seconds
+    user.set("Pace", 1.25)
+    assert user.clip.seconds == pytest.approx(usual / 1.25, abs=0.1)
+    user.set("Fit to", 6.0)
+    assert user.window.length.text().startswith("6.0 s")
+    user.set("Fit to", 1.0)
+    assert user.notices.lines[0].buttons[0].text() == "Show it"
+    assert user.window.length.text().startswith(f"{user.clip.seconds:.1f} s")
+
+
+def test_subtitles_are_signed_in_their_times_and_those_that_cannot_be_are_flagged(user, tmp_path):
+    cues = "1\n00:00:01,000 --> 00:00:04,000\nHello, xyzzy.\n\n2\n00:00:05,000 --> 00:00:05,400\nbig dog small bird\n"
+    (tmp_path / "a.srt").write_text(cues)
+    user.drop(tmp_path / "a.srt")
+    assert "No sign for: xyzzy" in user.notices.text
+    user.click("Leave out")
+    hello, big = user.clip.spans[:2]
+    assert 25 <= hello.start < hello.end <= 100 < 125 <= big.start
+    lane = user.window.transport.signs
+    reddest = (user.pixels(lane)[3, :, 0] - user.pixels(lane)[3, :, 2]) > 60
+    assert [reddest[round(lane.x_of((span.start + span.end) / 2))] for span in (hello, big)] == [False, True]
+    user.click("Show it")
+    assert user.session.item.label == big.label
+
+
+def test_the_start_of_a_long_passage_is_shown_first_but_never_exported(user):
+    shown = []
+
+    def note():
+        shown.append((len(user.clip), user.window.length.text(), user.session.current is not None))
+
+    user.session.rendered.connect(note)
+    user.paste("BOOK DOG CAR. " * 12)
+    assert [(text == "…", whole) for _, text, whole in shown] == [(True, False), (False, True)]
+    user.paste(user.text + "COW")
+    assert len(shown) == 3

@@ -2,33 +2,54 @@
 
 import os
 import random
+import shutil
 import threading
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
     QCheckBox,
     QComboBox,
+    QInputDialog,
+    QMenu,
     QMessageBox,
     QTabBar,
 )
 
 from signstudio.core import load, save
+from signstudio.core.projects.file import load_project
 from signstudio.core.projects.rendering import render_project
+from signstudio.core.sentences.face_ranges import EXPRESSIONS
+from signstudio.core.sentences.library import Library
 from tests.bodies import as_mediapipe, sign
 from tests.test_stored import STORED
 from tests.window.user import LEFT, PLAIN, SHIFT
 
-ACTIONS, SEED = int(os.environ.get("RANDOM_ACTIONS", "300")), int(os.environ.get("RANDOM_SEED", "0"))
-WORDS = ["HELLO", "book", "DOG", "I", ",", ".", "zzz", "[many#2]", "[many#9]", "[gone]", "ab", "[", "你好", "😀"]
-LEFT_OUT = ("about", "shortcuts", "quit", "export", "light", "dark", "system")  # from the menus, as they are chosen
+ACTIONS, SEED = int(os.environ.get("RANDOM_ACTIONS", "60")), int(os.environ.get("RANDOM_SEED", "0"))
+WORDS = {  # those that each language can sign
+    "ins": ["HELLO", "books", "the DOG", "I", "good morning"],
+    "fsl": ["bonjour", "le chat", "je ne sais pas", "qui", "maman"],
+    "ase": ["apples", "blue", "Anna", "25", "the BOOK"],
+}
+MARKS = [",", ".", "?", "\n"]
+ODD_WORDS = ["zzz", "[many#2]", "[many#9]", "[gone]", "ab", "[", "你好", "😀", "@1-3", "@2-1", "{a=}", "#"]
+LEFT_OUT = ("about", "language", "shortcuts", "quit", "export", "light", "dark", "system")  # from the menus
+WEIGHTS = {"turn_a_control": 20, "paste": 14, "type": 3, "drop": 7, "undo_or_redo": 8, "use_a_menu": 14, "drag": 12}
+WEIGHTS |= {
+    "press_a_button": 7,
+    "switch_models_while_signing": 2,
+    "export": 2,
+    "choose_a_language": 3,
+    "pick_a_word": 3,
+}
+WEIGHTS |= {"write_a_face": 4, "write_a_passage": 2, "spoil_a_source": 3, "save_and_reopen": 5, "hurry": 12}
 
 
 class Monkey:
-    """Each public method is one random action. None waits for the window, so most land in the middle of its work."""
+    """Each public method is one random action. Few wait for the window, so in a hurry they land amid its work."""
 
     def __init__(self, user, folder, rng):
         self.user, self.folder, self.rng = user, folder, rng
@@ -39,7 +60,13 @@ class Monkey:
         np.save(folder / "b.npy", as_mediapipe(sign(3).joints))
         for name in ("bad.glb", "bad.safetensors", "bad.signstudio", "bad.toml"):
             (folder / name).write_text("junk")
+        (folder / "cues.srt").write_text("1\n00:00:00,500 --> 00:00:02,000\nI\n\n2\n00:00:02,100 --> 00:00:02,300\nI\n")
+        shutil.copy(STORED / "generator-1.safetensors", folder / "mine.safetensors")
         self.files = [*sorted(folder.iterdir()), folder / "saved.signstudio"]
+        names = ("a.pose", "many.h5", "letters/A.pose", "mine.safetensors")
+        self.sources = {folder / name: (folder / name).read_bytes() for name in names}
+        self.reopened = 0
+        user.monkeypatch.setattr(QInputDialog, "getItem", lambda *asked, **_: (rng.choice(asked[3]), True))
         user.monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
         self._closing = False
 
@@ -56,10 +83,71 @@ class Monkey:
         else:
             control.setValue(control.minimum() + self.rng.choice([0, 1, 2, 7]))
 
+    def act(self):
+        name = self.rng.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
+        print(name, repr(self.user.text[:70]))  # shown if the test fails
+        getattr(self, name)()
+        self._answer_any_menu()
+
+    def hurry(self):
+        for _ in range(3):
+            self.act()
+            self.user.qtbot.wait(self.rng.choice([1, 1, 10]))
+
     def paste(self):
-        self.user.window.text_box.setPlainText(
-            " ".join(self.rng.choices(WORDS[:5] * 8 + WORDS, k=self.rng.randrange(5)))
+        words = [self._words(1) for _ in range(self.rng.randrange(5))]
+        words += self.rng.sample(ODD_WORDS, self.rng.random() < 0.2) + self.rng.sample(MARKS, self.rng.randrange(2))
+        self.user.window.text_box.setPlainText(" ".join(self.rng.sample(words, len(words))))
+
+    def write_a_passage(self):
+        timed = self.rng.random() < 0.5
+        lines = [
+            f"@{2 * line}-{2 * line + 1.5} " * timed + self._words(3) + self.rng.choice(MARKS) for line in range(4)
+        ]
+        self.user.window.text_box.setPlainText("\n".join(lines))
+
+    def choose_a_language(self):
+        box = self.user.window.language
+        box.activated.emit(self.rng.randrange(box.count()))
+        self.user.wait()
+        if self.rng.random() < 0.8:
+            self.paste()
+
+    def pick_a_word(self):
+        if (strip := self.user.window.words).count():
+            strip.itemClicked.emit(strip.item(self.rng.randrange(strip.count())))
+
+    def write_a_face(self):
+        start = self.rng.randrange(self.user.playhead.frames)
+        self.user.studio.faces.add(self.rng.choice(EXPRESSIONS), start, start + self.rng.randrange(60))
+
+    def spoil_a_source(self):
+        """One that is in use, by preference. It vanishes, is replaced by another, or comes back."""
+        sentence = self.user.session.sentence
+        names = [sentence.model or "", *(item.file for item in sentence.items)]
+        used = [path for path in self.sources if any(name and str(path).startswith(name) for name in names)]
+        path, fate = self.rng.choice(used or list(self.sources)), self.rng.choice(["gone", "changed", "back"])
+        path.unlink(missing_ok=True)
+        if fate == "back":
+            path.write_bytes(self.sources[path])
+        elif fate == "changed" and path.suffix == ".safetensors":
+            shutil.copy(STORED / "arms-1.safetensors", path)
+        elif fate == "changed":
+            save(path, sign(self.rng.randrange(99)))
+        self.save_and_reopen()
+
+    def save_and_reopen(self):
+        user, path = self.user, self.folder / "saved.signstudio"
+        user.wait()
+        user.studio.documents.save(path, regardless=True)
+        user.wait()
+        project, library, _ = load_project(
+            path, Library(user.session.library.models.only_starters()), user.home / "models"
         )
+        assert (project.text, project.sentence.items) == (user.text, user.session.sentence.items)
+        if user.session.current:
+            assert same(render_project(project, library).right.clip, user.clip)
+            self.reopened += 1
 
     def type(self):
         self.user.qtbot.keyClick(box := self.user.window.text_box, self.rng.choice([Qt.Key.Key_Backspace, " ", "i"]))
@@ -83,9 +171,11 @@ class Monkey:
 
     def drag(self):
         window, rng = self.user.window, self.rng
-        transport, held = window.transport, rng.choice([PLAIN, SHIFT])
+        transport, held = window.transport, rng.choice([PLAIN, PLAIN, SHIFT, Qt.KeyboardModifier.ControlModifier])
         lists = window.library.list.viewport(), window.joints.table.viewport()
-        target = rng.choice([transport.signs] * 3 + [transport.ruler, transport.map, window.stage.right.view, *lists])
+        target = rng.choice(
+            [transport.signs] * 3 + [transport.ruler, transport.faces, transport.map, window.stage.right.view, *lists]
+        )
         first, last = (QPoint(rng.randrange(target.width()), rng.randrange(target.height())) for _ in range(2))
         self.user.qtbot.mousePress(target, LEFT, held, first)
         self.user.qtbot.mouseMove(target, last)
@@ -111,8 +201,7 @@ class Monkey:
         self.user.studio.documents.export(self.folder / f"out.{self.rng.choice(['h5', 'glb', 'eaf'])}", overwrite=True)
 
     def close_while_exporting(self):
-        self.user.window.menus["starters"].trigger()
-        self.user.paste("HELLO BOOK")
+        self.user.paste(self._words(3))
         self.user.studio.documents.export(self.folder / "long.gif", overwrite=True)
         self.user.qtbot.wait(self.rng.randrange(100))
         self._closing = True
@@ -120,36 +209,48 @@ class Monkey:
         self._closing = False
         assert not [thread for thread in threading.enumerate() if thread.name.startswith("signstudio")]
         assert not list(self.folder.glob(".*"))
-        self.user.launch()
+        self.user.launch(language=None)
+
+    def _words(self, count):
+        session = self.user.session
+        words = WORDS.get(session.language, WORDS["ins"]) if not session.sentence.model else session.known
+        return " ".join(self.rng.choices(words, k=count))
+
+    def _answer_any_menu(self):
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            action = self.rng.choice(
+                [action for each in (menu, *menu.findChildren(QMenu)) for action in each.actions()]
+            )
+            menu.close()
+            action.trigger()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _answer(self, box):
         wanted = [b for b in box.buttons() if box.buttonRole(b) == QMessageBox.ButtonRole.DestructiveRole]
         self.rng.choice(wanted if self._closing else box.buttons()).click()
 
 
-def test_random_use_never_fails_or_leaves_a_stale_result(user, tmp_path):
-    rng, checked = random.Random(SEED), 0
-    monkey = Monkey(user, tmp_path, rng)
-    weights = {"turn_a_control": 25, "paste": 12, "type": 4, "drop": 8, "undo_or_redo": 10, "use_a_menu": 15}
-    weights |= {"drag": 12, "press_a_button": 7, "switch_models_while_signing": 4, "export": 3}
+def same(clip, other):
+    return np.array_equal(clip.motion(), other.motion()) and (clip.spans, clip.text) == (other.spans, other.text)
+
+
+def test_random_use_never_fails_loses_work_or_leaves_a_stale_result(user, tmp_path):
+    monkey, checked = Monkey(user, tmp_path, random.Random(SEED)), 0
     for step in range(1, ACTIONS + 1):
-        name = "close_while_exporting" if step % 200 == 0 else rng.choices(list(weights), list(weights.values()))[0]
-        getattr(monkey, name)()
-        user.qtbot.wait(10) if rng.random() < 0.3 else QApplication.processEvents()
-        if step % 8 == 0:
-            user.wait()
-            session = user.session
-            assert user.text == session.text
-            if session.current:
-                fresh = render_project(session.project, session.library)
-                assert np.array_equal(user.clip.joints, fresh.right.clip.joints)
-                assert np.array_equal(user.other.joints, fresh.left.clip.joints)
-                checked += 1
-            else:
-                assert (
-                    session.problem or session.unknown or all(item.kind == "pause" for item in session.sentence.items)
-                )
-                assert not user.window.export_button.isEnabled()
+        monkey.close_while_exporting() if step % 200 == 50 else monkey.act()
+        user.wait()
+        session = user.session
+        assert user.text == session.text
+        if session.current:
+            uncached = Library(session.library.models, session.library.recordings)
+            fresh = render_project(session.project, uncached)
+            assert same(user.clip, fresh.right.clip)
+            assert same(user.other, fresh.left.clip)
+            checked += 1
+        else:
+            assert session.problem or session.unknown or not session.sentence.signs
+            assert not user.window.export_button.isEnabled()
     monkey._closing = True
-    assert checked > ACTIONS / 40
+    print(f"{checked} renders and {monkey.reopened} reopened projects were checked")
+    assert checked > ACTIONS / 5
     assert all(load(path) for path in tmp_path.glob("out.[hg]*"))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import torch
 
 from signstudio.core import Recogniser, save
@@ -24,10 +26,17 @@ def test_each_pane_says_how_it_reads_and_when_that_is_only_a_guess(user, tmp_pat
     assert user.right.reading.text() == "reads as: …"  # rather than the old sentence's reading
 
 
-def test_the_starter_reads_the_example_and_admits_its_limits_on_other_clips(user, tmp_path):
+def test_a_clip_is_read_by_its_own_languages_recogniser_or_by_none(user, tmp_path):
     user.wait(for_all=True)
     assert user.right.reading.text() == f"reads as: {' '.join(Recogniser.load().read(user.clip).glosses)}"
-    save(tmp_path / "foreign.pose", sign())
-    user.drop(tmp_path / "foreign.pose")
+    user.drop(save_sign(tmp_path / "indian.h5", "ins"))
     user.wait(for_all=True)
-    assert user.right.reading.text().endswith("(a guess among 89 ISL words)")
+    assert user.right.reading.text().endswith(f"(a guess among {len(Recogniser.load().vocabulary)} glosses)")
+    user.menu("open", save_sign(tmp_path / "german.h5", "gsg"))
+    user.wait(for_all=True)
+    assert (user.window.language.currentText(), user.right.reading.text()) == ("gsg", "")
+
+
+def save_sign(path, language):
+    save(path, replace(sign(), language=language))
+    return path

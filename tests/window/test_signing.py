@@ -64,12 +64,12 @@ def test_a_gate_change_reuses_the_raw_clip(user):
 def test_slow_work_leaves_the_window_playing_and_is_cancelled_or_replaced(user, monkeypatch):
     sample, started, shown = Generator.sample, threading.Event(), []
 
-    def endless_for_car(self, sentences, *settings):
+    def endless_for_car(self, sentences, *settings, **options):
         while sentences[0][0].gloss == "CAR":
             started.set()
             report("Signing", 0)
             threading.Event().wait(0.005)
-        return sample(self, sentences, *settings)
+        return sample(self, sentences, *settings, **options)
 
     monkeypatch.setattr(Generator, "sample", endless_for_car)
     user.session.rendered.connect(lambda: shown.append(user.session.rendering.project.text))

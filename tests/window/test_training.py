@@ -20,7 +20,7 @@ batch = 2
 """
 
 
-def test_a_sign_is_taught_and_followed_through_a_stop_and_a_resume(user, tmp_path):
+def test_fine_tuning_is_followed_through_a_stop_and_a_resume(user, tmp_path):
     user.playhead.play(False)
     user.panel("Train")
     panel, training = user.window.training, user.studio.training
@@ -29,6 +29,7 @@ def test_a_sign_is_taught_and_followed_through_a_stop_and_a_resume(user, tmp_pat
     user.will_choose(write_takes(tmp_path / "my signs", ["ZEBRA"], numbers=(1, 2)))
     (tmp_path / "my signs" / "ZEBRA" / "MVI_3.npy").write_text("junk")
     user.click("Folder")
+    user.set("Recipe", "fine-tune every sign")
     user.set("Steps in all", 39)
     user.paste("ZEBRA")
     user.click("Start")

@@ -4,13 +4,21 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QMenu, QMessageBox
 
 from signstudio.app.window.launch import open_window
 from signstudio.app.window.stage.export_dialog import ExportDialog
+from signstudio.app.window.state.session import example_for
 from signstudio.app.window.widgets.form import Form
 
 LEFT, PLAIN, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+GLOSSES = "HELLO TEACHER GOOD-MORNING"
+
+
+def example(parser):
+    """Most tests begin with three plain signs."""
+    return GLOSSES if all(gloss in parser.vocabulary for gloss in GLOSSES.split()) else example_for(parser)
 
 
 class User:
@@ -19,14 +27,17 @@ class User:
         self.answers, self.asked = [], []  # the buttons to press in the next questions, and the questions so far
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
         monkeypatch.setattr(ExportDialog, "exec", lambda dialog: self.in_export_dialog(dialog))
+        monkeypatch.setattr(QInputDialog, "getItem", lambda _, __, *question, **___: self._pick(*question))
+        monkeypatch.setattr("signstudio.app.window.state.session.example_for", example)
+        monkeypatch.setattr("signstudio.app.window.state.documents.example_for", example)
         self.launch()
 
     def in_export_dialog(self, dialog):
         """Tests replace this to set something first, or to cancel."""
         return True
 
-    def launch(self, *files):
-        self.window = open_window(list(files), self.home)
+    def launch(self, *files, language="ins"):
+        self.window = open_window(list(files), self.home, language=language)
         self.studio, self.session, self.playhead = (s := self.window.studio), s.session, s.playhead
         self.left, self.right, self.notices = *self.window.stage.panes, self.window.notices
         self.window.activateWindow()
@@ -137,6 +148,28 @@ class User:
         QApplication.processEvents()
         image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
         return np.array(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+    def choose_language(self, name):
+        box = self.window.language
+        box.activated.emit(box.findText(name))
+        self.wait()
+
+    def pick(self, *titles):
+        """From the menu that has popped up, and its submenus."""
+        menu = popup = QApplication.activePopupWidget()
+        assert isinstance(popup, QMenu)
+        for title in titles:
+            action = next(action for action in menu.actions() if action.text().startswith(title))
+            menu = next((sub for sub in menu.findChildren(QMenu) if sub.menuAction() is action), None)
+        popup.close()
+        action.trigger()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.wait()
+
+    def _pick(self, question, items):
+        self.asked.append(question)
+        answer = self.answers.pop(0) if self.answers else items[0]
+        return answer, answer != "Cancel"
 
     def _answer(self, box):
         self.asked.append(box.text())

@@ -2,12 +2,13 @@
 
 import time
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, QSortFilterProxyModel, QStringListModel, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QSignalBlocker, QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView
 
 from signstudio.app.window.stage.canvas import Canvas
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.catalogue import Shelf
+from signstudio.app.window.state.search import Entries
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import SharedKeys, button, column, explained, plain_label, row
 from signstudio.app.window.widgets.panel import Panel
@@ -25,11 +26,11 @@ class LibraryPanel(Panel):
         self.studio, self.catalogue, self._shelves = studio, studio.catalogue, list[Shelf]()
         self.source = explained(QComboBox(), "Source", "The model, a lexicon, or a file that holds several clips.")
         self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.search = explained(QLineEdit(clearButtonEnabled=True), "Search", "Show the entries that contain this.")
+        self.search = explained(
+            QLineEdit(clearButtonEnabled=True), "Search", "Find a sign by its gloss or its English meaning."
+        )
         SharedKeys(self.search)
-        self._names = QStringListModel(self)
-        self.found = QSortFilterProxyModel(self, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
-        self.found.setSourceModel(self._names)
+        self.found, self._entries, self._rows = QStringListModel(self), Entries(()), list[int]()
         about = "Select an entry to preview it. Double-click or press Enter to add it to the sentence."
         self.list = explained(QListView(uniformItemSizes=True), "Signs and clips", about)
         self.list.setModel(self.found)
@@ -52,7 +53,7 @@ class LibraryPanel(Panel):
         self._timer, self._began = QTimer(self, interval=TICK), 0.0
         self._timer.timeout.connect(self._play)
         self.source.currentIndexChanged.connect(self._list)
-        self.search.textChanged.connect(self.found.setFilterFixedString)
+        self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._to_first)
         self.list.selectionModel().selectionChanged.connect(self._select)
         self.list.activated.connect(lambda: self._add())
@@ -63,9 +64,7 @@ class LibraryPanel(Panel):
     @property
     def item(self) -> Item | None:
         chosen: list[QModelIndex] = self.list.selectionModel().selectedIndexes()
-        return (
-            self._shelves[self.source.currentIndex()].item(self.found.mapToSource(chosen[0]).row()) if chosen else None
-        )
+        return self._shelves[self.source.currentIndex()].item(self._rows[chosen[0].row()]) if chosen else None
 
     def show_file(self, file: str) -> bool:
         """List a file's clips, if it has several."""
@@ -86,10 +85,15 @@ class LibraryPanel(Panel):
         self._list()
 
     def _list(self) -> None:
-        names = list(self._shelves[self.source.currentIndex()].names)
-        if names != self._names.stringList():
-            self._names.setStringList(names)
-        self.search.setPlaceholderText(f"Search {len(names):,} entries")
+        shelf = self._shelves[self.source.currentIndex()]
+        self._entries = Entries(shelf.names, shelf.meanings)
+        self.search.setPlaceholderText(f"Search {len(shelf.names):,} entries")
+        self._filter()
+
+    def _filter(self) -> None:
+        self._rows = self._entries.matching(self.search.text())
+        if (titles := [self._entries.titles[row] for row in self._rows]) != self.found.stringList():
+            self.found.setStringList(titles)
         self.catalogue.show(self.item)
 
     def _select(self) -> None:

@@ -1,5 +1,6 @@
-"""The panel of settings: for the generator, the refiner and the selected sign."""
+"""The panel of settings: for the timing, the generator, the refiner, and the selected sign or face range."""
 
+from signstudio.app.window.panels.face import FaceForm
 from signstudio.app.window.panels.sign import SignForm
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.studio import Studio
@@ -9,6 +10,7 @@ from signstudio.app.window.widgets.panel import Panel
 from signstudio.core.body.limits import BUNDLED, Limits, load_limits
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.joining.pieces import LONGEST_GAP
+from signstudio.core.sentences.sentence import FASTEST_PASSAGE, LONGEST_PASSAGE, SLOWEST_PASSAGE
 
 OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."
 
@@ -16,8 +18,18 @@ OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as t
 class SentencePanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio.session.changed)
-        self.sign = SignForm(studio)
-        self.setLayout(column(_generator_form(studio.session), _refiner_form(studio.session), self.sign, None))
+        self.studio, self.sign, self.face = studio, SignForm(studio), FaceForm(studio)
+        self.timing, session = _timing_form(studio.session), studio.session
+        self.setLayout(
+            column(self.timing, _generator_form(session), _refiner_form(session), self.sign, self.face, None)
+        )
+
+    def follow(self) -> None:
+        super().follow()
+        on_face = self.studio.faces.chosen is not None
+        self.sign.setVisible(not on_face)
+        self.face.setVisible(on_face)
+        self.timing.controls["Pace"].parentWidget().setEnabled(self.studio.session.sentence.seconds is None)
 
 
 def limits_choice(form: Form, session: Session) -> None:
@@ -30,6 +42,20 @@ def limits_choice(form: Form, session: Session) -> None:
     bundled = list(map(load_limits, BUNDLED))
     why = "The ranges that joints must keep to. Anatomical accepts a straight arm and catches a finger bent backwards."
     form.choice("Limits", why, tables, now, lambda value: session.change_refinement(limits=value))
+
+
+def _timing_form(session: Session) -> Form:
+    form, change = Form("Timing"), session.change
+    why = "The speed of the whole. Holds and gaps are shortened before the signs themselves."
+    form.slider(
+        "Pace", why, SLOWEST_PASSAGE, FASTEST_PASSAGE, lambda: session.sentence.speed, lambda v: change(speed=v)
+    )
+    why = "A duration in seconds to fit the whole to."
+    form.number(
+        "Fit to", why, 1.0, LONGEST_PASSAGE, lambda: session.sentence.seconds, lambda v: change(seconds=v), "off"
+    )
+    form.controls["Fit to"].setSuffix(" s")
+    return form
 
 
 def _generator_form(session: Session) -> Form:

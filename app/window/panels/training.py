@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from signstudio import resources
 from signstudio.app.window import dialogs
-from signstudio.app.window.state.run_commands import TEACH, Recipe
+from signstudio.app.window.panels.teaching import TeachingForm
+from signstudio.app.window.state.run_commands import FINE_TUNE, TEACH, Recipe
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row
 from signstudio.app.window.widgets.form import Form
@@ -20,16 +21,14 @@ from signstudio.core.models.header import Kind
 if TYPE_CHECKING:
     from signstudio.app.window.panels.curves import Curves
 
-HOW = (
-    "To teach new signs, choose a folder that has one sub-folder of clips for each gloss, and press Start. "
-    "Then type a new gloss, and watch it take shape at each checkpoint."
-)
+HOW = "Choose a folder that has one sub-folder of clips for each gloss, or a corpus, and press Start."
 
 
 class TrainingPanel(Panel):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.training.changed)
-        self.training, self.recipe, self.form = studio.training, Recipe(), Form("New run")
+        super().__init__(studio.training.changed, studio.teacher.changed, studio.session.vocabulary_changed)
+        self.teaching = TeachingForm(studio)
+        self.training, self.recipe, self.form = studio.training, Recipe(), Form("Train a model")
         training, recipe, form = self.training, self.recipe, self.form
         self.data, self.run = QLineEdit(placeholderText="a folder of clips"), QLineEdit()
         self.data.textChanged.connect(self._choose_data)
@@ -43,7 +42,9 @@ class TrainingPanel(Panel):
         form.rows.addRow("", row(folder, corpus))
         kinds = [(kind, kind) for kind in get_args(Kind) if (resources.PRESETS / kind).is_dir()]
         form.choice("Model", "What to train.", kinds.copy, lambda: recipe.kind, self._choose_kind)
-        why = "Teaching goes on from the sentence's model, and keeps its signs. A preset starts from nothing."
+        why = (
+            "Fine-tuning goes on from the sentence's model, and moves its old signs too. A preset starts from nothing."
+        )
         form.choice("Recipe", why, self._presets, lambda: recipe.preset, partial(setattr, recipe, "preset"))
         form.add("Run folder", "A new folder for the run's models, checkpoint and log.", self.run)
         self.options = Form("Run")
@@ -63,7 +64,9 @@ class TrainingPanel(Panel):
         self.bar = explained(QProgressBar(textVisible=False), "Training progress", "The share of the steps done.")
         self.bar.setFixedHeight(8)
         buttons = row(self.start, self.stop, self.resume, self.attach)
-        self._column = column(form, self.options, buttons, self.bar, self.state, self.fault, None, spacing=6)
+        self._column = column(
+            self.teaching, form, self.options, buttons, self.bar, self.state, self.fault, None, spacing=6
+        )
         self.setLayout(self._column)
         self.curves: Curves | None = None
         self._plotted: object = None
@@ -72,6 +75,7 @@ class TrainingPanel(Panel):
         super().follow()
         training, status = self.training, self.training.status
         self.form.setVisible(not training.running)
+        self.teaching.setVisible(not training.running)
         self.options.show_rows(not training.running, "Steps in all")
         self.stop.setVisible(training.running)
         self.stop.setEnabled(training.phase != "Stopping")
@@ -107,8 +111,9 @@ class TrainingPanel(Panel):
 
     def _presets(self) -> list[tuple[str, str]]:
         names = sorted(path.stem for path in (resources.PRESETS / self.recipe.kind).glob("*.toml"))
-        teach = [("teach new signs", TEACH)] * (self.recipe.kind == "generator")
-        return teach + [(f"preset: {name}", name) for name in names if name not in (TEACH, "fine-tune")]
+        onwards = [("teach new signs", TEACH), ("fine-tune every sign", FINE_TUNE)]
+        presets = [(f"preset: {name}", name) for name in names if name not in (TEACH, FINE_TUNE)]
+        return onwards + presets if self.recipe.kind == "generator" else presets
 
     def _choose_kind(self, kind: str) -> None:
         self.recipe.kind, self.recipe.preset = kind, TEACH if kind == "generator" else "starter"

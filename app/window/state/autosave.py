@@ -1,9 +1,7 @@
 """Keeps a copy of unsaved work, and finds the copies that a crash left behind."""
 
 import secrets
-import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -13,7 +11,6 @@ from signstudio.app.window.state.worker import Worker
 from signstudio.core.projects.project import SUFFIX
 
 DELAY = 2000  # milliseconds of work that a crash can cost
-REST = 5  # times as long as a copy took to write, before the next
 
 
 class Autosave(QObject):
@@ -43,9 +40,11 @@ class Autosave(QObject):
         """The copy becomes this window's own."""
 
         def adopt() -> None:
+            from signstudio.core.projects.file import move_project  # brings h5py
+
             with suppress(OSError):
                 self._claim()
-                path.replace(self.path)
+                move_project(path, self.path)
 
         self.documents.open_project(path, adopt, autosaved=True)
 
@@ -54,7 +53,7 @@ class Autosave(QObject):
             self._schedule()
         elif self.documents.unsaved:
             self._claim()
-            self.worker.submit(self.documents.writer(self.path), partial(self._pace, time.monotonic()), self._warn)
+            self.worker.submit(self.documents.writer(self.path, beside=True), lambda _: None, self._warn)
         else:
             discard(self.path)
 
@@ -69,10 +68,6 @@ class Autosave(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def _pace(self, began: float, _: object) -> None:
-        """A project with a large model is copied less often."""
-        self._timer.setInterval(max(DELAY, round(1000 * REST * (time.monotonic() - began))))
-
     def _claim(self) -> None:
         if not self._lock.isLocked():
             with suppress(OSError):  # writing will then fail, and say why
@@ -86,8 +81,11 @@ class Autosave(QObject):
 
 
 def discard(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
+    if path.exists():
+        from signstudio.core.projects.file import remove_project  # brings h5py
+
+        with suppress(OSError):
+            remove_project(path)
 
 
 def _lock_for(path: Path) -> QLockFile:

@@ -1,6 +1,6 @@
 """What the library panel lists: the model's glosses, the lexicons' signs, and the clips of files that hold several."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
+from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.projects.rendering import model_name
 from signstudio.core.refiner.audit import Audit, audit
 from signstudio.core.sentences.render import render
@@ -21,6 +22,7 @@ class Shelf(NamedTuple):
     file: str
     names: tuple[str, ...]
     item: Callable[[int], Item]
+    meanings: tuple[str, ...] = ()  # in English, if the names are glosses
 
 
 class Catalogue(QObject):
@@ -36,14 +38,22 @@ class Catalogue(QObject):
         """The first has every gloss that can be typed, from wherever typing it would take it."""
         session, parser = self.session, self.session.parser
         known = session.known
-        shelves = [Shelf("All signs", "", known, lambda row: parser.items(known[row])[0])]
+
+        def shelf(title: str, file: str, glosses: tuple[str, ...], lexicons: Sequence[Lexicon]) -> Shelf:
+            def item(row: int) -> Item:
+                lexicon = next((each for each in lexicons if glosses[row] in each.glosses), None)
+                if lexicon:
+                    return Item(kind="lexicon", label=lexicon.glosses.spelling(glosses[row]), file=str(lexicon.path))
+                return Item(kind="gloss", label=glosses[row], language=session.language or None)
+
+            return Shelf(title, file, glosses, item, tuple(map(parser.meaning, glosses)))
+
+        shelves = [shelf("All signs", "", known, parser.lexicons)]
         if parser.lexicons:
-            shelves.append(_glosses(f"Model: {model_name(session.sentence.model)}", "", parser.vocabulary))
-            shelves += [
-                _glosses(f"Lexicon: {each.path.name}", str(each.path), each.glosses) for each in parser.lexicons
-            ]
+            shelves.append(shelf(f"Model: {model_name(session.sentence.model)}", "", parser.vocabulary, ()))
+            shelves += [shelf(f"Lexicon: {x.path.name}", str(x.path), x.glosses, [x]) for x in parser.lexicons]
         for name, file in session.project.files.items():
-            if len(clips := session.library.clips_if_read(file, Hints())) > 1:
+            if len(clips := session.library.recordings.clips_if_read(file, Hints())) > 1:
                 shelves.append(
                     _clips(name, file, [" · ".join(filter(None, (_signed(clip), clip.name))) for clip in clips])
                 )
@@ -54,22 +64,27 @@ class Catalogue(QObject):
         self.worker.cancel()
         self._show(None, "")
         if item:
-            sentence, library = self.session.sentence.changed(items=(item,), frames=None), self.session.library
-            origin = "generated" if item.kind == "gloss" else f"recorded, from {Path(item.file).name}"
+            sentence, library = (
+                self.session.sentence.changed(items=(item,), frames=None, seconds=None, speed=1.0),
+                self.session.library,
+            )
+            origin = (
+                self._learned_from(item.label) if item.kind == "gloss" else f"recorded, from {Path(item.file).name}"
+            )
             self.worker.submit(
                 lambda: audit(render(sentence, library)),
                 lambda report: self._show(report, f"{report.clip.seconds:.1f} s · {origin}"),
                 lambda message: self._show(None, message),
             )
 
+    def _learned_from(self, gloss: str) -> str:
+        header = self.session.header
+        takes = dict(zip(header.vocabulary, header.takes, strict=False)).get(gloss, 0)
+        return {0: "generated", 1: "generated, from one take"}.get(takes, f"generated, from {takes} takes")
+
     def _show(self, preview: Audit | None, remark: str) -> None:
         self.preview, self.remark = preview, remark
         self.previewed.emit()
-
-
-def _glosses(title: str, file: str, glosses: tuple[str, ...]) -> Shelf:
-    kind = "lexicon" if file else "gloss"
-    return Shelf(title, file, glosses, lambda row: Item(kind=kind, label=glosses[row], file=file))
 
 
 def _signed(clip: Clip) -> str:

@@ -1,38 +1,42 @@
 """Opens files into a session, saves its project and exports from it, all in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from signstudio.app.window.state.opening import Opened
-from signstudio.app.window.state.preferences import Preferences
-from signstudio.app.window.state.session import Session, example_for
+from signstudio.app.window.state.opening import Opening
+from signstudio.app.window.state.remembered import UNKNOWN, Kit, Remembered, language_name
+from signstudio.app.window.state.session import Session, example_for, parser_for
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.body.limits import save_limits
 from signstudio.core.formats.files import save
 from signstudio.core.projects.project import Project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.sentence import Item
+from signstudio.core.support.stamps import Stamp, stamp_of
 
 if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot
-
-Stamp = tuple[int, int, int]
 
 
 class Documents(QObject):
     told = Signal(str)  # something went well
     failed = Signal(str)
-    language_needed = Signal(object, list)
+    language_needed = Signal(object, list)  # a lexicon or a generator, and any languages that it lists
     clips_opened = Signal(str)
     named = Signal()
+    file_lost = Signal(str, str)  # a remembered model or lexicon, and why it cannot be read
     changed_on_disk = Signal(object, object)  # the project's path, and what was to follow its saving
 
-    def __init__(self, session: Session, preferences: Preferences) -> None:
+    def __init__(self, session: Session, remembered: Remembered) -> None:
         super().__init__(session)
-        self.session, self.preferences, self.worker = session, preferences, Worker(self)
+        self.session, self.remembered, self.worker = session, remembered, Worker(self)
+        self.preferences = remembered.preferences
+        session.edited.connect(lambda before, after: self.remembered.follow(before, after, session.language))
         self.path: Path | None = None  # of the project
         self.writing = False
         self._stamps = dict[Path, Stamp | None]()  # of projects, as they were last read or written; the worker's own
@@ -42,43 +46,56 @@ class Documents(QObject):
     def unsaved(self) -> bool:
         return not self.session.history.isClean()
 
+    def resume(self) -> None:
+        """Bring back the language's taught signs and lexicons."""
+        if (opening := self._opening()).kits.get(opening.language, Kit()) != Kit():
+            self._open(opening, [], afresh=True)
+
     def new(self) -> None:
         """It waits its turn, so that a save still under way cannot lend its name to the new project."""
-        self._submit(lambda: self.session.library.keeping({}), lambda library: self._begin(Project(), library, None))
+        opening = self._opening()
 
-    def open(self, paths: list[Path], append: bool = False, language: str | None = None) -> None:
-        """Anything but a project. Opening into an empty session is not work that could be lost."""
-        session = self.session
-        project, library = session.project, session.library
+        def read() -> None:
+            opening.library = self.session.library.keeping({})
+            opening.read_kit()
 
-        def use(opened: Opened) -> None:
-            blank, example = session.project.text == "" and not session.history.count(), session.text == session.example
-            changed = opened.applied(session.project, keep_text=append and not example)
-            if not opened.clips and (example or blank) and (opened.models or opened.lexicons):
-                changed = changed.changed(text=example_for(library.header(changed.sentence.model)))
-            session.refresh()
-            session.start(changed) if blank else session.edit("opening", **dict(changed))
-            self._report(opened)
+        def use(_: None) -> None:
+            self._begin(opening.with_kit(Project()), opening.library, None)
+            self._report_lost(opening)
 
-        self._submit(lambda: Opened.read(paths, project, library, language), use)
+        self._submit(read, use)
+
+    def choose_language(self, language: str) -> None:
+        self._open(replace(self._opening(), language=language, settled=True), [])
+
+    def open(
+        self,
+        paths: Sequence[Path],
+        append: bool = False,
+        language: str | None = None,
+        closing: Sequence[str] = (),
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Anything but a project. `language` is for files that state none, which are otherwise asked about."""
+        self._open(replace(self._opening(), answer=language), paths, append, closing, then)
 
     def open_to_compare(self, path: Path) -> None:
         """A model or a recording for the left pane."""
-        session = self.session
-        project, library = session.project, session.library
+        session, opening = self.session, self._opening()
 
-        def use(opened: Opened) -> None:
+        def use(_: None) -> None:
             session.refresh()
-            if model := opened.models.get("generator"):
+            if model := opening.models.get("generator"):
                 session.compare(against="model", model=model)
-            elif opened.clips:
-                session.compare(
-                    against="recording", recording=Item(kind="clip", label=path.stem, file=opened.clips[0][0])
-                )
+            elif opening.clips:
+                recording = Item(kind="clip", label=path.stem, file=opening.clips[0][0])
+                session.compare(against="recording", recording=recording)
             else:
-                self.failed.emit("\n".join(opened.faults) or f"{path}: only a generator or a clip can be compared with")
+                self.failed.emit(
+                    "\n".join(opening.faults) or f"{path}: only a generator or a clip can be compared with"
+                )
 
-        self._submit(lambda: Opened.read([path], project, library, None), use)
+        self._submit(partial(opening.read, [path]), use)
 
     def open_project(self, path: Path, then: Callable[[], object] | None = None, autosaved: bool = False) -> None:
         """Work that comes back from an autosave is still unsaved."""
@@ -86,7 +103,7 @@ class Documents(QObject):
         def read() -> tuple[Project, Library, str]:
             from signstudio.core.projects.file import load_project  # brings h5py
 
-            stamp = _stamp(path)
+            stamp = stamp_of(path)
             loaded = load_project(path, self.session.library, self.preferences.folder / "models")
             self._stamps[path.resolve()] = stamp
             return loaded
@@ -108,11 +125,11 @@ class Documents(QObject):
         project, write = self.session.project, self.writer(path)
 
         def write_unless_changed() -> list[str] | None:
-            known, found = self._stamps.get(path.resolve()), _stamp(path)
+            known, found = self._stamps.get(path.resolve()), stamp_of(path)
             if known and found and known != found and not regardless:
                 return None
             lacking = write()
-            self._stamps[path.resolve()] = _stamp(path)
+            self._stamps[path.resolve()] = stamp_of(path)
             return lacking
 
         def saved(lacking: list[str] | None) -> None:
@@ -133,14 +150,14 @@ class Documents(QObject):
 
         self._submit(write_unless_changed, saved, writing=True)
 
-    def writer(self, path: Path) -> Callable[[], list[str]]:
-        """A job that saves the project as it is now."""
+    def writer(self, path: Path, beside: bool = False) -> Callable[[], list[str]]:
+        """A job that saves the project as it is now. With `beside`, its models go in a folder next to it, once."""
         project, library, rendering = self.session.project, self.session.library, self.session.current
 
         def write() -> list[str]:
             from signstudio.core.projects.file import save_project  # brings h5py
 
-            return save_project(path, project, library, rendering.right.clip if rendering else None)
+            return save_project(path, project, library, rendering.right.clip if rendering else None, beside)
 
         return write
 
@@ -157,6 +174,10 @@ class Documents(QObject):
     def save_limits(self, path: Path) -> None:
         limits = self.session.sentence.refinement.limits
         self._submit(lambda: save_limits(path, limits), lambda _: self.told.emit(f"Saved {path}"), writing=True)
+
+    def check_sources(self, then: Callable[[list[str]], object]) -> None:
+        """`then` is told which of the sentence's files no longer hold what the window has."""
+        self._submit(partial(self.session.library.stale, self.session.sentence), then)
 
     def cancel(self) -> None:
         self.worker.cancel()
@@ -176,25 +197,65 @@ class Documents(QObject):
             self.preferences.remember([str(path.absolute())])
         self.named.emit()
 
-    def _report(self, opened: Opened) -> None:
-        session, files = self.session, [file for file, _ in opened.clips]
-        self.preferences.remember([*files, *opened.lexicons, *opened.models.values()])
+    def _opening(self) -> Opening:
+        return Opening(self.session.library, self.session.language, self.remembered.kits)
+
+    def _open(
+        self,
+        opening: Opening,
+        paths: Sequence[Path],
+        append: bool = False,
+        closing: Sequence[str] = (),
+        then: Callable[[], object] | None = None,
+        afresh: bool = False,
+    ) -> None:
+        """Opening into an empty session is not work that could be lost, and nor is starting `afresh`."""
+        session = self.session
+        keep_text = append and session.text.strip() not in ("", session.example)
+
+        def read() -> None:
+            opening.read(paths)
+            if not keep_text:
+                opening.follow_clips()
+            if afresh or opening.settled:
+                opening.read_kit()
+
+        def use(_: None) -> None:
+            project, example = session.project, session.text == session.example
+            untouched = not session.history.count() and (afresh or not project.text)
+            if afresh or (opening.settled and opening.language != session.language):
+                project = opening.with_kit(project)
+                self._report_lost(opening)
+            project = opening.applied(project, keep_text=append and not example)
+            project = project.changed(lexicons=tuple(each for each in project.lexicons if each not in closing))
+            if (example or (untouched and paths)) and not (opening.clips or opening.subtitles or opening.undecided):
+                project = project.changed(text=example_for(parser_for(project, session.library)))
+            session.refresh()
+            session.edit("opening" if paths else "choosing a language", **dict(project))
+            if untouched:
+                session.history.clear()
+            self._report(opening)
+            if then:
+                then()
+
+        self._submit(read, use)
+
+    def _report_lost(self, opening: Opening) -> None:
+        for file, why in opening.lost.items():
+            self.file_lost.emit(file, why)
+
+    def _report(self, opening: Opening) -> None:
+        session, files = self.session, [file for file, _ in opening.clips]
+        self.preferences.remember([*files, *opening.lexicons, *opening.models.values()])
         if files:
             session.select(max(len(session.sentence.items) - len(files), 0))
         for file in files:
             self.clips_opened.emit(file)
-        if opened.models or opened.lexicons:
-            self.told.emit(f"{len(session.known):,} glosses can be typed.")
-        if opened.faults:
-            self.failed.emit("\n".join(opened.faults))
-        for path, languages in opened.undecided:
+        if opening.models or opening.lexicons:
+            self.told.emit(f"{language_name(session.language)}: {len(session.known):,} glosses can be typed.")
+        if opening.faults:
+            self.failed.emit("\n".join(opening.faults))
+        if (model := opening.models.get("generator")) and opening.language == UNKNOWN and opening.answer is None:
+            self.language_needed.emit(Path(model), [])
+        for path, languages in opening.undecided:
             self.language_needed.emit(path, languages)
-
-
-def _stamp(path: Path) -> Stamp | None:
-    """What changes whenever a file is written."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino

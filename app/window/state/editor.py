@@ -1,13 +1,14 @@
 """Edits to a sentence's signs. The text and the items are changed together, in one step of undo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from signstudio.app.window.state import rewording
 from signstudio.app.window.state.session import Session
 from signstudio.core.clip.clip import Clip
-from signstudio.core.clip.editing import sign_frames
+from signstudio.core.models.header import DEFAULT_LANGUAGE
 from signstudio.core.sentences.joining.pieces import FASTEST, SLOWEST
 from signstudio.core.sentences.parser import Word
-from signstudio.core.sentences.sentence import Item
+from signstudio.core.sentences.sentence import Item, Sentence
 
 
 class Editor:
@@ -15,29 +16,43 @@ class Editor:
         self.session = session
 
     def replace_word(self, word: Word, text: str) -> None:
-        whole = self.session.text
-        self.session.edit("correction", text=whole[: word.start] + text + whole[word.end :])
+        """Unless the text has been changed since the word was offered."""
+        if (whole := self.session.text)[word.start : word.end] == word.text:
+            self.session.edit("choosing a sign", text=whole[: word.start] + text + whole[word.end :])
+
+    def leave_out_unknown(self) -> None:
+        text = self.session.text
+        for word in reversed(self.session.unknown):
+            text = f"{text[: word.start]}{{{word.typed}=}}{text[word.end :]}"
+        self.session.edit("leaving words out", text=text)
 
     def add(self, item: Item, replacing: bool = False) -> None:
         """Put a sign on the end, or in place of the selected one."""
         session = self.session
-        if replacing and session.item and not session.unknown:
-            items = list(session.sentence.items)
+        typed = session.parser.text_for(item)
+        if replacing and session.item and not session.unsettled:
+            items, word = list(session.sentence.items), session.item_words[session.selected]
             items[session.selected] = item.changed(hints=session.item.hints) if item.file == session.item.file else item
-            self._rewrite("replacing a sign", items, session.selected)
+            text = rewording.joined(session.text[: word.start], typed, session.text[word.end :])
+            self._rewrite("replacing a sign", items, text)
         else:
-            session.edit("adding a sign", text=f"{session.text.strip()} {session.parser.text_for(item)}".lstrip())
-            session.select(max(len(session.sentence.items) - 1, 0))
+            session.edit("adding a sign", text=rewording.joined(session.text, typed))
+            session.select(max(session.sentence.signs, default=0))
 
     def move(self, to: int) -> None:
-        """Put the selected signs together, just past the sign at `to`."""
-        items, chosen = self.session.sentence.items, self.session.selection
-        if chosen and 0 <= to < len(items) and to not in chosen:
-            others = [place for place in range(len(items)) if place not in chosen]
-            cut = others.index(to) + (to > self.session.selected)
-            order = [*others[:cut], *chosen, *others[cut:]]
-            self._rewrite("moving a sign", [items[place] for place in order], cut)
-            self.session.select(cut, range(cut, cut + len(chosen)))
+        """Put the selected signs together, just past the item at `to`."""
+        session = self.session
+        items, chosen = session.sentence.items, session.selection
+        if not chosen or not 0 <= to < len(items) or to in chosen or session.unsettled:
+            return
+        later, stretches = to > session.selected, rewording.stretches(session.words)
+        others = [place for place in range(len(items)) if place not in chosen]
+        cut = others.index(to) + later
+        text = rewording.moved(session.text, [stretches[place] for place in chosen], stretches[to][later])
+        self._rewrite("moving a sign", [items[place] for place in (*others[:cut], *chosen, *others[cut:])], text)
+        signs_before = sum(items[place].kind != "pause" for place in others[:cut])
+        if moved := session.sentence.signs[signs_before:][: len(chosen)]:
+            session.select(moved[0], moved)
 
     def shift(self, step: int) -> None:
         """Move the selected signs one place earlier or later."""
@@ -45,14 +60,22 @@ class Editor:
             self.move((chosen[0] if step < 0 else chosen[-1]) + step)
 
     def remove(self) -> None:
-        if chosen := self.session.selection:
-            kept = [item for place, item in enumerate(self.session.sentence.items) if place not in chosen]
-            self._rewrite("removing a sign", kept, max(min(chosen[0], len(kept) - 1), 0))
+        session = self.session
+        if (chosen := session.selection) and not session.unsettled:
+            stretches = rewording.stretches(session.words)
+            text = rewording.without(session.text, [stretches[place] for place in chosen])
+            self._rewrite("removing a sign", _without(session.sentence, chosen), text)
+            session.select(next((place for place in session.sentence.signs if place >= chosen[0]), session.selected))
 
     def mirror(self, place: int) -> None:
         self.session.select(place)
         if item := self.session.item:
             self.session.change_item(mirror=not item.mirror)
+
+    def mirror_letter(self, place: int, letter: str) -> None:
+        self.session.select(place)
+        if item := self.session.item:
+            self.session.change_item(mirror_letters=(*item.mirror_letters, letter))
 
     def reroll(self, transition: bool = False) -> None:
         """Another take of each selected sign, or of the transition before it."""
@@ -72,10 +95,11 @@ class Editor:
         return [place for place in chosen if place > first]
 
     def close_lexicons(self) -> None:
-        self.session.edit("closing the lexicons", lexicons=(), sentence=self.session.sentence.changed(language=None))
+        self.session.edit("closing the lexicons", lexicons=())
 
     def use_starters(self) -> None:
-        sentence = self.session.sentence.with_model(None).changed(transitions=None)
+        language = self.session.language or DEFAULT_LANGUAGE
+        sentence = self.session.sentence.with_model(None).changed(transitions=None, language=language)
         self.session.edit("using the starters", sentence=sentence, recogniser=None)
 
     def recording(self) -> Clip | None:
@@ -85,14 +109,10 @@ class Editor:
 
     def kept_frames(self) -> tuple[int, int] | None:
         """The frames of the selected sign that are in use, if it can be trimmed."""
-        item, rendering = self.session.item, self.session.rendering
-        if item and (recording := self.recording()) is not None:
-            if isinstance(item.trim, tuple):
-                return item.trim
-            return sign_frames(recording) if rendering and rendering.right.clip.spans else (0, len(recording))
-        if item and item.kind == "gloss" and rendering and (shown := rendering.extents.get(self.session.selected)):
-            start = item.trim[0] if isinstance(item.trim, tuple) else 0
-            return start, start + max(round((shown[1] - shown[0]) * item.speed), 1)
+        item, place, rendering = self.session.item, self.session.selected, self.session.rendering
+        shown = rendering.project.sentence.items[place : place + 1] if rendering else ()
+        if item and rendering and [each.label for each in shown] == [item.label]:
+            return rendering.performance.kept_frames(place)
         return None
 
     def trim(self, start: int, end: int) -> None:
@@ -114,9 +134,24 @@ class Editor:
             scale = (kept[1] - kept[0]) / frames
             self.trim(min(kept[0] + round(head * scale), kept[1] - 1), kept[1] + round(tail * scale))
 
-    def _rewrite(self, name: str, items: Sequence[Item], selected: int) -> None:
-        session = self.session
-        if not session.unknown:  # or the words that are not items would be lost
-            text = "".join(" " * (item.kind != "pause") + session.parser.text_for(item) for item in items).strip()
-            session.edit(name, text=text, sentence=session.sentence.changed(items=tuple(items)))
-            session.select(selected)
+    def _rewrite(self, name: str, items: Sequence[Item], text: str) -> None:
+        """Words that are now neighbours may read as another sign, as "thank" and "you" do. Then glosses are typed."""
+        parser = self.session.parser
+        if _signs(word.item for word in parser.words(text)) != _signs(items):
+            text = rewording.joined(*map(parser.text_for, items))
+        self.session.edit(name, text=text, sentence=self.session.sentence.changed(items=tuple(items)))
+
+
+def _signs(items: Iterable[Item | None]) -> list[tuple[str, str]]:
+    return [(item.kind, item.label) for item in items if item and item.kind != "pause"]
+
+
+def _without(sentence: Sentence, removed: list[int]) -> list[Item]:
+    """The other items. A face range that reached over a removed sign ends where it did."""
+    items, signs = list(sentence.items), sentence.signs
+    for number, place in enumerate(signs):
+        if ranges := items[place].face:
+            left = [set(signs[number : number + each.signs]) - set(removed) for each in ranges]
+            shorter = [each.changed(signs=max(len(kept), 1)) for each, kept in zip(ranges, left, strict=True)]
+            items[place] = items[place].changed(face=tuple(shorter))
+    return [item for place, item in enumerate(items) if place not in removed]

@@ -3,6 +3,7 @@
 from signstudio.app.window.state.follower import Follower
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import cut
+from signstudio.core.models.header import starter_languages
 from signstudio.core.projects.rendering import Rendering
 
 LONGEST_READ = 60  # seconds
@@ -21,12 +22,18 @@ class Readings(Follower):
         library, model = self.session.library, rendering.project.recogniser
 
         def read(clip: Clip) -> str:
-            recogniser, frames = library.recogniser(model), round(LONGEST_READ * clip.fps)
+            """Nothing, where there is no recogniser of the clip's language."""
+            if not (model or clip.language in starter_languages("recogniser")):
+                return ""
+            recogniser, frames = library.models.recogniser(model, clip.language), round(LONGEST_READ * clip.fps)
+            stated = library.models.file("recogniser", model, clip.language).header.language
+            if stated and clip.language and stated != clip.language:
+                return ""
             glosses, known = recogniser.read(cut(clip, 0, frames)).glosses, recogniser.vocabulary
-            text = f"reads as: {' '.join(glosses) or 'no sign'}{' …' * (len(clip) > frames)}"
+            text = f"reads as: {' '.join(glosses) or 'no sign'}{' …' if len(clip) > frames else ''}"
             if clip.glosses and all(gloss in known for gloss in clip.glosses):
                 return text
-            return f"{text} (a guess among {len(known)} {'glosses' if model else 'ISL words'})"
+            return f"{text} (a guess among {len(known):,} glosses)"
 
         self.worker.submit(
             lambda: (read(rendering.left.clip), read(rendering.right.clip)),

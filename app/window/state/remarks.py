@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from signstudio.app.window.state.editor import Editor
-from signstudio.app.window.state.session import CANCELLED, Session
+from signstudio.app.window.state.session import CANCELLED
+from signstudio.app.window.state.studio import Studio
+from signstudio.core.projects.rendering import Rendering
 
 Offer = tuple[str, Callable[[], object]]  # a button's title, and what it does
 
@@ -16,22 +17,45 @@ class Remark(NamedTuple):
     offers: tuple[Offer, ...] = ()
 
 
-def remarks_on(session: Session, editor: Editor) -> Iterator[Remark]:
-    rendering = session.rendering
-    stale = f" Still showing: {' '.join(rendering.project.text[:60].split())}" if rendering else ""
+def remarks_on(studio: Studio) -> Iterator[Remark]:
+    session, rendering = studio.session, studio.session.rendering
+    stale = f" Still showing: {' '.join(rendering.project.text[:40].split())}" if rendering else ""
     if session.problem:
-        again = (("Try again", session.refresh),) if session.problem == CANCELLED else ()
-        yield Remark(f"{session.problem}.{stale}", True, again)
+        yield Remark(f"{session.problem.rstrip('.')}.{stale}", True, tuple(_remedies(studio)))
     elif unknown := session.unknown:
-        names = ", ".join(dict.fromkeys(word.text[:40] for word in unknown[:8]))
-        offers = tuple((gloss, partial(editor.replace_word, unknown[0], gloss)) for gloss in session.near)
-        yield Remark(f"No sign for: {names}.{stale}", True, offers)
-    elif all(item.kind == "pause" for item in session.sentence.items):
+        names = list(dict.fromkeys(word.typed[:40] for word in unknown))
+        more = f" and {len(names) - 8} more" if len(names) > 8 else ""
+        yield Remark(f"No sign for: {', '.join(names[:8])}{more}.{stale}", True, tuple(_remedies(studio)))
+    elif not (session.sentence.signs or session.waiting):
         yield Remark(f"There is nothing to sign.{stale}")
     elif rendering:  # even one that is out of date, or these would blink at every edit
-        if rendering.fault:
-            yield Remark(rendering.fault, True)
-        items = rendering.project.sentence.items
-        for place in rendering.performance.other_handed[:1]:
-            text = f"{items[place].label} leads with the other hand. Mirroring it also reverses its direction."
-            yield Remark(text, offers=(("Mirror it", partial(editor.mirror, place)),))
+        yield from _on_rendering(rendering, studio)
+
+
+def _remedies(studio: Studio) -> Iterator[Offer]:
+    session, editor = studio.session, studio.editor
+    if session.problem == CANCELLED:
+        yield "Try again", session.refresh
+    elif session.mixes_languages:
+        yield "Mix them", partial(session.change, mixed=True)
+    elif unknown := session.unknown:
+        if other := session.advice.language:
+            yield f"Use {other.name}", partial(studio.documents.choose_language, other.code)
+        for gloss in () if other else session.advice.near:
+            yield gloss, partial(editor.replace_word, unknown[0], gloss)
+        yield "Leave out", editor.leave_out_unknown
+
+
+def _on_rendering(rendering: Rendering, studio: Studio) -> Iterator[Remark]:
+    performance, items = rendering.performance, rendering.project.sentence.items
+    if rendering.fault:
+        yield Remark(rendering.fault, True)
+    if overruns := performance.overruns:
+        more = f" In all, {len(overruns)} cues do not fit. They are red on the timeline." if len(overruns) > 1 else ""
+        yield Remark(overruns[0].message + more, True, (("Show it", partial(studio.show_sign, overruns[0].place)),))
+    for place in performance.other_handed[:1]:
+        text = f"{items[place].label} leads with the other hand. Mirroring it also reverses its direction."
+        yield Remark(text, offers=(("Mirror it", partial(studio.editor.mirror, place)),))
+    for found in performance.other_handed_letters[:1]:
+        text = f"The {found.letter} of {items[found.place].label} is signed with the other hand than the rest."
+        yield Remark(text, offers=(("Mirror it", partial(studio.editor.mirror_letter, found.place, found.letter)),))

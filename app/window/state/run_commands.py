@@ -12,7 +12,7 @@ from signstudio.core.models.header import STARTER
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.training.status import Status
 
-TEACH = "teach"  # in place of a preset: go on from the sentence's model
+TEACH, FINE_TUNE = "teach", "fine-tune"  # these go on from the sentence's model
 CORPUS, OUTPUT = ".corpus.h5", ".output.txt"  # hidden, so that the run folder still counts as empty
 
 Command = list[str]
@@ -30,7 +30,7 @@ class Recipe:
     def folder(self) -> Path:
         return _path(self.run)
 
-    def to_start(self, model: str | None) -> list[Command]:
+    def to_start(self, model: str | None, language: str) -> list[Command]:
         data, folder = _path(self.data), self.folder
         with blame(data):
             found = self.data.strip() and data.exists()
@@ -41,9 +41,11 @@ class Recipe:
         if not free:
             raise InputError("Name a new or empty run folder. To go on with an old run, open it.")
         corpus = data if data.is_file() and data.suffix.lower() in (".h5", ".hdf5") else folder / CORPUS
-        origin = ["--init", model or STARTER] if self.preset == TEACH else ["--preset", self.preset]
-        if self.preset == TEACH and corpus != data:
-            origin.append("--with-all")  # a few takes are too few to leave any out
+        origin = [] if self.preset == TEACH else ["--preset", self.preset]
+        if self.preset in (TEACH, FINE_TUNE):
+            origin += ["--init", model or STARTER, *(["--language", language] if language else [])]
+            if corpus != data:
+                origin.append("--with-all")  # a few takes are too few to leave any out
         prepare = ["prepare", str(data), "-o", str(corpus), "--overwrite"]
         return [prepare] * (corpus != data) + [self._train(self.kind, str(corpus), folder, *origin)]
 

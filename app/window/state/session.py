@@ -1,33 +1,47 @@
 """The project being worked on, its history, and its latest rendering."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from difflib import SequenceMatcher
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
 from signstudio.app.window.state.history import STEPS_KEPT, UndoStep
+from signstudio.app.window.state.remembered import UNKNOWN
 from signstudio.app.window.state.worker import Worker
-from signstudio.core.models.header import Header
-from signstudio.core.projects.project import Project
+from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.languages.lexicons.personal import MySigns
+from signstudio.core.languages.pack import Language, load_language
+from signstudio.core.languages.text.advice import near_matches
+from signstudio.core.models.header import starter_languages
+from signstudio.core.projects.project import Comparison, Project
 from signstudio.core.projects.rendering import Performances, Rendering, render_project
 from signstudio.core.sentences.library import Library
-from signstudio.core.sentences.parser import Word
+from signstudio.core.sentences.mixing import MixedLanguagesError
+from signstudio.core.sentences.parser import Parser, Word
+from signstudio.core.sentences.render import opening
+from signstudio.core.sentences.retyping import keeping_edits
 from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.support.errors import InputError
 
-EXAMPLE = ("HELLO", "TEACHER", "GOOD-MORNING")
 PATIENCE = 250  # milliseconds for which a rendering may go on once it is out of date, so that a drag shows as it goes
 CANCELLED = "Signing was cancelled"
+
+
+class Advice(NamedTuple):
+    """On a text with unknown words."""
+
+    near: tuple[str, ...] = ()  # glosses like the first of them
+    language: Language | None = None  # another one, which has them all
 
 
 class Session(QObject):
     changed = Signal()  # the project, the selection or a message
     rendered = Signal()  # there is a new rendering, or none
     vocabulary_changed = Signal()
+    edited = Signal(object, object)  # the project before and after an edit, an undo or a redo
 
     def __init__(self, model: str | None = None, language: str | None = None) -> None:
         super().__init__()
@@ -35,11 +49,15 @@ class Session(QObject):
         self.project = Project(sentence=Sentence(model=model, language=language))
         self.words = list[Word]()
         self.selected = 0  # the place of the sign whose settings are shown
+        self.face: int | None = None  # which of that sign's face ranges is selected, if any
         self._companions = frozenset[int]()  # the places of the signs selected with it
         self.rendering: Rendering | None = None
+        self.partial = False  # whether the rendering is only the start of a long passage
         self.problem = ""  # why the sentence cannot be signed
-        self.near: list[str] = []  # glosses like the first unknown word
+        self.mixes_languages = False  # whether that is why
+        self.advice = Advice()
         self._parsed: str | None = None
+        self._warm_parser: Parser | None = None
         self._drawn_on: tuple[object, ...] = ()  # what the parser was made from
         self._reusable: Performances | None = None  # None once the files behind the rendering have changed
         self._overdue = QTimer(self, singleShot=True, interval=PATIENCE)
@@ -57,11 +75,26 @@ class Session(QObject):
 
     @property
     def example(self) -> str:
-        return example_for(self.header)
+        return example_for(self.parser)
 
     @property
     def unknown(self) -> list[Word]:
-        return [word for word in self.words if word.item is None]
+        return [word for word in self.words if word.unknown]
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a word cannot be looked up until a dictionary has loaded."""
+        return any(word.outcome == "waiting" for word in self.words)
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether the text says more than the sentence's items do."""
+        return self._parsed is None or any(word.outcome in ("unknown", "waiting") for word in self.words)
+
+    @property
+    def item_words(self) -> list[Word]:
+        """The word of each of the sentence's items."""
+        return [word for word in self.words if word.item]
 
     @property
     def item(self) -> Item | None:
@@ -77,7 +110,7 @@ class Session(QObject):
     def current(self) -> Rendering | None:
         """The rendering, if it is of the project as it stands."""
         fresh = self.rendering and self._reusable is not None and self.rendering.project == self.project
-        return self.rendering if fresh and not (self.unknown or self.problem) else None
+        return self.rendering if fresh and not (self.unsettled or self.problem) else None
 
     def setting(self, name: str) -> Any:
         """One of the sentence's settings, or the model's default for it."""
@@ -87,7 +120,7 @@ class Session(QObject):
     def edit(self, name: str, gradual: bool = False, **changes: object) -> None:
         """Every change that the user makes comes through here, and so can be undone."""
         if (project := self.project.changed(**changes)) != self.project:
-            self.history.push(UndoStep(name, self.project, project, self._adopt, gradual))
+            self.history.push(UndoStep(name, self.project, project, self._step_to, gradual))
 
     def set_text(self, text: str) -> None:
         self.edit("typing", True, text=text)
@@ -117,7 +150,11 @@ class Session(QObject):
         self.edit("comparison", True, comparison=self.project.comparison.changed(**settings))
 
     def select(self, place: int, companions: Iterable[int] = ()) -> None:
-        self.selected, self._companions = place, frozenset(companions)
+        self.selected, self._companions, self.face = place, frozenset(companions), None
+        self.changed.emit()
+
+    def select_face(self, place: int, number: int) -> None:
+        self.selected, self._companions, self.face = place, frozenset(), number
         self.changed.emit()
 
     def select_all(self) -> None:
@@ -126,7 +163,7 @@ class Session(QObject):
     def start(self, project: Project, library: Library | None = None) -> None:
         """Begin afresh, with nothing to undo."""
         self.library, self.project, self.selected = library or self.library, project, 0
-        self.rendering, self._companions = None, frozenset()
+        self.rendering, self.partial, self._companions, self.face = None, False, frozenset(), None
         self.history.clear()
         self.refresh()
         self.rendered.emit()
@@ -141,18 +178,24 @@ class Session(QObject):
         if self.worker.busy:
             self._fail(CANCELLED)
 
+    def _step_to(self, project: Project) -> None:
+        before = self.project
+        self._adopt(project)
+        self.edited.emit(before, self.project)
+
     def _adopt(self, project: Project) -> None:
-        retyped = project.text != self.text or bool(self.unknown)
+        retyped = project.text != self.text or self.unsettled
         if project.text != self.text:
-            self._companions = frozenset()
-        self.project, self.problem, self.near = project, "", []
+            self._companions, self.face = frozenset(), None
+        self.project, self.problem, self.mixes_languages, self.advice = project, "", False, Advice()
         try:
             self._parse()
         except InputError as error:
             self._parsed, self.words = None, []
             self._fail(str(error))
             return
-        self.selected = min(self.selected, max(len(self.sentence.items) - 1, 0))
+        signs = self.sentence.signs
+        self.selected = next((place for place in signs if place >= self.selected), max(signs, default=0))
         if retyped or not self.worker.busy:
             self._render()
         elif not self._overdue.isActive():
@@ -165,13 +208,16 @@ class Session(QObject):
             self._read_vocabulary(project)
         if self._parsed != project.text:
             self.words, self._parsed = self.parser.words(project.text), project.text
-        items = _keeping_edits([word.item for word in self.words if word.item], project.sentence.items)
-        self.project = project.changed(sentence=project.sentence.changed(items=items))
+        if not self.waiting:  # or the words that wait would lose their edits
+            items = keeping_edits([word.item for word in self.words if word.item], project.sentence.items)
+            self.project = project.changed(sentence=project.sentence.changed(items=items))
 
     def _read_vocabulary(self, project: Project) -> None:
-        sentence = project.sentence
-        parser = self.library.parser(sentence.model, project.lexicons, sentence.language)
-        self.header, self.parser = self.library.header(sentence.model), replace(parser, files=project.files)
+        model, library = project.sentence.model, self.library
+        parser = parser_for(project, library)
+        self.language = library.language(model, project.lexicons, project.sentence.language) or UNKNOWN
+        self.header = library.models.header(model, self.language if self.language in starter_languages() else None)
+        self.parser = parser
         self.known, self._parsed = parser.known(), None
         self._drawn_on = _drawn_on(project)
         self.vocabulary_changed.emit()
@@ -179,24 +225,59 @@ class Session(QObject):
     def _render(self) -> None:
         self._overdue.stop()
         self.worker.cancel()
-        if unknown := self.unknown:
-            self.worker.submit(partial(self.known.near, unknown[0].text[:60]), self._suggest, self._fail)
-        elif any(item.kind != "pause" for item in self.sentence.items) and not self.current:
-            project, library, known = self.project, self.library, self._reusable
-            self.worker.submit(
-                lambda: render_project(project, library, known),
-                self._show,
-                lambda message: self._fail(message) if project == self.project else self._render(),
-            )
+        parser, text = self.parser, self.text
+        if self.unsettled and parser is not self._warm_parser:
+            self.worker.submit(parser.warm, lambda _: self._parse_again(parser), self._fail)
+        elif unknown := self.unknown:
+            word = unknown[0].typed[:60]
+            near = partial(near_matches, word, self.known, load_language(self.language))
+            self.worker.submit(lambda: Advice(tuple(near()), parser.other_language(text)), self._advise, self._fail)
+        elif self.sentence.signs and not (self.unsettled or self.current):
+            if (start := opening(self.sentence)) and self._is_mostly_new():
+                self._submit(self.project.changed(sentence=start, comparison=Comparison()), whole=False)
+            self._submit(self.project, whole=True)
 
-    def _show(self, rendering: Rendering) -> None:
-        self.rendering, self._reusable = rendering, rendering.performances
-        self._render()
+    def _is_mostly_new(self) -> bool:
+        """After a small change the whole is quick to sign, and showing its start first would only flicker."""
+        shown = self.rendering.project.sentence.signs if self.rendering else ()
+        begun = self.partial and self.rendering and self.rendering.project.text == self.text
+        return not begun and len(shown) < len(self.sentence.signs) / 2
+
+    def _submit(self, project: Project, whole: bool) -> None:
+        asked, library, known = self.project, self.library, self._reusable
+
+        def sign() -> Rendering | InputError:
+            try:
+                return render_project(project, library, known)
+            except InputError as error:
+                return error
+
+        def show(outcome: Rendering | InputError) -> None:
+            if isinstance(outcome, Rendering):
+                self._show(outcome, whole)
+            elif asked == self.project:
+                mixed = outcome if isinstance(outcome, MixedLanguagesError) else None
+                self.mixes_languages = mixed is not None
+                self._fail(mixed.conflict if mixed else str(outcome))
+            else:
+                self._render()
+
+        self.worker.submit(sign, show, self._fail)
+
+    def _show(self, rendering: Rendering, whole: bool) -> None:
+        self.rendering, self.partial = rendering, not whole
+        if whole:
+            self._reusable = rendering.performances
+            self._render()
         self.rendered.emit()
         self.changed.emit()
 
-    def _suggest(self, near: list[str]) -> None:
-        self.near = near
+    def _parse_again(self, warm: Parser) -> None:
+        self._warm_parser, self._parsed = warm, None
+        self._adopt(self.project)
+
+    def _advise(self, advice: Advice) -> None:
+        self.advice = advice
         self.changed.emit()
 
     def _fail(self, message: str) -> None:
@@ -206,8 +287,22 @@ class Session(QObject):
         self.changed.emit()
 
 
-def example_for(header: Header) -> str:
-    return " ".join(EXAMPLE if set(EXAMPLE) <= set(header.vocabulary) else header.vocabulary[:3])
+def parser_for(project: Project, library: Library) -> Parser:
+    """One that never waits for a dictionary. A language with no pack has no words until some are opened."""
+    model, language = project.sentence.model, load_language(project.sentence.language)
+    if model or project.lexicons or language.has_pack or MySigns(language.code).glosses():
+        parser = library.parser(model, project.lexicons, project.sentence.language)
+    else:
+        parser = Parser(Vocabulary(()), language=language)
+    return replace(parser, files=project.files, patient=False)
+
+
+def example_for(parser: Parser) -> str:
+    """The language's own sentence, or else the first glosses that there are."""
+    example = parser.language.example if parser.language else ""
+    if example and not any(word.unknown for word in parser.words(example)):
+        return example
+    return " ".join((parser.vocabulary or parser.known())[:3])
 
 
 def _name(settings: dict[str, object]) -> str:
@@ -216,13 +311,3 @@ def _name(settings: dict[str, object]) -> str:
 
 def _drawn_on(project: Project) -> tuple[object, ...]:
     return project.sentence.model, project.sentence.language, project.lexicons, project.files
-
-
-def _keeping_edits(typed: list[Item], before: Sequence[Item]) -> tuple[Item, ...]:
-    """Items that are still in the text keep their own settings."""
-    old, new = ([(item.kind, item.label, item.file) for item in items] for items in (before, typed))
-    if old == new:
-        return tuple(before)
-    for start, new_start, count in SequenceMatcher(None, old, new, autojunk=len(new) > 200).get_matching_blocks():
-        typed[new_start : new_start + count] = before[start : start + count]
-    return tuple(typed)

@@ -7,11 +7,14 @@ from signstudio.app.window.state.cast import Cast
 from signstudio.app.window.state.catalogue import Catalogue
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.editor import Editor
+from signstudio.app.window.state.faces import FaceEditor
 from signstudio.app.window.state.playhead import Playhead
 from signstudio.app.window.state.preferences import Preferences
 from signstudio.app.window.state.readings import Readings
+from signstudio.app.window.state.remembered import Remembered
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.takes import Takes
+from signstudio.app.window.state.teaching import Teacher
 from signstudio.app.window.state.training import RunMonitor
 from signstudio.app.window.state.viewpoint import OPTIONS, Viewpoint
 from signstudio.core.refiner.findings import Finding
@@ -20,13 +23,17 @@ from signstudio.core.refiner.findings import Finding
 class Studio:
     def __init__(self, home: Path, model: str | None = None, language: str | None = None) -> None:
         """`home` is the folder for preferences and autosaves."""
-        self.session, self.preferences = Session(model, language), Preferences(home)
-        session = self.session
-        self.editor, self.documents = Editor(session), Documents(session, self.preferences)
+        self.preferences = Preferences(home)
+        self.remembered = Remembered(self.preferences)
+        if not (model or language):
+            language = self.remembered.language
+        self.session = session = Session(model, language)
+        self.editor, self.documents = Editor(session), Documents(session, self.remembered)
+        self.faces, self.teacher = FaceEditor(session), Teacher(self.documents)
         self.autosave = Autosave(self.documents, home / "autosave")
         self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
-        self.training = RunMonitor(session)
+        self.training = RunMonitor(self.documents)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
         self.cast = Cast(self.viewpoint, self.documents, self.preferences)
         self._played = ""
@@ -55,8 +62,19 @@ class Studio:
     def go_to_sign(self, step: int) -> None:
         if (rendering := self.session.current) and (places := list(rendering.extents)):
             here = places.index(self.session.selected) if self.session.selected in places else -step
-            self.session.select(place := places[(here + step) % len(places)])
+            self.show_sign(places[(here + step) % len(places)])
+
+    def show_sign(self, place: int) -> None:
+        if (rendering := self.session.current) and place in rendering.extents:
+            self.session.select(place)
             self.playhead.seek(rendering.extents[place][0])
+
+    def remove(self) -> None:
+        """The selected face range, or else the selected signs."""
+        if self.faces.chosen:
+            self.faces.remove()
+        else:
+            self.editor.remove()
 
     def toggle_loop(self) -> None:
         """Loop the selected sign, or stop looping."""

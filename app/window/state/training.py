@@ -1,13 +1,16 @@
 """Starts, stops and watches a training run, and follows its checkpoints."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from signstudio.app.window.state.documents import Documents
+from signstudio.app.window.state.remembered import UNKNOWN
 from signstudio.app.window.state.run_commands import OUTPUT, Command, Recipe, RunProcess
-from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.worker import Worker
+from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.support.errors import InputError
 from signstudio.core.training.status import Status, ask_to_stop, read_config, read_status
 
@@ -18,9 +21,9 @@ LATEST = "latest.safetensors"
 class RunMonitor(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session, self.worker = session, Worker(self)
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self.documents, self.session, self.worker = documents, documents.session, Worker(self)
         self.folder: Path | None = None
         self.status: Status | None = None
         self.fault, self.following, self.new_glosses = "", True, list[str]()
@@ -63,7 +66,7 @@ class RunMonitor(QObject):
 
     def start(self, recipe: Recipe) -> None:
         try:
-            commands = recipe.to_start(self.session.sentence.model)
+            commands = recipe.to_start(self.session.sentence.model, self.session.language)
         except InputError as error:
             self._fail(str(error))
         else:
@@ -167,13 +170,17 @@ class RunMonitor(QObject):
             if not was_read:
                 return
             self._followed = stamp
-            session.refresh()
             if first and self.following:
-                known = session.parser.vocabulary
-                session.edit("following the run", **dict(session.project.with_model(kind, str(latest))))
-                self.new_glosses += [gloss for gloss in session.parser.vocabulary if gloss not in known]
+                note = partial(self._note_new_glosses, session.parser.vocabulary)
+                self.documents.open([latest], language=UNKNOWN, then=note)
+            else:
+                session.refresh()
 
         self.worker.submit(read, use, self._fail)
+
+    def _note_new_glosses(self, known: Vocabulary) -> None:
+        self.new_glosses += [gloss for gloss in self.session.parser.vocabulary if gloss not in known]
+        self.changed.emit()
 
     def _fail(self, message: str) -> None:
         self.fault = message

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import explained, tip
 from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.projects.rendering import Rendering
 
-MARGIN = 6  # pixels after the last frame
+MARGIN = 16  # pixels after the last frame, which is room for a scroll bar
 
 
 class Lane(QWidget):
@@ -40,8 +40,11 @@ class Lane(QWidget):
 
     @property
     def length(self) -> int:
-        """Of the time axis, in pixels."""
-        return max(self.width() - self.gutter - MARGIN, 1)
+        """Of the time axis, in pixels. A scroll bar does not shorten it, or the lanes would not line up."""
+        frame: QWidget | None = self
+        while frame and not isinstance(frame, QScrollArea):
+            frame = frame.parentWidget()
+        return max((frame or self).width() - self.gutter - MARGIN, 1)
 
     def x_of(self, frame: Any) -> Any:
         """Of a frame, or of an array of them."""

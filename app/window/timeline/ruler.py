@@ -1,4 +1,4 @@
-"""The scrubber: a ruler of seconds, with the range being looped."""
+"""The scrubber: a ruler of seconds, with the range being looped and the times of any cues."""
 
 import math
 
@@ -9,6 +9,7 @@ from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import faded, theme
 from signstudio.core.projects.rendering import Rendering
+from signstudio.core.sentences.times import slot_of
 
 STEPS = (0.02, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 300, 1800, 7200, 86400)  # seconds between marks
 SPACING = 60  # pixels at least
@@ -27,6 +28,9 @@ class Ruler(Lane):
         if loop := self.playhead.loop:
             left, right = map(self.x_of, loop)
             painter.fillRect(QRectF(left, 0, right - left, self.height()), faded(theme().accent, 0.45))
+        for slot in filter(None, (slot_of(i.label) for i in rendering.project.sentence.items if i.kind == "pause")):
+            left, right = self.x_of(slot.start * fps), self.x_of(slot.end * fps)
+            painter.fillRect(QRectF(left, self.height() - 3, right - left - 2, 3), QColor(theme().faint))
         step = next((s for s in STEPS if s * fps / (end - start) * self.length >= SPACING), STEPS[-1])
         for mark in range(math.ceil(start / fps / step), math.ceil(end / fps / step)):
             x = round(self.x_of(mark * step * fps))

@@ -12,6 +12,7 @@ from signstudio.app.window.timeline.lane import Lane
 from signstudio.app.window.widgets.theme import ORIGINS, faded, theme
 from signstudio.core.projects.rendering import Rendering
 from signstudio.core.sentences.joining.pieces import LONGEST_GAP
+from signstudio.core.sentences.times import slot_of
 
 EDGE = 5  # pixels
 Part = Literal["head", "tail", "body", "gap"]
@@ -24,6 +25,13 @@ class Grip(NamedTuple):
     place: int  # of the sign in the sentence; a gap belongs to the sign after it
     part: Part
     x: float
+
+
+class Block(NamedTuple):
+    label: str
+    origin: str
+    start: int
+    end: int
 
 
 class SignLane(Lane):
@@ -48,9 +56,9 @@ class SignLane(Lane):
                 box = self._box(before.end, after.start).adjusted(0, self.line * 0.7, 0, -self.line * 0.7)
                 painter.fillRect(box, faded(ORIGINS.get(origin, theme().faint), 0.3))
                 painter.fillRect(box, QBrush(QColor(ORIGINS.get(origin, theme().faint)), Qt.BrushStyle.BDiagPattern))
-        signs = [(span.label, span.origin, span.start, span.end) for span in clip.spans_within(first, last)]
-        whole = " ".join(clip.glosses) or clip.name, "recorded", 0, len(clip)
-        for label, origin, start, end in signs if clip.spans else [whole]:
+        for label, origin, start, end in (
+            block for block in _blocks(rendering) if block.end > first and block.start < last
+        ):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(ORIGINS.get(origin, ORIGINS["clip"])))
             painter.drawRoundedRect(box := self._box(start, end), 4, 4)
@@ -60,6 +68,10 @@ class SignLane(Lane):
                     fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
                     line = QRectF(box.left(), box.top() + 3 + row * self.line, box.width(), self.line)
                     painter.drawText(line, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, fitted)
+        for overrun in rendering.performance.overruns:
+            painter.setPen(QPen(QColor(theme().bad), 2))
+            painter.setBrush(faded(theme().bad, 0.25))
+            painter.drawRoundedRect(self._box(*_cue_frames(rendering, overrun.place)), 4, 4)
         for extent in filter(None, map(rendering.extents.get, self.session.selection)):
             painter.setPen(QPen(QColor(theme().text), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -80,7 +92,9 @@ class SignLane(Lane):
         start, end = rendering.extents[grip.place]
         label = rendering.project.sentence.items[grip.place].label
         if grip.part != "gap":
-            return f"{label}: frames {start} to {end - 1}\n{_HELP[grip.part]}"
+            overruns = rendering.performance.overruns
+            late = [each.message for each in overruns if start in range(*_cue_frames(rendering, each.place))]
+            return "\n".join([f"{label}: frames {start} to {end - 1}", *late, _HELP[grip.part]])
         origin = rendering.performance.gap_origins[rendering.performance.owners.index(grip.place) - 1]
 
         return f"Transition to {label}, {_MAKERS[origin]}\n{_HELP['gap']}"
@@ -156,3 +170,25 @@ class SignLane(Lane):
         if self._selection != self.session.selection:
             self._selection = self.session.selection
             self.redraw()
+
+
+def _blocks(rendering: Rendering) -> list[Block]:
+    """One for each span, bar a spelled word, whose letters would each be too short to label."""
+    clip, items = rendering.right.clip, rendering.project.sentence.items
+    blocks = {}
+    for number, (span, place) in enumerate(zip(clip.spans, rendering.performance.owners, strict=True)):
+        if items[place].kind == "spelled" and len(span.label) < len(items[place].label):
+            blocks[place, 0] = Block(items[place].label, span.origin, *rendering.extents[place])
+        else:
+            blocks[place, number] = Block(span.label, span.origin, span.start, span.end)
+    return list(blocks.values()) or [Block(" ".join(clip.glosses) or clip.name, "recorded", 0, len(clip))]
+
+
+def _cue_frames(rendering: Rendering, first: int) -> tuple[int, int]:
+    """From the sign at `first` to the last before the next time mark."""
+    items, extents = rendering.project.sentence.items, rendering.extents
+    marks = (
+        place for place in range(first, len(items)) if items[place].kind == "pause" and slot_of(items[place].label)
+    )
+    beyond = next(marks, len(items))
+    return extents[first][0], max(end for place, (_, end) in extents.items() if place < beyond)

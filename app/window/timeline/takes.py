@@ -19,7 +19,7 @@ class TakeCard(QFrame):
     def __init__(self, strip: "TakeStrip", place: int, renderer: Renderer) -> None:
         super().__init__()
         self.setObjectName("pane")
-        self.canvas, self.facts = Canvas(renderer, coarse=True), plain_label(colour=FAINT)
+        self.canvas, self.facts = Canvas(renderer), plain_label(colour=FAINT)
         self.facts.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.facts.setToolTip(tip("Violations before the refiner, which is a rough guide to how cleanly it came out."))
         self.use = button("Use", "Make this take the sentence.", partial(strip.use, place))

@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QComboBox, QLabel, QStackedWidget, QTabBar, QWidge
 
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.timeline.plots import AnglePlot, DriftPlot
+from signstudio.app.window.timeline.faces import FaceLane
+from signstudio.app.window.timeline.plots import CheckPlot, DriftPlot
 from signstudio.app.window.timeline.ruler import Ruler
 from signstudio.app.window.timeline.signs import SignLane
 from signstudio.app.window.timeline.takes import TakeStrip
 from signstudio.app.window.timeline.violation_map import ViolationMap
-from signstudio.app.window.widgets.controls import column, explained, holder, row, tool
+from signstudio.app.window.widgets.controls import column, explained, holder, row, scrolling, tool
 from signstudio.app.window.widgets.icons import icon
 from signstudio.app.window.widgets.theme import FAINT
 
 SPEEDS = (0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
+UNLIMITED = 2**24 - 1  # pixels, as Qt counts them
 _ICONS = {"back": "back", "on": "on", "previous violation": "left", "next violation": "right"}
 
 
@@ -31,8 +33,8 @@ class Transport(QWidget):
         self.counter = explained(QLabel(), "Position", "The frame, counted from 0, and its time.")
         self.counter.setForegroundRole(FAINT)
         self.counter.setFixedSize(self.fontMetrics().size(0, "00000 · 000.00 s"))  # so no frame needs a new layout
-        self.ruler, self.signs = Ruler(studio), SignLane(studio)
-        self.map, self.angle, self.drift = ViolationMap(studio), AnglePlot(studio), DriftPlot(studio)
+        self.ruler, self.signs, self.faces = Ruler(studio), SignLane(studio), FaceLane(studio)
+        self.map, self.angle, self.drift = ViolationMap(studio), CheckPlot(studio), DriftPlot(studio)
         self.takes = TakeStrip(studio, renderer)
         self.tabs = explained(QTabBar(expanding=False), "Under the timeline", "What is shown under the timeline.")
         self.tabs.setUsesScrollButtons(False)
@@ -42,15 +44,17 @@ class Transport(QWidget):
         for title, page in {"Violations": holder(violations), "Bone drift": self.drift, "Takes": self.takes}.items():
             self.tabs.addTab(title)
             pages.addWidget(page)
+        self.tabs.addTab("Hide")
+        self._pages, self._room = pages, scrolling(pages)  # a small screen has too little height for the whole map
 
         playing = [tool(actions[name]) for name in ("back", "play", "on", "loop")]
         finding = [tool(actions[name]) for name in ("previous violation", "worst violation", "next violation")]
         bar = row(*playing, self.speed, self.counter, None, *finding, None, self.tabs)
         bar.setContentsMargins(0, 0, 0, 4)
-        self.setLayout(layout := column(bar, self.ruler, self.signs, pages, spacing=0))
-        layout.setStretch(3, 1)
+        self.setLayout(layout := column(bar, self.ruler, self.signs, self.faces, self._room, spacing=0))
+        layout.setStretch(4, 1)
 
-        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._show_page)
         self.speed.currentIndexChanged.connect(lambda index: setattr(self.playhead, "speed", SPEEDS[index]))
         self.playhead.toggled.connect(self._show_icons)
         self.playhead.moved.connect(self._count)
@@ -59,6 +63,15 @@ class Transport(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._show_icons()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.setMaximumHeight(self.minimumSizeHint().height() if self._room.isHidden() else UNLIMITED)
+        return super().event(event)
+
+    def _show_page(self, place: int) -> None:
+        self._pages.setCurrentIndex(place)
+        self._room.setHidden(place >= self._pages.count())
 
     def _show_icons(self) -> None:
         for name, shape in (_ICONS | {"play": "pause" if self.playhead.playing else "play"}).items():

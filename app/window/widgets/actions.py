@@ -25,6 +25,7 @@ class Actions(dict[str, QAction]):
         polite: bool = False,
     ) -> QAction:
         """A key without Ctrl is `polite`: it is left to the focused control, and reaches `press` only if unused."""
+        assert name not in self, f"two actions are named {name}"
         action = self[name] = menu.addAction(title)
         action.setShortcut(QKeySequence(key))
         action.setIconVisibleInMenu(False)

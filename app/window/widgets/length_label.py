@@ -3,8 +3,7 @@
 from PySide6.QtWidgets import QLabel
 
 from signstudio.app.window.state.session import Session
-from signstudio.app.window.widgets.controls import explained, tip
-from signstudio.core.projects.rendering import model_name
+from signstudio.app.window.widgets.controls import explained
 
 
 class LengthLabel(QLabel):
@@ -16,9 +15,8 @@ class LengthLabel(QLabel):
         session.rendered.connect(self._follow)
 
     def _follow(self) -> None:
-        if not (rendering := self.session.rendering):
-            self.clear()
+        if not (rendering := self.session.rendering) or self.session.partial:
+            self.setText("…" if rendering else "")
             return
-        clip, model = rendering.right.clip, model_name(rendering.project.sentence.model)
+        clip = rendering.right.clip
         self.setText(f"{clip.seconds:.1f} s · {len(clip):,} frames at {clip.fps:g} fps")
-        self.setToolTip(tip(f"How long the whole takes. The generator in use is: {model}"))

@@ -6,10 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
+from signstudio.app.window.help import show_language
 from signstudio.app.window.state.remarks import Offer, Remark, remarks_on
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import button, column, holder, plain_label, row
 from signstudio.app.window.widgets.theme import BAD, FAINT
+from signstudio.core.languages.pack import load_language
+from signstudio.core.projects.rendering import model_name
 
 LONGEST = 600  # characters
 MOST_LINES = 4  # beyond these, it scrolls
@@ -46,11 +49,11 @@ class NoticeLine(QWidget):
 
 
 class Notices(QScrollArea):
-    """It is always at least one line high, so that a mistyped word does not move the panes."""
+    """With nothing else to say it has a line on the signs in use, so that a mistyped word does not move the panes."""
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(widgetResizable=True)
-        self.session, self.editor = studio.session, studio.editor
+        self.studio, self.session = studio, studio.session
         self._pinned, self._lines = dict[str, Remark](), list[NoticeLine]()
         self._line_height = self.fontMetrics().height() + 10
         self._column = column(spacing=2)
@@ -93,7 +96,7 @@ class Notices(QScrollArea):
         self._fit()
 
     def _follow(self) -> None:
-        remarks = [*remarks_on(self.session, self.editor), *reversed(self._pinned.values())]
+        remarks = [*remarks_on(self.studio), *reversed(self._pinned.values())] or [self._on_the_signs()]
         while len(self._lines) < len(remarks):
             self._lines.append(line := NoticeLine(self._line_height))
             self._column.addWidget(line)
@@ -102,6 +105,15 @@ class Notices(QScrollArea):
         for place, line in enumerate(self._lines):
             line.setVisible(place < len(remarks))
         self._fit()
+
+    def _on_the_signs(self) -> Remark:
+        model, limits = self.session.sentence.model, load_language(self.session.language).limits
+        about = ("Credit and limits", partial(show_language, self, self.session.language))
+        if model:
+            return Remark(
+                f"Model: {model_name(model)}, with {len(self.session.header.vocabulary):,} signs.", offers=(about,)
+            )
+        return Remark(limits[0], offers=(about,)) if limits else Remark("The signs come from your lexicons.")
 
     def _fit(self) -> None:
         wanted, most = self._column.totalHeightForWidth(self.viewport().width()), MOST_LINES * (self._line_height + 2)

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.widgets.controls import SharedKeys, explained
 from signstudio.app.window.widgets.theme import faded, theme
-from signstudio.core.sentences.parser import GENERATED, MAX_CHARACTERS, PAUSES
+from signstudio.core.languages.pack import load_language
+from signstudio.core.sentences.parser import GENERATED, MAX_CHARACTERS
+from signstudio.core.sentences.punctuation import PAUSES
 
 MOST_LINES = 6  # beyond these, it scrolls
 MOST_MARKED = 100  # unknown words
@@ -78,7 +80,7 @@ class TextBox(QPlainTextEdit):
         look.setFontUnderline(True)
         for word in self.session.unknown[:MOST_MARKED]:
             mark = QTextEdit.ExtraSelection()
-            mark.cursor, mark.format = self._range(word.start, word.end), look  # type: ignore[attr-defined]
+            mark.cursor, mark.format = self._range(word.start, word.end), look
             marks.append(mark)
         self.setExtraSelections(marks)
 
@@ -110,7 +112,8 @@ class TextBox(QPlainTextEdit):
         """Enter takes the first offer only for a word that cannot be signed as it stands."""
         if self._listed is not self.session.known:
             self._listed = self.session.known
-            self._glosses.setStringList(list(self.session.known))
+            crude = load_language(self.session.language).crude
+            self._glosses.setStringList([gloss for gloss in self.session.known if gloss not in crude])
         start, typed, _ = self._word_at_caret()
         self.completions.setCompletionPrefix(typed)
         popup = self.completions.popup()

@@ -12,6 +12,7 @@ Role = QPalette.ColorRole
 # Labels take these colours by role, so they follow a change of theme with no help.
 FAINT, BAD, GOOD = Role.PlaceholderText, Role.BrightText, Role.LinkVisited
 ORIGINS = {"generated": "#3a68ad", "lexicon": "#2d7f63", "spelled": "#7b55ab", "clip": "#9a5f22", "recorded": "#9a5f22"}
+FACE = "#a2456f"
 CHOICES = ("system", "light", "dark")
 
 
@@ -123,6 +124,9 @@ QCheckBox {{ padding: 2px 0; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; background: {field}; width: 12px; height: 12px; }}
 QListView::item {{ padding: 2px 3px; }}
+#words {{ border: 0; background: transparent; outline: 0; }}
+#words::item {{ background: {button}; border: 1px solid {button}; border-radius: 4px; padding: 1px 4px; }}
+#words::item:hover, #words::item:focus {{ border-color: {faint}; }}
 QMenu {{ background: {button}; border: 1px solid {line}; padding: 3px 0; }}
 QMenu::item:selected {{ background: {accent}; color: white; }}
 QTabBar {{ qproperty-drawBase: 0; }}

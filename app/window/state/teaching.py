@@ -1,0 +1,114 @@
+"""Teaches signs to the window's generator. Each teaching writes a new model, so that it can be undone."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QObject, Signal
+
+from signstudio.app.window.state.documents import Documents
+from signstudio.app.window.state.remembered import FIRST_LANGUAGE, UNKNOWN
+from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import sign_frames
+from signstudio.core.formats.hints import USUAL_FPS, rate_was_assumed
+from signstudio.core.languages.lexicons.lexicon import Lexicon
+from signstudio.core.models.header import starter_languages
+from signstudio.core.support.errors import InputError
+from signstudio.core.support.paths import file_name
+from signstudio.core.support.progress import report
+
+LISTED = 12  # glosses or files that a report names
+Takes = Callable[[list[str]], Iterable[Clip]]  # runs in a worker, and adds to the list any fault that it passes over
+
+
+class Teacher(QObject):
+    changed = Signal()
+
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self.documents, self.session = documents, documents.session
+        self.report = ""  # on the last teaching
+
+    @property
+    def able(self) -> bool:
+        """A generator with no sign encoder is taught by a training run."""
+        session = self.session
+        borrows = not session.sentence.model and session.language not in starter_languages()
+        return borrows or bool(session.header.config.get("code"))
+
+    def teach_folder(self, folder: Path) -> None:
+        self.teach(lambda faults: _takes_in(folder, faults))
+
+    def teach_lexicons(self, lexicons: Sequence[Lexicon] | None = None) -> None:
+        """By default, those that were opened. These are then closed, or their recordings would hide the new signs."""
+        session, closing = self.session, () if lexicons else self.session.project.lexicons
+        chosen = lexicons or [each for each in session.parser.lexicons if each.path in map(Path, closing)]
+        self.teach(lambda faults: _signs_of(chosen, faults), closing)
+
+    def teach(self, takes: Takes, closing: Sequence[str] = ()) -> None:
+        session, documents = self.session, self.documents
+        library, model, language = session.library, session.sentence.model, session.language or None
+        name = f"{file_name(language or 'signs')}-{secrets.token_hex(3)}.safetensors"
+        path = documents.preferences.folder / "taught" / name
+
+        def work() -> tuple[str, list[str]]:
+            from signstudio.core.training.generator.teaching import is_left_handed, teach  # brings torch
+
+            lender = language if model or language in starter_languages() else FIRST_LANGUAGE  # of its network alone
+            generator, faults = library.models.generator(model, lender), list[str]()
+            if not (clips := list(takes(faults))):
+                raise InputError("\n".join(faults[:LISTED]) or "There are no signs to teach.")
+            with suppress(OSError):  # saving will then fail, and say why
+                path.parent.mkdir(parents=True, exist_ok=True)
+            teach(generator, clips, language).save(path)
+            glosses = list(dict.fromkeys(gloss for clip in clips for gloss in clip.glosses))
+            known = generator.vocabulary if lender == language else ()
+            remarks = {
+                "Taught": glosses,
+                "Learned anew, in place of the old sign": [gloss for gloss in glosses if gloss in known],
+                "Mirrored, as the model signs right-handed": [clip.name for clip in clips if is_left_handed(clip)],
+                f"Taken as {USUAL_FPS:g} fps, as no rate is stored": [c.name for c in clips if rate_was_assumed(c)],
+            }
+            return "\n".join(f"{remark}: {_some(names)}." for remark, names in remarks.items() if names), faults
+
+        def use(outcome: tuple[str, list[str]]) -> None:
+            self.report, faults = outcome
+            if faults:
+                documents.failed.emit("\n".join([f"{len(faults)} could not be taught:", *faults[:LISTED]]))
+            documents.open([path], language=language or UNKNOWN, closing=() if faults else closing)
+            self.changed.emit()
+
+        documents.worker.submit(work, use, documents.failed.emit)
+
+
+def _takes_in(folder: Path, faults: list[str]) -> list[Clip]:
+    from signstudio.core.corpus.prepare import prepare  # brings h5py
+    from signstudio.core.corpus.store import SPLITS, Corpus
+
+    with TemporaryDirectory() as scratch:
+        _, refused = prepare([folder], path := Path(scratch) / "corpus.h5")
+        faults.extend(map(str, refused))
+        with Corpus(path) as corpus:
+            return list(corpus.clips(*SPLITS))
+
+
+def _signs_of(lexicons: Sequence[Lexicon], faults: list[str]) -> Iterator[Clip]:
+    """Where two lexicons have a gloss, the first one's is taught, as it is the one that is signed."""
+    for place, lexicon in enumerate(lexicons):
+        for done, gloss in enumerate(lexicon.glosses):
+            report("Reading the lexicon", done / len(lexicon.glosses))
+            if not any(gloss in earlier.glosses for earlier in lexicons[:place]):
+                try:
+                    clip = lexicon.clip(gloss)
+                except InputError as error:
+                    faults.append(str(error))
+                else:
+                    yield replace(clip, spans=(Span(gloss, *sign_frames(clip)),), glosses=())
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
+    return ", ".join(names[:LISTED]) + more

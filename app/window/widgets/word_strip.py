@@ -1,0 +1,120 @@
+"""Under the text: what each word became. A click offers its other signs."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu
+
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.widgets.controls import explained, tip
+from signstudio.app.window.widgets.theme import theme
+from signstudio.core.clip.glosses import gloss_key
+from signstudio.core.sentences.words import Word
+
+MOST_WORDS = 120  # around the one in hand, so that a long passage is typed as quickly as a short one
+MOST_ROWS = 2
+LONGEST = 40  # characters of a word
+ABOUT = "What each word became. Click one, or press Enter on it, to choose another sign for it."
+
+
+class WordStrip(QListWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.session, self.editor = studio.session, studio.editor
+        self.words = list[Word]()  # those listed
+        self._all: list[Word] | None = None
+        self._in_hand, self._selected = 0, 0  # a character of the text, and a sign's place
+        explained(self, "Words", ABOUT)
+        self.setObjectName("words")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSpacing(2)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._offer)
+        self.itemActivated.connect(self._offer)
+        self.session.changed.connect(self._follow)
+
+    def show_word_at(self, character: int) -> None:
+        self._in_hand, words = character, self.words
+        if words and not words[0].start <= character <= words[-1].end:
+            self._list()
+        self._scroll()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _follow(self) -> None:
+        session = self.session
+        if self._all is not session.words:
+            self._all = session.words
+            self._list()
+            self._scroll()
+        if self._selected != session.selected and session.selected < len(signed := session.item_words):
+            self._selected = session.selected
+            self.show_word_at(signed[session.selected].start)
+
+    def _list(self) -> None:
+        words = [word for word in self.session.words if word.outcome != "pause"]
+        first = max(min(_nearest(words, self._in_hand) - MOST_WORDS // 2, len(words) - MOST_WORDS), 0)
+        self.words = words[first : first + MOST_WORDS]
+        with QSignalBlocker(self):
+            self.clear()
+            for word in self.words:
+                self.addItem(self._entry(word))
+        self._fit()
+
+    def _entry(self, word: Word) -> QListWidgetItem:
+        typed = " ".join(word.typed.split())[:LONGEST]
+        entry, font = QListWidgetItem(_outcome(typed, word)), self.font()
+        entry.setToolTip(tip(word.note or ABOUT))
+        entry.setData(Qt.ItemDataRole.AccessibleDescriptionRole, word.outcome)
+        font.setStrikeOut(word.outcome == "left out")
+        entry.setFont(font)
+        if word.item is None:
+            entry.setForeground(QColor(theme().bad if word.unknown else theme().faint))
+        return entry
+
+    def _scroll(self) -> None:
+        if self.words:
+            self.scrollToItem(self.item(_nearest(self.words, self._in_hand)))
+
+    def _fit(self) -> None:
+        self.executeDelayedItemsLayout()
+        rows = len({self.visualItemRect(self.item(place)).top() for place in range(self.count())})
+        row = (self.sizeHintForRow(0) if self.count() else self.fontMetrics().height() + 4) + self.spacing()
+        self.setFixedHeight(min(max(rows, 1), MOST_ROWS) * row + 2 * self.spacing())
+
+    def _offer(self, entry: QListWidgetItem) -> None:
+        if self.findChild(QMenu):  # on some desktops a click also activates
+            return
+        word, menu, session = self.words[self.row(entry)], QMenu(self), self.session
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if word.note:
+            menu.addAction(word.note[:120].replace("&", "&&")).setEnabled(False)
+        for choice in (choices := session.parser.choices(word)):
+            menu.addAction(choice.label.replace("&", "&&"), partial(self.editor.replace_word, word, choice.text))
+        if not choices:
+            menu.addAction("There is no other sign for it").setEnabled(False)
+        menu.popup(self.viewport().mapToGlobal(self.visualItemRect(entry).bottomLeft()))
+        if word.item and not session.unsettled:
+            session.select(session.item_words.index(word))
+
+
+def _nearest(words: list[Word], character: int) -> int:
+    return next((place for place, word in enumerate(words) if word.end >= character), len(words) - 1)
+
+
+def _outcome(typed: str, word: Word) -> str:
+    if word.item is None:
+        return f"{typed}: no sign" if word.unknown else typed
+    label = word.item.label[:LONGEST]
+    if word.outcome == "spelled":
+        return f"{label}: spelled"
+    same = not typed or gloss_key("-".join(typed.split())) == gloss_key(label)
+    return label if same else f"{typed} → {label}"
