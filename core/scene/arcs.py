@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.body.angles import limbs
-from signstudio.core.body.skeleton import JOINT_NAMES, Side
-from signstudio.core.body.triplets import TRIPLETS, VERTICES, Triplet
+from signstudio.core.body.skeleton import Side
+from signstudio.core.body.triplets import TRIPLETS, VERTICES
 from signstudio.core.body.vectors import angle_between, cross, to_columns, turning_axis
 from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.camera import Camera
@@ -20,8 +20,6 @@ REACH = 14  # pixels
 _RADII = np.array(
     [0.036 if t.kind.startswith(("finger", "thumb_")) else 0.06 if "spread" in t.kind else 0.085 for t in TRIPLETS]
 )
-_PLAIN_WORDS = {"hand": "hand's base", "cmc": "base", "mcp": "knuckle", "pip": "middle joint"}
-_PLAIN_WORDS |= dict.fromkeys(("dip", "ip"), "last joint")
 _RING = 0.3  # of the arc's radius
 
 
@@ -43,12 +41,6 @@ class Arcs(NamedTuple):
 def violation_arcs(report: Audit, frame: int, pose: np.ndarray, hand: Side | None = None) -> Arcs:
     """`pose` is that of the avatar on which they are drawn."""
     return arcs_at(pose, np.flatnonzero(report.violations[frame]), hand)
-
-
-def explain(triplet: Triplet) -> str:
-    """Which angle an arc spans, in plain words."""
-    vertex, base, end = (_plain_name(joint) for joint in (triplet.vertex, triplet.base, triplet.end))
-    return f"The angle at the {vertex}, between the {base} and the {end}. 180° is straight."
 
 
 def triplets_near(
@@ -81,10 +73,6 @@ def arcs_at(pose: np.ndarray, triplets: np.ndarray, hand: Side | None = None) ->
     curves = base * np.cos(swept) + cross(turning_axis(base, end), base) * np.sin(swept)
     joints = pose[VERTICES][triplets]
     return Arcs(triplets, joints, joints[:, None] + _RADII[triplets, None, None] * curves.transpose(1, 2, 0))
-
-
-def _plain_name(joint: int) -> str:
-    return " ".join(_PLAIN_WORDS.get(word, word) for word in JOINT_NAMES[joint].split("_"))
 
 
 def _of_hand(triplets: np.ndarray, hand: Side | None) -> np.ndarray:

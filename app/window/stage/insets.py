@@ -51,7 +51,7 @@ def hand_insets(view: QRect, camera: Camera, pose: np.ndarray) -> list[Inset]:
 
 def face_inset(view: QRect, camera: Camera, pose: np.ndarray) -> Inset:
     """Always from the front, and with no hand in the way."""
-    size, near = _size(view), Camera(mirrored=camera.mirrored).on_face().following(pose)
+    size, near = _size(view), Camera(mirrored=camera.mirrored).on_face().zoomed(1.22).following(pose)
     return Inset(QRect(view.width() - size, HEADLINE, size, size), near, "face", theme().text, regions=FACE_ONLY)
 
 

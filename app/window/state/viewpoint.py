@@ -13,8 +13,6 @@ OPTIONS = {"close_ups": True, "trails": False, "ghost": False, "follow": False, 
 class Viewpoint(QObject):
     changed = Signal()
     check_chosen = Signal()
-    triplet_chosen = Signal()
-    triplet = property(lambda self: self.check)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,5 +41,4 @@ class Viewpoint(QObject):
         if check != self.check:
             self.check = check
             self.check_chosen.emit()
-            self.triplet_chosen.emit()
             self.changed.emit()

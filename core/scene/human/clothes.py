@@ -11,7 +11,7 @@ from signstudio.core.scene.human.surfaces import compact, cut, neighbour_means, 
 from signstudio.core.scene.mesh import triangles, vertex_normals
 
 SLEEVE = 0.55  # of the forearm. A bare wrist shows how the hand is turned.
-STANCE = 0.14  # by which the legs are drawn together, for each metre down them
+STANCE = 0.12  # by which the legs are drawn together, for each metre down them
 HEM = 0.035
 TROUSERS, SHOES = (0.2, 0.21, 0.24), (0.09, 0.09, 0.1)
 CLOTH = Material(roughness=0.85, two_sided=True)
@@ -43,6 +43,8 @@ def clothes(base: BaseMesh, skeleton: Skeleton, colour: Colour) -> list[Part]:
 
     legs, leg_faces = cut(values, faces, HEM + 0.05 - template[:, 1])
     x, y, _ = legs[:, _TEMPLATE].T
+    ease = np.interp(y, [-0.76, -0.7, -0.35, -0.1, 0.02], [0, 0.025, 0.02, 0.006, 0])
+    legs[:, _PLACE] += ease[:, None] * vertex_normals(legs[:, _PLACE], leg_faces) * (1, 0, 1)
     legs[:, 0] -= np.sign(x) * STANCE * np.maximum(-0.02 - y, 0) * smoothstep(0, 0.04, abs(x))
     shod = smoothstep(-0.73, -0.76, legs[:, _TEMPLATE][:, 1:2])
     leg_colours = (1 - shod) * TROUSERS + shod * SHOES
