@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.scene.avatar import Material, Part
+from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.mesh import vertex_normals
 
@@ -12,6 +13,8 @@ _FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
 _CHEST = {"spine01": 1, "spine02": 0.9, "spine03": 0.6, "spine04": 0.3, "breast.L": 1, "breast.R": 1}
 _NECK = {"neck01": 1, "neck02": 0.9, "neck03": 0.55}
 _FOREARM_BONES = (0.1, 0.5, 0.9)  # how far along it each has most of its skin
+# MakeHuman's fingers turn about points farther out than a real hand's, and its thumb about one too near the back.
+KNUCKLE_SHIFT, THUMB_SHIFT = 0.008, 0.011
 ABOVE_SHOULDERS = 0.56  # in the template
 
 
@@ -41,6 +44,8 @@ class Skeleton:
         self.parents = [self.names.index(bone.parent) if bone.parent else -1 for bone in bones]
         self.places = np.array([bone.place for bone in bones])
         weights = np.column_stack([bone.weights for bone in bones])
+        in_thumb = weights[:, ["Thumb2" in name or "Thumb3" in name for name in self.names]].sum(axis=1, keepdims=True)
+        weights **= 1 + 1.5 * in_thumb.clip(0, 0.5)  # or a bent thumb goes thin
         self.weights = weights / weights.sum(axis=1, keepdims=True)
 
     def on_head(self, count: int) -> np.ndarray:
@@ -69,11 +74,17 @@ class Skeleton:
             Bone(f"{side}ForeArmTwist2", f"{side}ForeArm", (elbow + 2 * wrist) / 3, thirds[2]),
             Bone(f"{side}Hand", f"{side}ForeArm", wrist, skin("wrist", *(f"metacarpal{n}" for n in (1, 2, 3, 4)))),
         ]
+        places = np.array([[joint(f"finger-{number}-{level}") for level in (1, 2, 3, 4)] for number in range(1, 6)])
+        along_hand = normalised(places[2, 0] - wrist)
+        out_of_palm = normalised(np.cross(along_hand, places[1, 0] - places[4, 0])) * (1 if side == "Left" else -1)
+        places[:, 0] -= KNUCKLE_SHIFT * along_hand
+        places[0, 0] += THUMB_SHIFT * out_of_palm
+        places[0, 1] += KNUCKLE_SHIFT * normalised(places[0, 2] - places[0, 1])
         for number, finger in enumerate(_FINGERS, start=1):
             for level in (1, 2, 3, 4):
                 parent = f"{side}Hand{finger}{level - 1}" if level > 1 else f"{side}Hand"
                 weights = skin(f"finger{number}-{level}") if level < 4 else np.zeros(len(along))
-                bones.append(Bone(f"{side}Hand{finger}{level}", parent, joint(f"finger-{number}-{level}"), weights))
+                bones.append(Bone(f"{side}Hand{finger}{level}", parent, places[number - 1, level - 1], weights))
         return bones
 
 

@@ -26,7 +26,13 @@ _FEATURES = {
     "arms/measure-lowerarm-length-incr": 0.5,
     "arms/measure-upperarm-length-incr": 0.35,
 }
-_PAIRED_FEATURES = {"eyes/{}-eye-scale-incr": 0.45, "ears/{}-ear-flap-decr": 0.5, "hands/{}-hand-scale-incr": 0.3}
+_PAIRED_FEATURES = {
+    "eyes/{}-eye-scale-incr": 0.45,
+    "ears/{}-ear-flap-decr": 0.5,
+    "hands/{}-hand-scale-incr": 0.2,
+    "hands/{}-hand-fingers-diameter-incr": 0.55,
+    "hands/{}-hand-fingers-distance-decr": 0.3,
+}
 
 
 def data_folder() -> Path | None:

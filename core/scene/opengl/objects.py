@@ -11,6 +11,7 @@ from OpenGL.GL.shaders import compileProgram, compileShader
 
 from signstudio.core.body.face import FACE_NAMES
 from signstudio.core.scene.avatar import Part, Region
+from signstudio.core.support.errors import InputError
 
 UNITS = {"picture": 0, "shadow_map": 1, "skeleton": 2, "morphs": 3, "face": 4}  # of the shaders' samplers
 SLIGHTEST_MORPH = 2e-4  # metres
@@ -54,6 +55,9 @@ class Target:
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, kind, width, height)
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
+        if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            self.delete()
+            raise InputError(f"the graphics driver cannot draw a picture of {width} by {height} pixels")
 
     def delete(self) -> None:
         GL.glDeleteFramebuffers(1, [self.id])

@@ -22,7 +22,8 @@ KEY_LIGHT = normalised(np.array([-0.3, 0.4, 0.87]))  # in the camera's axes
 CONTOUR = 0.8  # pixels
 SHADOW_PIXELS = 768
 SHADOW_CASTERS = {Region.HEAD, Region.RIGHT_HAND, Region.LEFT_HAND}
-MARGIN_STEP = 32  # pixels; coarse, so that a few sizes of target serve every frame
+MARGIN_STEPS = 16  # across a picture; few, so that a few sizes of target serve every frame
+NARROW = 256  # pixels, below which a margin saves nothing
 GHOST_OPACITY = {Region.HEAD: 0.1, Region.UPPER_ARMS: 0.2, Region.RIGHT_HAND: 0.45, Region.LEFT_HAND: 0.45}
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software")
 
@@ -69,7 +70,7 @@ class Renderer:
         if fine:
             uniforms["to_light"] = self._cast_shadows(figure, camera, SHADOW_CASTERS & set(regions))
 
-        bounds = _bounds(figure, ghost, marks) if width > 8 * MARGIN_STEP else []
+        bounds = _bounds(figure, ghost, marks) if width > NARROW else []
         margin = min((_margin(*bound, camera, size) for bound in bounds), default=0)
         drawn = width - 2 * margin, height
         target = self._target(*drawn, SAMPLES if fine else 0)
@@ -199,7 +200,8 @@ def _margin(points: np.ndarray, reach: np.ndarray | float, camera: Camera, size:
     x, _, distance = camera.project(points, *size).T
     flesh = reach * camera.pixels_per_metre(*size) * camera.distance / distance
     empty = size[0] / 2 - (np.abs(x - size[0] / 2) + flesh).max()
-    return max(min(int(empty), size[0] // 2 - 1) // MARGIN_STEP * MARGIN_STEP, 0)
+    step = size[0] // MARGIN_STEPS
+    return int(np.clip(empty // step, 0, MARGIN_STEPS // 2 - 1)) * step
 
 
 def _padded(pixels: np.ndarray, margin: int, colour: Sequence[float]) -> np.ndarray:
