@@ -41,7 +41,7 @@ def axes_along(along: np.ndarray, across: np.ndarray) -> np.ndarray:
     return np.stack([x, np.cross(z, x), z], axis=-1)
 
 
-def about(axis: np.ndarray, angle: np.ndarray) -> np.ndarray:
+def about(axis: np.ndarray, angle: np.ndarray | float) -> np.ndarray:
     """Rotations about unit axes by (...,) radians."""
     crossing = np.cross(np.eye(3), axis[..., None, :])
     angle = np.asarray(angle)[..., None, None]

@@ -60,7 +60,8 @@ class ExportDialog(QDialog):
         self._set = dict[str, Any]()
         self.preview, self.facts, self.fault = Preview(), plain_label(colour=FAINT), plain_label(colour=BAD, wrap=True)
         why = "The frame that is saved." if self._suffix == ".png" else "The frame that is previewed."
-        self.moment = explained(QSlider(Qt.Orientation.Horizontal, maximum=len(clip) - 1), "Frame", why)
+        self.moment = explained(QSlider(Qt.Orientation.Horizontal), "Frame", why)
+        self.moment.setMaximum(len(clip) - 1)
         self.moment.setValue(shot.frame or 0)
         self.moment.valueChanged.connect(self.preview.show_frame)
         self.form = self._make_form()

@@ -12,7 +12,7 @@ from signstudio.core.body.face import FACE_NAMES
 from signstudio.core.body.skeleton import SIDES
 from signstudio.core.formats.avatars.expressions import mixes
 from signstudio.core.formats.avatars.materials import GAMMA, Materials, Surface
-from signstudio.core.formats.rigs.names import find, find_arm, words
+from signstudio.core.formats.rigs.names import find_arm, find_head, words
 from signstudio.core.formats.rigs.rig import Rig, compose
 from signstudio.core.scene.avatar import Part
 from signstudio.core.scene.geometry import moved, normalised, turned
@@ -63,7 +63,8 @@ def rest_pose(gltf: Gltf) -> tuple[Rig, np.ndarray]:
 def _rigging(gltf: Gltf, rig: Rig, world: np.ndarray) -> Rigging:
     is_mesh = ["mesh" in node and not node.get("children") for node in gltf.content["nodes"]]
     bones = replace(rig, names=["" if mesh else name for mesh, name in zip(is_mesh, rig.names, strict=True)])
-    arms, head = {side: find_arm(bones, side) for side in SIDES}, find(bones, "head")
+    arms = {side: find_arm(bones, side) for side in SIDES}
+    head = find_head(bones, arms[SIDES[0]])
     if head is None:
         raise InputError("no bone is called Head")
     eyes = [bone for bone in bones.children(head) if "eye" in words(bones.names[bone])[-2:]]

@@ -49,7 +49,7 @@ class Blend:
         """The surface in (rings, around, 3) directions, from the bottom up, each ring seen from its own centre."""
         starts = np.reshape(centres, (-1, 1, 3)) + 0.3 * outwards
         vertices, normals = self.meet(starts.reshape(-1, 3), -outwards.reshape(-1, 3))
-        faces = grid_faces(1, *outwards.shape[:2], closed=True)
+        faces = grid_faces(1, outwards.shape[0], outwards.shape[1], closed=True)
         return Solid(vertices, normals, faces, np.full(len(vertices), bone), np.tile(colour, (len(vertices), 1)))
 
 
