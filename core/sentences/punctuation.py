@@ -75,12 +75,13 @@ def _is_bare(word: Word) -> bool:
 
 def _start_of_question(sentence: list[Word]) -> int:
     """The last clause asks, as in "Hello, are you busy?", unless it is one word, as in "Are you busy, Anna?"."""
-    starts = [0] + [place + 1 for place, word in enumerate(sentence) if word.outcome == "pause"]
-    for start in reversed(starts):
-        rest = sentence[start:]
-        typed = " ".join(word.typed for word in rest if word.outcome != "pause")
-        if len(typed.replace("-", " ").split()) > 1 and any(map(_is_sign, rest)):
-            return start
+    typed, signs = 0, 0
+    for place, word in reversed(list(enumerate(sentence))):
+        if word.outcome != "pause":
+            typed += len(word.typed.replace("-", " ").split())
+            signs += _is_sign(word)
+        elif typed > 1 and signs:
+            return place + 1
     return 0
 
 

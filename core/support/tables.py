@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from statistics import median_high
@@ -14,6 +15,7 @@ MOST_TITLE_LINES = 50
 MOST_LINES_IN_A_ROW = 50
 SHORTEST_IN_MILLISECONDS = 100  # less would be under three frames, so it is seconds
 LONGEST_IN_SECONDS = 600
+SHORTEST_SIGN = 0.02  # seconds
 Row = tuple[int, dict[str, str]]  # the line's number, and its cells by column
 
 _TIME_COLUMN = re.compile(r"(start|end)(?:_?time)?(?:_?[(\[]?(ms|msec|milliseconds|s|sec|secs|seconds)[)\]]?)?")
@@ -72,7 +74,7 @@ def seconds(row: dict[str, str]) -> list[float]:
 
 
 def number(row: dict[str, str], column: str) -> float:
-    text = re.sub(r"[\s']|^(na|nan|n/a|null|none|-)$", "", row.get(column, "").lower()).replace("\u2212", "-")
+    text = re.sub(r"[\s']|^(na|nan|n/a|null|none|-)$", "", unicodedata.normalize("NFKC", row.get(column, "")).lower()).replace("\u2212", "-")
     text = re.sub(r"[.,](?=\d{3}[.,])", "", text).replace(",", ".")  # 1,234.5 and 1.234,5
     if not re.fullmatch(r"([-+]?\d{0,15}\.?\d{1,20}(e[-+]?\d\d?)?)?", text):
         raise InputError(f"{column} should be a number, not {row[column]!r}")
@@ -144,6 +146,8 @@ def _in_seconds(
     if stated:
         is_seconds = stated.startswith("s")
     elif start[1] or end[1]:
+        if 0 < as_milliseconds[1] - as_milliseconds[0] < SHORTEST_SIGN:  # so 1,200 to 1,203 are whole seconds
+            return as_milliseconds[0] * 1000, as_milliseconds[1] * 1000
         is_seconds = 0 < length < SHORTEST_IN_MILLISECONDS
     elif mostly_seconds:
         is_seconds = length < LONGEST_IN_SECONDS

@@ -1,7 +1,7 @@
 """Says why a word has no sign, and which other language has one."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from threading import Event
 
 from signstudio.core.clip.glosses import Vocabulary, gloss_key
@@ -49,6 +49,7 @@ def on_left_out(language: Language) -> str:
     return f"It is on the short list of words that are not signed in {language.name}."
 
 
+@lru_cache(4096)
 def on_word(word: str, language: Language, is_spelled: bool, look_elsewhere: bool) -> str:
     """For a word that has no sign in this language."""
     if is_spelled and word[0].isdigit():

@@ -86,6 +86,7 @@ def word_table(language: Language, spoken: str) -> dict[str, list[str]]:
     return {row["gloss"]: re.split(r", *(?![^(]*\))", row[spoken]) for _, row in rows if row.get(spoken)}
 
 
+@lru_cache(1 << 14)
 def phrase_key(text: str) -> str:
     """Lower case, with single spaces for hyphens and underscores."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().translate(_PLAIN).split())
@@ -97,6 +98,7 @@ def unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
 
 
+@lru_cache(1 << 14)
 def letters_of(phrase: str) -> str:
     return _joined(unaccented(phrase))
 

@@ -1,10 +1,10 @@
 """Goes through a text's words in one spoken language, and finds the glosses for each, the longest phrase first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from signstudio.core.clip.glosses import Vocabulary
@@ -58,6 +58,7 @@ class Lookup:
 
     def _clause(self, words: list[Token]) -> list[Found]:
         found: list[Found] = []
+        lemmas = [self._uninflected(word.text) for word in words]
         place, introduced = 0, False
         while place < len(words):
             word = words[place]
@@ -65,17 +66,17 @@ class Lookup:
                 name_sign = any(word.text in each for each in self.recorded)
                 count, latest = 1, [Found(word, (word.text,) * name_sign, is_name=True)]
             else:
-                count, latest = self._longest(words, place)
+                count, latest = self._longest(words, lemmas, place)
             if latest[-1].glosses[:1] != (LEFT_OUT,) and not latest[-1].is_name:
                 introduced = any(gloss in self.language.before_names for gloss in latest[-1].glosses[:1])
             found += latest
             place += count
         return found
 
-    def _longest(self, words: list[Token], place: int) -> tuple[int, list[Found]]:
+    def _longest(self, words: list[Token], lemmas: list[str], place: int) -> tuple[int, list[Found]]:
         """How many words were used, from `place` on, and what they were found to be."""
         for count in range(min(LONGEST_PHRASE, len(words) - place), 1, -1):
-            if phrase := self._phrase(words[place : place + count]):
+            if phrase := self._phrase(words[place : place + count], lemmas[place : place + count]):
                 return count, [phrase]
         word = words[place]
         if _is_letter(words, place):
@@ -85,14 +86,14 @@ class Lookup:
         found = self._word(word, is_name=place > 0 and _is_capitalised(word))
         return 1, [found] if found.glosses else self._parts(word) or [found]
 
-    def _phrase(self, words: list[Token]) -> Found | None:
+    def _phrase(self, words: list[Token], lemmas: list[str]) -> Found | None:
         if all(map(self._is_gloss, words)):
             return None
-        matches = self._matches(_key(words, [word.text for word in words]))
-        if not matches and (lemmas := [self._uninflected(word.text) for word in words]) != [w.text for w in words]:
-            matches = [match for match in self._matches(_key(words, lemmas)) if not match.respaced]
-        whole = Token(words[0].start, "".join(_spaced(words, [word.text for word in words])))
-        return _found(whole, matches) if matches else None
+        typed = _spaced(words, [word.text for word in words])
+        matches = self._matches(phrase_key(typed))
+        if not matches and (uninflected := _spaced(words, lemmas)) != typed:
+            matches = [match for match in self._matches(phrase_key(uninflected)) if not match.respaced]
+        return _found(Token(words[0].start, typed), matches) if matches else None
 
     def _word(self, word: Token, is_name: bool = False) -> Found:
         key = phrase_key(word.text)
@@ -163,13 +164,10 @@ def _glosses(matches: list[Match]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(match.gloss for match in matches))
 
 
-def _spaced(words: list[Token], texts: list[str]) -> Iterator[str]:
-    for before, word, text in zip([words[0], *words], words, texts, strict=False):
-        yield " " * max(word.start - before.end, 0) + text
-
-
-def _key(words: list[Token], texts: list[str]) -> str:
-    return phrase_key("".join(_spaced(words, texts)))
+def _spaced(words: list[Token], texts: list[str]) -> str:
+    """The texts, as far apart as the words are."""
+    gaps = [0, *(word.start - before.end for before, word in pairwise(words))]
+    return "".join(" " * gap + text for gap, text in zip(gaps, texts, strict=True))
 
 
 def _is_capitalised(word: Token) -> bool:
