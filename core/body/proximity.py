@@ -48,10 +48,10 @@ class Contacts(NamedTuple):
 
 def _can_meet(first: Part, second: Part) -> bool:
     """Of two parts of one hand, the first a digit's. Those that flesh joins always overlap, and are left out."""
-    at_base = [part.name.endswith("_1") for part in (first, second)]
     if second.region == "palm":
-        return not at_base[0] and first.name.removeprefix(f"{first.side.name}_" if first.side else "") != "thumb_2"
-    return FINGERS.index(first.region) < FINGERS.index(second.region) and not all(at_base)
+        return not first.name.endswith(("_1", "thumb_2"))
+    joined = first.name.endswith("thumb_1") and second.name.endswith("_1")
+    return FINGERS.index(first.region) < FINGERS.index(second.region) and not joined
 
 
 def _pairs(first: Sequence[int], second: Sequence[int]) -> Pairs:

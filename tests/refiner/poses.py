@@ -5,11 +5,11 @@ from scipy.spatial.transform import Rotation
 
 from signstudio.core import Clip
 from signstudio.core.body.exact import refine_exact
-from signstudio.core.body.hand import RELAXED, hand_joints, handshape
+from signstudio.core.body.hand import ANGLE_NAMES, RELAXED, hand_joints, handshape
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.proximity import ARM_PAIRS, find_contacts
 from signstudio.core.body.shape import body_shape
-from signstudio.core.body.skeleton import FINGERS, REST_POSE, RIGHT, bone_lengths
+from signstudio.core.body.skeleton import FINGERS, LEFT, REST_POSE, RIGHT, bone_lengths
 
 FLAT = handshape(thumb_spread=35)
 
@@ -17,6 +17,24 @@ FLAT = handshape(thumb_spread=35)
 def curled(*fingers, mcp=80, pip=100, dip=60):
     bends = {"mcp": mcp, "pip": pip, "dip": dip}
     return {f"{finger}_{joint}": bend for finger in fingers or FINGERS[1:] for joint, bend in bends.items()}
+
+
+def thumb(*degrees):
+    return dict(zip(ANGLE_NAMES[:5], degrees, strict=True))
+
+
+OUTER = "middle", "ring", "little"
+HANDSHAPES = {
+    "flat": FLAT,
+    "fist": handshape(**curled(), **thumb(50, 15, 30, 15, 60)),
+    "tight fist": handshape(**curled(mcp=90, pip=110, dip=80), thumb_spread=40),
+    "one": handshape(**curled(*OUTER), **thumb(50, 15, 30, 15, 60)),
+    "r": handshape(**curled("ring", "little"), index_mcp=20, index_spread=-15, middle_spread=15, thumb_spread=35),
+    "t": handshape(
+        **curled(*OUTER), **curled("index", mcp=45, pip=80, dip=30), index_spread=15, **thumb(0, 15, 40, 15, 15)
+    ),
+    "o": handshape(**curled(mcp=50, pip=50, dip=30), **thumb(50, -5, 0, -15, 0)),
+}
 
 
 def posed(pose=REST_POSE, side=RIGHT, wrist=(-0.15, -0.1, 0.35), shape=RELAXED, **turns):
@@ -45,3 +63,17 @@ def gaps(clip):
 def hand_on_chest(depth):
     """A flat right hand lies across the chest, this many metres inside it."""
     return posed(wrist=(-0.13, -0.2, 0.134 - depth), shape=FLAT, y=90)
+
+
+def stacked(depth):
+    """One flat hand lies on the back of the other, pressed in by this many metres."""
+    left = posed(side=LEFT, wrist=(0.07, -0.2, 0.28), shape=FLAT, z=-90, y=-45)
+    return posed(left, wrist=(-0.07, -0.172 - depth, 0.28), shape=FLAT, z=90, y=45)
+
+
+def clasped(depth):
+    """The fingers of each hand lie between those of the other, and one hand is pushed up by this many metres."""
+    spread = {"index_spread": 12, "middle_spread": 2, "ring_spread": -8, "little_spread": -20}
+    shape = handshape(**curled(mcp=10, pip=20, dip=10), **spread, thumb_spread=50)
+    left = posed(side=LEFT, wrist=(0.075, -0.2, 0.28), shape=shape, y=-35)
+    return posed(left, wrist=(-0.075, -0.186 + depth, 0.28), shape=shape, y=35)

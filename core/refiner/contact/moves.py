@@ -19,6 +19,7 @@ WRIST_MOVERS, ELBOW_MOVERS, DIGIT_MOVERS, FIXED = slice(0, 2), slice(2, 4), slic
 MOVERS = FIXED + 1
 RADIANS_PER_METRE = 4.0  # a turn of a digit that costs as much as a shift of the hand, so handshapes change last
 ELBOW_EASE = 3.0  # likewise an elbow swings this many times as far, since the hand's place carries the meaning
+LEAST_RADIUS = 0.1  # metres; an elbow on a smaller circle swings by the angle that it would on this one
 STRAIGHT_ARM = 0.05  # damps an elbow's following of its wrist, which a straight arm would magnify without bound
 
 
@@ -87,9 +88,10 @@ class Arms:
     def moved(self, move: np.ndarray) -> np.ndarray:
         """The (3, 50, frames) joints after a move."""
         columns, shift = self.columns.copy(), move[:, WRIST_MOVERS]
-        swung = ELBOW_EASE * dot(move[:, ELBOW_MOVERS], self.swing)
-        elbow_shift = self.swing * swung + self.giving * dot(shift, self.pointing)
-        upper = unit(self.upper + elbow_shift) * norm(self.upper)
+        axis = unit(self.upper + self.fore)
+        radius = np.maximum(norm(cross(axis, self.upper)), LEAST_RADIUS)
+        swung = rotate(self.upper, axis, -ELBOW_EASE * dot(move[:, ELBOW_MOVERS], self.swing) / radius)
+        upper = unit(swung + self.giving * dot(shift, self.pointing)) * norm(self.upper)
         fore = unit(self.upper + self.fore + shift - upper) * norm(self.fore)
         reached = upper + fore - self.upper - self.fore
         columns[:, ELBOWS] += upper - self.upper

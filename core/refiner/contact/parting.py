@@ -15,6 +15,7 @@ from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import JOINTS, PARENTS
 from signstudio.core.body.vectors import to_columns
 from signstudio.core.refiner.contact.moves import TOO_DEEP, Arms
+from signstudio.core.refiner.contact.palms import crushed_palms, restore_palms
 from signstudio.core.refiner.contact.push import pushing_move
 from signstudio.core.refiner.contact.retreat import blend_bones, retreat
 from signstudio.core.refiner.contact.solver import time_kernel
@@ -39,6 +40,7 @@ def part_overlaps(
     Bones keep their lengths, and angles keep to any `limits`.
     """
     parting = _Parting(joints, head, fps, limits)
+    parting.restore_palms()
     parting.run()
     if gate < 1:
         parting.joints = blend_bones(joints, parting.joints - parting.joints[:, PARENTS], gate)
@@ -49,8 +51,14 @@ def part_overlaps(
 
 class _Parting:
     def __init__(self, joints: np.ndarray, head: np.ndarray | None, fps: float, limits: Limits | None) -> None:
-        self.joints, self.head, self.fps, self.limits = joints.copy(), head, fps, limits
+        self.joints, self.head, self.limits, self.reach = joints.copy(), head, limits, REACH * fps
         self.unchecked = np.zeros(len(joints), bool)  # the frames that moved since their angles were last in range
+
+    def restore_palms(self) -> None:
+        if (crushed := crushed_palms(self.joints)).any():
+            frames = np.flatnonzero(self.around(np.nonzero(crushed)[1], self.reach))
+            self.joints[frames] = restore_palms(self.joints[frames], crushed[:, frames], time_kernel(frames, self.reach))
+            self.unchecked[frames] = True
 
     def run(self) -> None:
         frames = np.arange(len(self.joints))  # those that may overlap
@@ -64,13 +72,17 @@ class _Parting:
             if not len(overlapping) or number > max(RETREATING):
                 return
 
-            reach = REACH * self.fps * (1 if number in UNTANGLING | RETREATING else NARROWING**number)
-            within = np.abs(np.arange(len(self.joints))[:, None] - np.unique(overlapping)).min(axis=1) < reach
+            reach = self.reach * (1 if number in UNTANGLING | RETREATING else NARROWING**number)
+            within = self.around(overlapping, reach)
             found = found.select(np.flatnonzero(within[frames[found.frames]]))
             found = found._replace(frames=(within.cumsum() - 1)[frames[found.frames]])
             frames = np.flatnonzero(within)
             self.joints[frames] = self.moved(frames, found, time_kernel(frames, reach), number)
             self.unchecked[frames] = True
+
+    def around(self, frames: np.ndarray, reach: float) -> np.ndarray:
+        """For every frame, whether it is within reach of one of these."""
+        return np.abs(np.arange(len(self.joints))[:, None] - np.unique(frames)).min(axis=1) < reach
 
     def contacts(self, frames: np.ndarray) -> Contacts:
         return find_contacts(body_shape(self.joints[frames], self.head_at(frames)), NEAR)

@@ -1,0 +1,129 @@
+"""The contact stage parts what overlaps, and leaves alone what a real body can do."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from signstudio.core import Clip, audit, refine
+from signstudio.core.body.hand import HIGHEST, LOWEST, handshape
+from signstudio.core.body.head import head_from_angles
+from signstudio.core.body.skeleton import FINGERTIPS, LEFT, RIGHT, WRISTS
+from signstudio.core.clip.editing import retimed
+from signstudio.core.evaluation.metrics.motion import change
+from signstudio.core.support.timing import smooth
+from tests.bodies import sign
+from tests.refiner.poses import FLAT, HANDSHAPES, clasped, gaps, hand_on_chest, moving, posed, stacked
+
+
+def parted(clip):
+    """The refined clip, which must be possible, and stay as it is when refined again."""
+    refined = refine(clip)
+    report = audit(refined)
+    assert report.findings == ()
+    assert report.overlaps.max() <= 0.005
+    assert report.bone_error.max() < 0.001
+    assert np.abs(refine(refined).joints - refined.joints).max() < 1e-4
+    return refined
+
+
+def moves(before, after, joints):
+    return np.linalg.norm((after.joints - before.joints)[:, joints], axis=-1)
+
+
+def test_a_hand_in_the_chest_comes_out_by_its_depth_and_rests_there():
+    clip = moving(lambda share: hand_on_chest(0.08 * share - 0.04))
+    refined, depth = parted(clip), audit(clip).overlaps
+    assert depth.max() == pytest.approx(0.04, abs=0.008)
+    assert moves(clip, refined, RIGHT.wrist).max() == pytest.approx(depth.max(), abs=0.006)
+    assert gaps(refined)[depth > 0.005].max() < 0.005
+    assert np.ptp((refined.joints - clip.joints)[:, RIGHT.hand], axis=1).max() < 0.003  # the same shape and direction
+    assert moves(clip, refined, LEFT.hand).max() < 1e-5
+    assert moves(clip, refined, RIGHT.wrist)[[0, -1]].max() < 1e-5
+    assert change(refined.joints[:, WRISTS], 2).max() < 3 * change(clip.joints[:, WRISTS], 2).max()
+
+
+@pytest.mark.parametrize("fps", [10, 60, 240])
+def test_the_frame_rate_does_not_change_the_move(fps):
+    clip = moving(lambda share: hand_on_chest(0.08 * share - 0.04))
+    other = retimed(clip, fps)
+    assert moves(parted(clip), retimed(parted(other), clip.fps), RIGHT.wrist).max() < 0.008
+
+
+def test_the_gate_makes_its_share_of_the_move():
+    clip = Clip(hand_on_chest(0.03)[None])
+    depths = [audit(refine(clip, gate_contact=gate)).overlaps[0] for gate in (0, 0.5, 1)]
+    assert depths[0] == pytest.approx(audit(clip).overlaps[0], abs=1e-5)
+    assert depths[1] == pytest.approx((depths[0] + depths[2]) / 2, abs=0.002)
+    assert audit(refine(clip, gate_contact=0.5)).bone_error.max() < 0.001
+    assert audit(refine(clip, "paper")).overlaps[0] == pytest.approx(depths[0], abs=1e-5)
+
+
+def test_hands_that_rest_on_each_other_leave_the_chest_together():
+    below = posed(hand_on_chest(0.03), LEFT, (0.1, -0.288, 0.17), FLAT, y=-90)
+    refined = parted(clip := Clip(below[None]))
+    shifts = (refined.joints - clip.joints)[0, WRISTS]
+    assert shifts[0, 2] > 0.02
+    assert np.linalg.norm(shifts[0] - shifts[1]) < 0.01
+
+
+def test_a_finger_meets_the_turned_head():
+    pointing = posed(wrist=(-0.1, 0.07, 0.07), shape=HANDSHAPES["one"], x=-90)
+    facing, turned = (Clip(pointing[None], head=head_from_angles(np.radians([yaw]))) for yaw in (0, 50))
+    assert audit(facing).overlaps[0] < 0.005 < 0.02 < audit(turned).overlaps[0]
+    assert abs(gaps(parted(turned))[0]) < 0.005
+
+
+@pytest.mark.parametrize("name", HANDSHAPES)
+def test_real_handshapes_survive_even_when_squeezed(name):
+    clip = Clip(posed(shape=HANDSHAPES[name])[None])
+    assert moves(clip, parted(clip), RIGHT.hand).max() < 1e-5
+
+    noise = np.radians(6) * smooth(np.random.default_rng(0).normal(size=(30, 21)), 1, 1)
+    shaken = Clip(np.array([posed(shape=(HANDSHAPES[name] + each).clip(LOWEST, HIGHEST)) for each in 2 * noise]))
+    refined = parted(shaken)
+    assert moves(shaken, refined, RIGHT.wrist).max() < 1e-4
+    assert moves(shaken, refined, FINGERTIPS).max() < 0.025
+
+
+def test_crossed_fingers_stay_crossed():
+    tight = handshape(HANDSHAPES["r"], index_mcp=12)
+    assert audit(clip := Clip(posed(shape=tight)[None])).overlaps[0] > 0.005
+    index, middle = parted(clip).joints[0, [RIGHT.finger("index", 3), RIGHT.finger("middle", 3)]]
+    assert index[1] < middle[1]
+
+
+@pytest.mark.parametrize("hands", [stacked, clasped])
+def test_hands_pressed_too_hard_together_stay_together(hands):
+    gentle, hard = Clip(hands(0)[None]), Clip(hands(0.008)[None])
+    assert moves(gentle, parted(gentle), slice(None)).max() < 1e-5
+    assert audit(hard).overlaps[0] > 0.005
+    assert moves(hard, parted(hard), WRISTS).max() < 0.008
+    assert gaps(parted(hard))[0] < 0.002
+
+
+def test_hands_that_pass_through_each_other_are_parted():
+    left = posed(side=LEFT, wrist=(0.09, -0.15, 0.3), shape=FLAT, y=-60)
+    clip = moving(lambda share: posed(left, wrist=(-0.09, -0.02 - 0.26 * share, 0.3), shape=FLAT, y=60))
+    assert audit(clip).overlaps.max() > 0.015
+    assert moves(clip, parted(clip), WRISTS).max() < 0.06
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_hands_anywhere_near_the_body_become_possible(seed):
+    rng, pose = np.random.default_rng(seed), sign().joints[0]
+    keys = []
+    for _ in range(4):
+        for side in (RIGHT, LEFT):
+            wrist, turns = rng.uniform([-0.1, -0.3, 0.05], [0.1, 0.1, 0.25]), rng.uniform(-90, 90, 3)
+            pose = posed(pose, side, wrist, rng.uniform(LOWEST, HIGHEST), **dict(zip("xyz", turns, strict=True)))
+        keys.append(pose)
+    clip = retimed(Clip(np.array(keys), 3, lengths=Clip(pose[None]).reference_lengths()), 25)
+    assert audit(clip).overlaps.max() > 0.01
+    parted(clip)
+
+
+def test_a_long_clip_is_parted_as_its_pieces_are():
+    once = moving(lambda share: hand_on_chest(0.08 * share - 0.04), 50)
+    long = replace(once, joints=np.tile(once.joints, (12, 1, 1)), observed=True)
+    assert np.abs(parted(long).joints.reshape(12, 50, 50, 3) - parted(once).joints).max() < 0.001
