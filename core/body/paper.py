@@ -4,7 +4,7 @@ import numpy as np
 
 from signstudio.core.body.angles import limbs
 from signstudio.core.body.limits import Limits
-from signstudio.core.body.skeleton import PARENTS
+from signstudio.core.body.skeleton import JOINTS, PARENTS
 from signstudio.core.body.triplets import ENDS, VERTICES
 from signstudio.core.body.vectors import (
     Array,
@@ -19,7 +19,7 @@ from signstudio.core.body.vectors import (
 )
 
 # (50, 43): adds each triplet's move to its end joint. Only the nose is the end of two.
-_SCATTER = np.eye(50)[:, ENDS]
+_SCATTER = np.eye(JOINTS)[:, ENDS]
 
 
 def refine_paper(

@@ -58,6 +58,18 @@ for _side in (LEFT, RIGHT):
 MIRRORED = [0, 1, 5, 6, 7, 2, 3, 4, *range(29, JOINTS), *range(8, 29)]
 
 
+def _ancestry() -> np.ndarray:
+    ancestry = np.zeros((JOINTS, JOINTS), np.float32)
+    for joint, parent in enumerate(PARENTS):
+        if joint != NECK:
+            ancestry[joint] = ancestry[parent] + np.eye(JOINTS)[joint]
+    return ancestry
+
+
+# 1 where the column's bone lies on the way from the neck to the row's joint, so `ANCESTRY @ bones` gives the joints.
+ANCESTRY = _ancestry()
+
+
 def _relaxed_hand() -> np.ndarray:
     """A right hand that points along +z, thumb up, with gently curled fingers."""
     hand = [np.zeros(3), *np.array([[8, 22, 25], [16, 40, 55], [22, 48, 82], [28, 50, 105]]) / 1000]

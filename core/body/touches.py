@@ -6,7 +6,7 @@ from signstudio.core.body.proximity import ARM_PAIRS, Contacts, find_contacts
 from signstudio.core.body.shape import FOREARMS, PARTS, Shape
 from signstudio.core.body.skeleton import LEFT, RIGHT
 
-TOUCHING, APART = 0.015, 0.05  # metres of gap up to which a touch is kept whole, and from which there is none
+TOUCHING, APART = 0.01, 0.08  # metres of gap up to which a touch is kept whole, and from which there is none
 CLOSEST = 0.003  # metres; a pair this much farther apart than the closest counts for about a third as much
 FIRMNESS = 100  # of a touch, against the hand's wish to stay where it is
 
@@ -27,14 +27,15 @@ def touching_shifts(source: Shape, target: Shape) -> np.ndarray:
 
     # Each touch follows its closest pairs. A blend of them does not jump when another pair becomes the closest.
     frames, cells = len(source.radii), found.frames * len(_LINKS) + np.where(on_arm, 2, _ON_LEFT[first])
-    gaps, closest = np.maximum(-found.depth, 0), np.full(frames * len(_LINKS), APART, np.float32)
+    gaps, closest = -found.depth, np.full(frames * len(_LINKS), APART, np.float32)
     np.minimum.at(closest, cells, gaps)
     weights = np.exp((closest[cells] - gaps) / CLOSEST)
     totals = np.stack([np.bincount(cells, weights * miss, len(closest)) for miss in misses.T], axis=-1)
     wanted = totals / np.maximum(np.bincount(cells, weights, len(closest)), 1)[:, None]
 
     # Least squares over the two hands, with weights at which a lone touch is made by its share.
-    share = np.interp(closest, [TOUCHING, APART], [1, 0]).reshape(frames, 1, -1)
+    nearness = np.interp(closest, [TOUCHING, APART], [1, 0]).reshape(frames, 1, -1)
+    share = np.sin(np.pi / 2 * nearness) ** 2
     pulls = _LINKS.T * share / (1 - share + 1 / FIRMNESS)
     return np.linalg.solve(np.eye(2) + pulls @ _LINKS, pulls @ wanted.reshape(frames, -1, 3))
 

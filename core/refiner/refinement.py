@@ -46,7 +46,8 @@ class Refinement(Config):
             given["limits"] = load_limits(given["limits"])
         if isinstance(refiner, Refinement):
             return refiner.changed(**given) if given else refiner
-        return cls(limits=load_limits("paper" if refiner == "paper" else DEFAULT)).changed(refiner=refiner, **given)
+        limits = given.pop("limits", None) or load_limits("paper" if refiner == "paper" else DEFAULT)
+        return cls(limits=limits).changed(refiner=refiner, **given)
 
     @classmethod
     def used_for(cls, clip: Clip) -> Self:

@@ -8,7 +8,7 @@ import pytest
 from signstudio.core import Clip, audit, refine
 from signstudio.core.body.hand import HIGHEST, LOWEST, handshape
 from signstudio.core.body.head import head_from_angles
-from signstudio.core.body.skeleton import FINGERTIPS, LEFT, RIGHT, WRISTS
+from signstudio.core.body.skeleton import FINGERTIPS, LEFT, RIGHT, WRISTS, bone_lengths
 from signstudio.core.clip.editing import retimed
 from signstudio.core.evaluation.metrics.motion import change
 from signstudio.core.support.timing import smooth
@@ -60,15 +60,15 @@ def test_the_gate_makes_its_share_of_the_move():
 
 
 def test_hands_that_rest_on_each_other_leave_the_chest_together():
-    below = posed(hand_on_chest(0.03), LEFT, (0.1, -0.288, 0.17), FLAT, y=-90)
-    refined = parted(clip := Clip(below[None]))
+    edge_to_edge = posed(hand_on_chest(0.012), LEFT, (0.1, -0.275, 0.14), handshape(thumb_lift=60), y=-90)
+    refined = parted(clip := Clip(edge_to_edge[None]))
     shifts = (refined.joints - clip.joints)[0, WRISTS]
-    assert shifts[0, 2] > 0.02
-    assert np.linalg.norm(shifts[0] - shifts[1]) < 0.01
+    assert shifts[0, 2] > 0.01
+    assert abs(shifts[0, 2] - shifts[1, 2]) < 0.004
 
 
 def test_a_finger_meets_the_turned_head():
-    pointing = posed(wrist=(-0.1, 0.07, 0.07), shape=HANDSHAPES["one"], x=-90)
+    pointing = posed(wrist=(-0.13, 0.07, 0.1), shape=HANDSHAPES["one"], x=-90)
     facing, turned = (Clip(pointing[None], head=head_from_angles(np.radians([yaw]))) for yaw in (0, 50))
     assert audit(facing).overlaps[0] < 0.005 < 0.02 < audit(turned).overlaps[0]
     assert abs(gaps(parted(turned))[0]) < 0.005
@@ -86,9 +86,18 @@ def test_real_handshapes_survive_even_when_squeezed(name):
     assert moves(shaken, refined, FINGERTIPS).max() < 0.025
 
 
+def test_a_crushed_palm_is_restored_and_its_fingers_keep_their_order():
+    pose = posed(shape=FLAT)
+    hand = pose[RIGHT.hand]
+    hand[:, 1] = hand[0, 1] + 0.2 * (hand[:, 1] - hand[0, 1])
+    tips = parted(Clip(pose[None], lengths=bone_lengths(posed(shape=FLAT)))).joints[0, FINGERTIPS[1:5]]
+    assert (np.diff(tips[:, 1]) < -0.01).all()
+
+
 def test_crossed_fingers_stay_crossed():
     tight = handshape(HANDSHAPES["r"], index_mcp=12)
-    assert audit(clip := Clip(posed(shape=tight)[None])).overlaps[0] > 0.005
+    clip = Clip(posed(shape=tight)[None])
+    assert audit(clip).overlaps[0] > 0.005
     index, middle = parted(clip).joints[0, [RIGHT.finger("index", 3), RIGHT.finger("middle", 3)]]
     assert index[1] < middle[1]
 

@@ -57,7 +57,9 @@ class _Parting:
     def restore_palms(self) -> None:
         if (crushed := crushed_palms(self.joints)).any():
             frames = np.flatnonzero(self.around(np.nonzero(crushed)[1], self.reach))
-            self.joints[frames] = restore_palms(self.joints[frames], crushed[:, frames], time_kernel(frames, self.reach))
+            self.joints[frames] = restore_palms(
+                self.joints[frames], crushed[:, frames], time_kernel(frames, self.reach)
+            )
             self.unchecked[frames] = True
 
     def run(self) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from signstudio.core.body.hand import hand_joints, hand_pose, handshape
 from signstudio.core.body.proximity import Contacts
 from signstudio.core.body.shape import torso_axes
-from signstudio.core.body.skeleton import HAND_PARENTS, JOINTS, NECK, PARENTS, SIDES
+from signstudio.core.body.skeleton import ANCESTRY, HAND_PARENTS, JOINTS, NECK, PARENTS, SIDES
 from signstudio.core.body.vectors import TINY
 from signstudio.core.refiner.contact.moves import WRIST_OF_PART
 
@@ -38,10 +38,7 @@ def blend_bones(joints: np.ndarray, others: np.ndarray, shares: np.ndarray | flo
     bones = joints - joints[:, PARENTS]
     lengths = np.linalg.norm(bones, axis=-1, keepdims=True)
     bones = lengths * _unit((1 - shares) * _unit(bones) + shares * _unit(others))
-    rebuilt = joints.copy()
-    for joint in range(NECK + 1, JOINTS):  # parents come before their children
-        rebuilt[:, joint] = rebuilt[:, PARENTS[joint]] + bones[:, joint]
-    return rebuilt
+    return joints[:, [NECK]] + ANCESTRY @ bones.astype(joints.dtype)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
