@@ -25,7 +25,7 @@ def retarget(joints: np.ndarray, own: np.ndarray, lengths: np.ndarray, head: np.
         turn = None if head is None else head[chunk]
         shifts = touching_shifts(body_shape(joints[chunk], turn), body_shape(moved[chunk], turn))
         if shifts.any():
-            moved[chunk] = _rebuilt(_shifted(moved[chunk], shifts), lengths, passes=4)
+            moved[chunk] = _rebuilt(_shifted(moved[chunk], shifts), lengths, passes=16)  # a folded arm needs many
     return moved
 
 

@@ -22,12 +22,12 @@ from signstudio.core.refiner.refinement import Refinement
 from tests.bodies import bent
 from tests.refiner.poses import hand_on_chest, posed
 
-PIP = TRIPLET_NAMES.index("left_index_pip")
+PIP, DIP = (TRIPLET_NAMES.index(f"left_index_{joint}") for joint in ("pip", "dip"))
 
 
 def faulty():
     """A hand is in the chest in frames 2 and 3, the head looks backwards in 4, and a finger bends back in 5."""
-    poses = [REST_POSE, *map(hand_on_chest, (-0.01, 0.01, 0.03)), REST_POSE, bent(TRIPLETS[PIP], 240).joints[0]]
+    poses = [REST_POSE, *map(hand_on_chest, (-0.01, 0.01, 0.03)), REST_POSE, bent(TRIPLETS[DIP], 240).joints[0]]
     return Clip(np.array(poses), head=head_from_angles(np.radians([0, 0, 0, 0, 110, 0])))
 
 
@@ -41,7 +41,7 @@ def test_each_fault_is_one_finding_of_its_own_type():
     assert [PARTS[part].side for part in overlap.parts] == [RIGHT, None]
     assert set(overlap.parts) <= set(report.overlapping_parts(3))
     assert (str(turn), turn.excess) == ("head yaw: 110.0°, allowed -80° to 80°", pytest.approx(30, abs=0.01))
-    assert (angle.joints, angle.excess) == ((LEFT.finger("index", 1),), pytest.approx(33, abs=0.1))
+    assert (angle.joints, angle.excess) == ((LEFT.finger("index", 2),), pytest.approx(38, abs=0.5))
     assert (report.count, report.broken_frames, report.findings_at(1)) == (4, 4, [])
     assert audit(refine(report.clip)).findings == ()
 
@@ -94,15 +94,15 @@ def test_a_stored_clip_keeps_its_table_and_one_from_before_the_contact_stage_has
     assert np.array_equal(refine(stored.unrefined(), Refinement.used_for(stored)).joints, old.joints)
 
 
-def test_inspect_and_the_angle_table_report_them(tmp_path, run):
+def test_inspect_and_the_angle_table_report_them(tmp_path, cli):
     save(tmp_path / "a.h5", faulty())
     depth = audit(faulty()).overlaps[3]
-    (summary,) = json.loads(run("inspect", tmp_path / "a.h5", "--json"))["clips"]
+    (summary,) = json.loads(cli("inspect", tmp_path / "a.h5", "--json"))["clips"]
     (overlap,) = summary["overlaps"]
     assert (overlap["kind"], overlap["frames"], overlap["worst_frame"]) == ("right_arm_in_torso", 2, 3)
     assert overlap["depth"] == summary["deepest_overlap"] == pytest.approx(depth, abs=1e-5)
     assert (summary["violation_count"], summary["head_turns"][0]["turn"]) == (4, "head_yaw")
-    assert f"right_arm_in_torso: 2 frames; worst {1000 * depth:.1f} mm at frame 3" in run("inspect", tmp_path / "a.h5")
+    assert f"right_arm_in_torso: 2 frames; worst {1000 * depth:.1f} mm at frame 3" in cli("inspect", tmp_path / "a.h5")
 
     save(tmp_path / "a.csv", faulty())
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8").splitlines()))

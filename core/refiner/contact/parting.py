@@ -27,8 +27,9 @@ NARROWING = 0.75  # of that reach in each further push, since what is left is br
 GENTLE_ROUNDS = 4  # in which touching hands move together, and angles are left until the end
 # Rounds that look for tangles: the metres of overlap that make one, and the urgency of undoing it.
 UNTANGLING = {2: (0.011, 1.5), 5: (0.007, 4.0), 8: (TOO_DEEP, 10.0), 11: (TOO_DEEP, 30.0)}
-# Rounds that retreat, and by what share of the way.
-RETREATING = dict(enumerate((0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 1.0, 1.0), start=14))
+# Rounds that retreat, and by what share of the way. The last take only the frames that overlap, so that it ends.
+RETREATING = {14: 0.2, 17: 0.4, 20: 0.7, 23: 1.0, 26: 1.0, 27: 1.0}
+EASED_ROUNDS = 24
 ANGLE_ROUNDING = 0.002  # degrees
 
 
@@ -74,7 +75,8 @@ class _Parting:
             if not len(overlapping) or number > max(RETREATING):
                 return
 
-            reach = self.reach * (1 if number in UNTANGLING | RETREATING else NARROWING**number)
+            eased = number in UNTANGLING | RETREATING and number < EASED_ROUNDS
+            reach = self.reach if eased else max(self.reach * NARROWING**number, 1)
             within = self.around(overlapping, reach)
             found = found.select(np.flatnonzero(within[frames[found.frames]]))
             found = found._replace(frames=(within.cumsum() - 1)[frames[found.frames]])
