@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 CACHE_BYTES = 1 << 20
 MAX_DATASET_BYTES = MAX_FRAMES * COORDINATES * 8
 # Compressed or unwritten data takes no room in a file, so a small one could claim any amount of memory.
-FREE_BYTES, MOST_COMPRESSED = 1 << 20, 20
+FREE_BYTES, MOST_COMPRESSED = 1 << 18, 20
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, repeat
 from pathlib import Path
@@ -122,9 +123,10 @@ class _Flattener:
             yield from self._objects([node if type(node) is dict else {} for node in nodes], name, shape)
         elif list in kinds and any(type(node) is list and node for node in nodes):
             yield from self._lists([node if type(node) is list else [] for node in nodes], name, shape)
-        elif kinds & {int, float}:
-            numbers = nodes if kinds <= {int, float} else [n if type(n) in (int, float) else None for n in nodes]
-            yield name, np.array(numbers, float).reshape(shape)
+        elif kinds <= {int, float}:
+            yield name, np.array(nodes, float).reshape(shape)
+        elif not np.isnan(numbers := np.array(list(map(_number, nodes)))).all():
+            yield name, numbers.reshape(shape)
 
     def _objects(self, objects: list[dict], name: Name, shape: tuple[int, ...]) -> Iterator[tuple[Name, np.ndarray]]:
         keys = list(dict.fromkeys(chain.from_iterable(objects)))
@@ -152,6 +154,14 @@ class _Flattener:
         self._allowance -= values
         if self._allowance < 0:
             raise InputError("its frames differ too much in their keys or lengths to be landmarks")
+
+
+def _number(node: Any) -> float:
+    """Some projects store their numbers as text."""
+    if type(node) in (int, float, str):
+        with suppress(ValueError):
+            return float(node)
+    return np.nan
 
 
 def _in_numbered_order(keys: list[str]) -> list[str | None]:

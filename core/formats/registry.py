@@ -78,7 +78,7 @@ WRITABLE = (
     *PICTURES,
     *CAPTIONS,
 )
-CLIP_EXTENSIONS = {extension for each in READABLE if each not in (JSON, TABLE, FOLDER) for extension in each.extensions}
+_ALWAYS_CLIPS = {extension for each in READABLE if each not in (JSON, TABLE, FOLDER) for extension in each.extensions}
 
 
 def format_of(path: Path, among: tuple[Format, ...]) -> Format:
@@ -144,10 +144,6 @@ def first_bytes(path: Path) -> bytes:
     return b""
 
 
-def is_openpose_folder(path: Path) -> bool:
-    return path.is_dir() and is_recording(path)
-
-
 def _holds_clips(name: str, head: Head) -> bool:
     """JSON files and tables hold labels as often as landmarks."""
     extension = PurePath(name).suffix.lower()
@@ -155,7 +151,7 @@ def _holds_clips(name: str, head: Head) -> bool:
         return json_has_landmarks(head(name))
     if extension in TABLE.extensions:
         return table_has_landmarks(head(name))
-    return extension in CLIP_EXTENSIONS
+    return extension in _ALWAYS_CLIPS
 
 
 def _head_within(head: Callable[[PurePosixPath], bytes], folder: PurePosixPath, name: str) -> bytes:

@@ -54,10 +54,9 @@ def table_has_landmarks(head: bytes) -> bool:
     for line in head.splitlines()[:20]:
         cells = [cell.strip(b'"# ').lower() for cell in re.split(rb"[,;\t|]", line)]
         is_long = b"x" in cells and b"y" in cells and any(b"frame" in cell for cell in cells)
-        if is_long or len(_X_COLUMN.findall(line)) >= 10:
+        is_numbers = len(cells) > 40 and _is_mostly_numbers(line)
+        if is_long or is_numbers or len(_X_COLUMN.findall(line)) >= 10:
             return True
-        if len(cells) > 40:
-            return _is_mostly_numbers(line)
     return False
 
 

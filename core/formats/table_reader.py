@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
-from signstudio.core.clip.glosses import gloss_from_name
+from signstudio.core.clip.glosses import gloss_from_name, gloss_key
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.assembly import Columns
 from signstudio.core.formats.layouts.columns import FRAME_NUMBERS, gather, plain
@@ -31,8 +31,7 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
 def numbers_of(table: Table, prefix: Name = ()) -> Columns:
     for name, values in table.items():
         if values.dtype == object and meaning((name,)).axis in ("x", "y", "z"):
-            cell = next((cell for cell in values if not is_number(str(cell))), values[0])
-            raise InputError(f"the column {name} should hold numbers, not {str(cell)[:40]!r}")
+            raise InputError(f"the column {name} should hold numbers, not {_first_text(values)!r}")
     return {(*prefix, name): values for name, values in table.items() if values.dtype != object}
 
 
@@ -45,7 +44,7 @@ def _recordings(path: Path) -> Iterator[Recording]:
         if recording is None:
             raise InputError(f"no landmarks were found among its columns ({', '.join(table)[:200]})")
         labels = _column(rows, _GLOSSES)
-        has_gloss = labels is not None and labels.dtype == object and labels[0] and (labels == labels[0]).all()
+        has_gloss = labels is not None and labels.dtype == object and labels[0] and len(_distinct(labels)[0]) == 1
         yield replace(recording, name=name, glosses=(gloss_from_name(str(labels[0])),) if has_gloss else ())  # type: ignore[index]
 
 
@@ -67,8 +66,12 @@ def _each_clips_columns(table: Table) -> Iterator[tuple[str, Table, Columns]]:
             yield name, rows, {**numbers, **{(column,): _lists(rows[column]) for column in listed}}
 
 
+def _first_text(cells: np.ndarray) -> str:
+    return str(next((cell for cell in cells if not is_number(str(cell))), cells[0]))[:40]
+
+
 def _is_list(cell: object) -> bool:
-    return isinstance(cell, str) and bool(re.match(r"[\[(]+\s*(-?[\d.]|nan)", cell))
+    return isinstance(cell, str) and bool(re.match(r"(\[+|\((?=.*,))[\s(]*(-?[\d.]|nan)", cell))
 
 
 def _lists(cells: np.ndarray) -> np.ndarray:
@@ -86,11 +89,14 @@ def _column(table: Table, names: Iterable[str]) -> np.ndarray | None:
 
 
 def _distinct(values: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """The values as text in order of appearance, and the place of each row's among them."""
-    places: dict[str, int] = {}
-    texts = (f"{value:.15g}" if isinstance(value, float) else str(value) for value in values.tolist())
-    rows = np.array([places.setdefault(text, len(places)) for text in texts])
-    return list(places), rows
+    """The values as text in order of appearance, whatever their case, and the place of each row's among them."""
+    texts, place_of_key, place_of_value = list[str](), dict[str, int](), {}
+    cells = values.tolist() if values.dtype == object else np.nan_to_num(values).tolist()
+    for value in dict.fromkeys(cells):
+        text = f"{value:.15g}" if isinstance(value, float) else str(value)
+        place_of_value[value] = place_of_key.setdefault(gloss_key(text), len(texts))
+        texts += [text] if place_of_value[value] == len(texts) else []
+    return texts, np.array([place_of_value[value] for value in cells])
 
 
 def _each_clip(table: Table) -> Iterator[tuple[str, Table]]:
@@ -100,17 +106,22 @@ def _each_clip(table: Table) -> Iterator[tuple[str, Table]]:
     if not keys:
         yield UNNAMED, table
         return
-    clips, clip_of_row = np.unique(np.column_stack([rows for _, rows in keys]), axis=0, return_inverse=True)
-    order = np.argsort(clip_of_row.ravel(), kind="stable")
-    for clip, rows in zip(clips, np.split(order, np.bincount(clip_of_row.ravel()).cumsum()[:-1]), strict=True):
-        name = "-".join(names[place] for (names, _), place in zip(keys, clip, strict=True))
+    labels = np.column_stack([rows for _, rows in keys])
+    # Only frame numbers can show that rows which lie apart belong together.
+    order = np.arange(len(labels)) if _column(table, FRAME_NUMBERS) is None else np.lexsort(labels.T[::-1])
+    for rows in np.split(order, np.flatnonzero(np.diff(labels[order], axis=0).any(axis=1)) + 1):
+        name = "-".join(names[place] for (names, _), place in zip(keys, labels[rows[0]], strict=True))
+        if len(rows) == 1:
+            raise InputError(f"only row {rows[0] + 1} of its data is labelled {name!r}, and one frame is no sign")
         yield name, {column: values[rows] for column, values in table.items()}
 
 
 def _widened(table: Table) -> Columns:
     """From a row for each point to a column for each."""
     numbers, points = _column(table, sorted(FRAME_NUMBERS)), _column(table, (*_POINTS, "name", "id"))
-    if numbers is None or points is None or numbers.dtype == object:
+    if numbers is not None and numbers.dtype == object:
+        raise InputError(f"the column of frames should hold numbers, not {_first_text(numbers)!r}")
+    if numbers is None or points is None:
         raise InputError("a table with a row for each point needs the columns frame and landmark_index")
     frames, parts = frame_places(numbers), _column(table, _PARTS)
     part_names, part_of_row = _distinct(np.zeros(len(frames), "U1") if parts is None else parts)

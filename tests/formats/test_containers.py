@@ -50,6 +50,7 @@ def wholebody(frame):
 
 DOCUMENTS = {
     "rows": POINTS.reshape(FRAMES, -1).tolist(),
+    "numbers as text": POINTS.astype(str).tolist(),
     "one key": {"label": "x", "landmarks": POINTS.tolist(), "size": [1920, 1080]},
     "columns": {
         f"{name}_{axis}": part[..., place].tolist()
@@ -144,7 +145,7 @@ TABLES = {
     ),
     "no header": text([], ROWS),
     "pandas": text(["", *range(225)], [[t, *row] for t, row in enumerate(ROWS)]),
-    "spreadsheet": "\ufeffMy signs;;\r\n\r\n" + text(NUMBERED, ROWS, ";").replace(".", ",") + ";" * 224,
+    "spreadsheet": "\ufeffMy signs" + ";" * 224 + "\r\n\r\n" + text(NUMBERED, ROWS, ";").replace(".", ",") + ";" * 224,
     "long": text(LONG_HEADER, LONG),
     "lists of points": text(list(PARTS), [[f'"{p[t].tolist()}"' for p in PARTS.values()] for t in EACH_FRAME]),
     "lists of frames, y up": text(
@@ -162,9 +163,11 @@ def test_tables_are_read_by_their_columns(tmp_path, name):
 
 
 def test_a_table_may_hold_many_clips_and_give_their_times(tmp_path):
-    rows = [[label, 50 * t, *row] for label in ("CAT", "DOG") for t, row in enumerate(ROWS)]
+    rows = [[label, 50 * t, *row] for label in ("CAT", "DOG", "CAT") for t, row in enumerate(ROWS)]
     clips = read(tmp_path / "a.csv", text(["label", "timestamp", *NUMBERED], rows))
-    assert [(clip.glosses, len(clip), clip.fps) for clip in clips] == [(("CAT",), FRAMES, 20), (("DOG",), FRAMES, 20)]
+    assert [(clip.glosses, len(clip), clip.fps) for clip in clips] == [
+        ((g,), FRAMES, 20) for g in ("CAT", "DOG", "CAT")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -172,6 +175,7 @@ def test_a_table_may_hold_many_clips_and_give_their_times(tmp_path):
     [
         (text(NUMBERED, ROWS)[:-300], "cut off"),
         (text(NUMBERED, [["oops", *ROWS[0][1:]], *ROWS]), "pose_0_x should hold numbers, not 'oops'"),
+        (text(["label", *NUMBERED], [["CAT" + "." * (t == 3), *row] for t, row in enumerate(ROWS)]), "only row 4"),
         (text(LONG_HEADER, LONG + LONG), "occurs twice"),
         (text(["frame", *NUMBERED], [[0, *row] for row in ROWS]), "occurs twice"),
         ("path,glosses\na.pose,A\n", "no landmarks"),

@@ -23,6 +23,7 @@ from signstudio.core.formats.tracking.plausible import is_a_body
 from signstudio.core.support.errors import DAMAGE, InputError
 from signstudio.core.support.timing import fill_gaps
 
+MESH = 468  # points of the face before those of the irises
 Container = Callable[[Path], Iterable[Recording]]
 
 
@@ -83,8 +84,10 @@ def _neighbours(container: Container, path: Path) -> Iterator[Recording]:
 
 
 def _without_padding(reading: Reading) -> Reading:
-    """Less the frames at the end that have no body, with which people fill clips to one length."""
+    """Less what people add to make arrays one size: frames at the end with no body, and irises never seen."""
     used = np.flatnonzero(np.isfinite(reading.body[..., 0]).any(axis=1))
     if not len(used):
         raise InputError(NO_BODY)
+    if reading.face is not None and reading.face.shape[1] > MESH and np.isnan(reading.face[:, MESH:]).all():
+        reading = replace(reading, face=reading.face[:, :MESH])
     return reading.each(lambda points: points[: used[-1] + 1])
