@@ -104,7 +104,10 @@ class _Batch:
     """The clips of several files. A bad file does not stop the good ones, unless it fails part of the way through."""
 
     def __init__(self, files: list[Path], hints: dict[str, Any], only: int | None = None) -> None:
-        self.files, self.hints, self.only, self.faults = files, hints, only, list[InputError]()
+        from signstudio.core.formats.registry import one_for_each_recording
+
+        self.files, self.hints, self.only = one_for_each_recording(files), hints, only
+        self.faults: list[InputError] = []
         self.rates: list[tuple[str, float, bool]] = []
 
     def check_those_replaced_by(self, output: Path) -> None:

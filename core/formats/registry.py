@@ -11,6 +11,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from types import ModuleType
 
 from signstudio.core.formats.spread import (
+    FRAME_FILE,
     HEAD_BYTES,
     PART_FILE,
     Head,
@@ -105,6 +106,15 @@ def is_recording(path: Path) -> bool:
     if path.suffix.lower() == ".zip":
         return _is_zipped_recording(path)
     return _holds_clips(path.name, lambda _: first_bytes(path)) and not _is_piece(path)
+
+
+def one_for_each_recording(paths: Iterable[Path]) -> list[Path]:
+    """A pattern such as take/*.npy lists every frame, and each frame stands for the whole recording."""
+    kept: dict[object, Path] = {}
+    for place, path in enumerate(paths):
+        frame = FRAME_FILE.fullmatch(path.name)
+        kept.setdefault((path.parent, frame and frame["take"]) if _is_piece(path) else place, path)
+    return list(kept.values())
 
 
 def recordings_in(folder: Path) -> Iterator[Path]:

@@ -55,7 +55,7 @@ def _each_clips_columns(table: Table) -> Iterator[tuple[str, Table, Columns]]:
     if any((what := meaning((name,))).axis == "x" and what.point is not None for name in listed):
         for row in range(count := len(table[listed[0]])):
             own = {name: cells[row : row + 1] for name, cells in plain_columns.items()}
-            lists = {(name,): _lists(table[name][row : row + 1])[0] for name in listed}
+            lists: Columns = {(name,): _lists(table[name][row : row + 1])[0] for name in listed}
             yield str(row + 1) if count > 1 else UNNAMED, own, {**numbers_of(own), **lists}
         return
     for name, rows in _each_clip(table):

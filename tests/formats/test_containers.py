@@ -206,10 +206,11 @@ def write_openpose(path, people):
     return path
 
 
-def test_a_folder_of_frames_is_one_recording_in_the_order_of_their_numbers(tmp_path):
+def test_a_folder_of_frames_is_one_recording_in_the_order_of_their_numbers(cli, tmp_path):
     take = write_frames(tmp_path / "HELLO" / "0")
     for path in (take, take / "3.npy"):
         assert_is_the_sign(*load(path))
+    assert "Wrote 1 clip " in cli("convert", *take.iterdir(), "-o", "a.h5")
 
 
 @pytest.mark.parametrize(("order", "ending"), [(BODY_25, ""), (BODY_25B, "_2d")])

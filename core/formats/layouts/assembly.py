@@ -51,7 +51,7 @@ def assemble(columns: Columns) -> Recording:
 def _known_by_shape(pieces: dict[str, list[Piece]]) -> dict[str, list[Piece]]:
     """Parts under keys that say nothing, such as p and lh1, where their number of points leaves no doubt."""
     unnamed = [piece for piece in pieces.get(WHOLE, ()) if piece[0].axis is None and piece[1].ndim == 3]
-    found = {}
+    found: dict[str, list[Piece]] = {}
     for parts, counts in (([BODY], [33]), ([LEFT_HAND, RIGHT_HAND], [HAND_POINTS]), ([FACE], FACE_POINTS)):
         lacking = [part for part in parts if part not in pieces]
         fitting = [piece for piece in unnamed if as_points(piece[1], counts) is not None]
