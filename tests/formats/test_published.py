@@ -30,7 +30,8 @@ def test_each_stand_in_signs_like_its_original(original):
     for name in STAND_INS[original]:
         (clip,) = load(CASES / name)
         assert clip.fps == expected.fps, name
-        assert np.linalg.norm((clip.joints - expected.joints[: len(clip)])[..., :2], axis=-1).mean() < 0.012, name
+        error = np.linalg.norm((clip.joints - expected.joints[: len(clip)])[..., :2], axis=-1).mean()
+        assert error < (0.02 if "fifth" in name else 0.008), name  # that one lacks four keys of five
         if clip.face is not None:
             assert np.abs(clip.face - expected.face).max() < 0.1, name
 
