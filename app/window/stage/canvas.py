@@ -21,7 +21,7 @@ SETTLED = 450  # milliseconds without a new picture; longer than a frame lasts a
 class Canvas(QWidget):
     """Without a GPU, smooth edges and shadows cost too many frames, so they wait until the picture stands still."""
 
-    def __init__(self, renderer: Renderer, coarse: bool = False, message: str = "") -> None:
+    def __init__(self, renderer: Renderer, message: str = "") -> None:
         super().__init__()
         self.renderer, self.camera, self.frame = renderer, Camera(), 0
         self.report: Audit | None = None

@@ -36,6 +36,3 @@ class Renderer:
         width, height = max(size.width(), 1), max(size.height(), 1)
         pixels = drawing.renderer().draw(figure, camera, (width, height), rgb(theme().stage), **options)
         return QImage(pixels.data, width, height, QImage.Format.Format_RGBX8888)
-
-    def close(self) -> None:
-        """The context lasts as long as its thread."""

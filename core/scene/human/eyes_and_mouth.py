@@ -12,6 +12,7 @@ from signstudio.core.scene.human.surfaces import compact, with_morphs
 from signstudio.core.scene.mesh import grid_faces, sphere_points, triangles
 
 GAZE = 0.45  # radians that an eye turns at a weight of 1
+SPLAY = 0.07  # by which each points outwards at rest, as real ones do; parallel eyes look crossed
 LASH_LENGTH = 0.45  # of MakeHuman's strips
 _WHITE, _PUPIL, _TEETH, _TONGUE = np.array(
     [[0.93, 0.91, 0.89], [0.02, 0.02, 0.02], [0.95, 0.93, 0.88], [0.8, 0.4, 0.42]]
@@ -30,13 +31,14 @@ def eyeball(base: BaseMesh, skeleton: Skeleton, tone: Tone, side: str) -> Part:
     }  # degrees off axis
     rings |= {24.5: 0.4 * iris, 21: iris, 11.5: 1.25 * iris, 10: _PUPIL, 0: _PUPIL}
     ball = sphere_points(np.radians(90 - np.array(list(rings))), 20).reshape(-1, 3)
+    outwards = Y if side == "Left" else -Y
+    ball = ball @ about(outwards, SPLAY).T
     under_lid = 1 - 0.4 * smoothstep(0.0, 0.45, ball[:, 1:2])
     colours = np.repeat(list(rings.values()), 20, axis=0) * under_lid
     offsets, faces = ball * length(shell - centre).mean(), grid_faces(1, len(rings), 20, closed=True)
     part = bound_part(
         f"{side}Eyeball", centre + offsets, faces, skeleton.on_head(len(ball)), colours, Material(roughness=0.12)
     )
-    outwards = Y if side == "Left" else -Y
     turns = {
         "Out": about(outwards, GAZE),
         "In": about(-outwards, GAZE),
