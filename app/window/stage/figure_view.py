@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from signstudio.app.window.stage import overlays
 from signstudio.app.window.stage.canvas import Canvas
-from signstudio.app.window.stage.insets import FACE_ONLY, Inset, face_inset, finding_inset, hand_insets
+from signstudio.app.window.stage.insets import WITHOUT_ARMS, Inset, face_inset, finding_inset, hand_insets
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.viewpoint import Viewpoint
 from signstudio.app.window.widgets.controls import tip
@@ -77,7 +77,7 @@ class FigureView(Canvas):
         overlays.paint_captions(painter, box, report, self.frame, self.viewpoint.check)
 
     def _paint_inset(self, painter: QPainter, inset: Inset, report: Audit, shown: Figure) -> None:
-        marks = [] if inset.regions == FACE_ONLY else self._marks(inset, report, shown)
+        marks = [] if inset.regions == WITHOUT_ARMS else self._marks(inset, report, shown)
         marks += [mark for marker in self.markers for mark in marker(shown, inset)]
         self.paint_view(painter, inset.box, inset.camera, shown, regions=inset.regions, ghost=self.ghost, marks=marks)
 

@@ -14,7 +14,7 @@ from signstudio.core.scene.camera import Camera
 SHARE = 0.29  # of the view's width
 HEADLINE = 20  # pixels that the upper ones leave for the line that names a violation
 FINDING_ZOOM = 5.0
-FACE_ONLY = (Region.HEAD,)
+WITHOUT_ARMS = (Region.HEAD, Region.TRUNK)
 
 
 class Inset(NamedTuple):
@@ -52,7 +52,7 @@ def hand_insets(view: QRect, camera: Camera, pose: np.ndarray) -> list[Inset]:
 def face_inset(view: QRect, camera: Camera, pose: np.ndarray) -> Inset:
     """Always from the front, and with no hand in the way."""
     size, near = _size(view), Camera(mirrored=camera.mirrored).on_face().zoomed(1.22).following(pose)
-    return Inset(QRect(view.width() - size, HEADLINE, size, size), near, "face", theme().text, regions=FACE_ONLY)
+    return Inset(QRect(view.width() - size, HEADLINE, size, size), near, "face", theme().text, regions=WITHOUT_ARMS)
 
 
 def finding_inset(view: QRect, camera: Camera, place: np.ndarray) -> Inset:
