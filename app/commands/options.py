@@ -51,7 +51,9 @@ Sides = Annotated[str | None, Option(help="as-labelled or swapped: whether the i
 Hands = Annotated[str | None, Option(help="interpolated or relaxed: the shape of a hand that the tracker lost.")]
 
 Compare = Annotated[bool, Option("--compare", help="In a picture or movie, show refiner off and on side by side.")]
-View = Annotated[str, Option(help="For a picture or movie: front, side, angled, top, signer, right-hand or left-hand.")]
+View = Annotated[
+    str, Option(help="For a picture or movie: front, side, angled, top, face, signer, right-hand or left-hand.")
+]
 
 
 def hints(

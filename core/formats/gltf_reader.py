@@ -39,7 +39,8 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
     gltf = Gltf(path)
     animations = gltf.content.get("animations")
     if not animations:
-        raise InputError("it has no animation")
+        advice = "; to have this character sign, give it to --avatar" if gltf.content.get("skins") else ""
+        raise InputError(f"it has no animation{advice}")
     curves = [_curves(gltf, animation) for animation in animations]
     of_bones = [number for number, own in enumerate(curves) if any(part in _AT_REST for _, part in own)]
     if not of_bones:
