@@ -13,6 +13,7 @@ from signstudio.core.refiner.chunks import chunks
 from signstudio.core.refiner.contact.parting import part_overlaps
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.support.parallel import in_threads
+from signstudio.core.support.progress import report
 
 Stage = Callable[[Clip, Refinement], Clip]
 CONTACT_CHUNK = 240  # frames parted at once
@@ -40,6 +41,8 @@ def part_contacts(clip: Clip, refinement: Refinement) -> Clip:
     joints, margin = np.empty_like(clip.joints), round(CONTACT_MARGIN * clip.fps)
     limits = refinement.limits if refinement.gate_angle == 1 else None  # at a lower gate they do not hold anyway
     for chunk in chunks(len(clip), CONTACT_CHUNK):
+        if chunk.start:
+            report("Parting overlaps", chunk.start / len(clip))
         wider = slice(max(chunk.start - margin, 0), chunk.stop + margin)
         head = None if clip.head is None else clip.head[wider]
         parted = part_overlaps(clip.joints[wider], head, clip.fps, limits, refinement.gate_contact)

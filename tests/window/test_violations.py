@@ -31,7 +31,7 @@ def test_a_cell_a_row_or_a_joint_selects_its_check_everywhere(user):
 
     worst = max(report.findings, key=lambda finding: finding.excess)
     unit = CHECKS[worst.check].unit
-    assert table.item(0, WORST).text() == f"{worst.excess:.1f}{unit}"
+    assert float(table.item(0, WORST).text().removesuffix(unit)) == pytest.approx(worst.excess, abs=1)
     user.click(table.viewport(), pos=table.visualItemRect(table.item(0, NAME)).center())
     assert selected(user) == (worst.frame, worst.check)
     assert f"reaches {worst.reading:.1f}{unit} at frame {worst.frame}" in transport.angle.heading

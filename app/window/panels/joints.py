@@ -1,5 +1,7 @@
 """The table of checks: what each allows, which can be edited for a joint, and how each side keeps to it."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
@@ -11,7 +13,7 @@ from signstudio.app.window.widgets.controls import column, explained, plain_labe
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD
-from signstudio.core.refiner.checks import ANGLES, CHECKS, allowed_readings
+from signstudio.core.refiner.checks import ANGLES, CHECKS, OVERLAPS, allowed_readings
 from signstudio.core.support.errors import InputError
 
 COLUMNS = {
@@ -22,6 +24,11 @@ COLUMNS = {
     "Worst": "The farthest outside the limit, in either pane.",
 }
 NAME, LOW, HIGH, FRAMES, WORST = range(len(COLUMNS))
+
+
+def _amount(excess: float, check: int) -> str:
+    """Short enough for a narrow column."""
+    return f"{math.ceil(excess)} mm" if check in OVERLAPS else f"{excess:.1f}°"
 
 
 class _Cell(QTableWidgetItem):
@@ -48,7 +55,7 @@ class JointsPanel(Panel):
             table.setHorizontalHeaderItem(across, head := QTableWidgetItem(title))
             head.setToolTip(tip(why))
             table.setColumnWidth(
-                across, self.fontMetrics().horizontalAdvance("100.0 mm" if across == WORST else title) + 10
+                across, self.fontMetrics().horizontalAdvance("88 mm" if across == WORST else title) + 10
             )
             for down, cells in enumerate(self.cells):
                 if across not in (LOW, HIGH) or down not in ANGLES:
@@ -57,7 +64,7 @@ class JointsPanel(Panel):
                     cells[across].setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 table.setItem(down, across, cells[across])
         for check, cells in zip(CHECKS, self.cells, strict=True):
-            cells[NAME].setToolTip(tip(check.about))
+            cells[NAME].setToolTip(tip(f"{check.label}\n{check.about}"))
         table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.setTabKeyNavigation(False)
@@ -100,7 +107,7 @@ class JointsPanel(Panel):
                 (f"{low:g}", low),
                 (f"{high:g}", high),
                 (" · ".join(map(str, frames)) if worst else "", frames.sum()),
-                (f"{worst:.1f}{CHECKS[check].unit}" if worst else "", worst),
+                (_amount(worst, check) if worst else "", worst),
             )
             for cell, (text, key) in zip(cells, shown, strict=True):
                 cell.setText(text)

@@ -114,9 +114,6 @@ class CheckPlot(Plot):
                 self.paint_level(painter, value, f"{value}{unit}", theme().line)
 
 
-AnglePlot = CheckPlot
-
-
 class DriftPlot(Plot):
     def __init__(self, studio: Studio) -> None:
         about = "How far the bones are from their true lengths in each frame, on average. Real bones do not stretch."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signstudio.core.body.hand import hand_joints, hand_pose, handshape
+from signstudio.core.body.hand import hand_joints, handshape, palm_rotation
 from signstudio.core.body.proximity import Contacts
 from signstudio.core.body.shape import torso_axes
 from signstudio.core.body.skeleton import ANCESTRY, HAND_PARENTS, JOINTS, NECK, PARENTS, SIDES
@@ -29,7 +29,7 @@ def clear_bones(joints: np.ndarray) -> np.ndarray:
     bones = joints - joints[:, PARENTS]
     for side in SIDES:
         bones[:, [side.elbow, side.wrist]] = _CLEAR_ARM * [side.sign, 1, 1] @ torso_axes(joints)
-        bones[:, side.hand][:, 1:] = _OPEN_BONES[side] @ hand_pose(joints[:, side.hand], side).rotation.swapaxes(1, 2)
+        bones[:, side.hand][:, 1:] = _OPEN_BONES[side] @ palm_rotation(joints[:, side.hand], side).swapaxes(1, 2)
     return bones
 
 
