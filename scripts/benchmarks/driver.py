@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QSlider
 
 from signstudio.app.process import set_up_process
 from signstudio.app.window.launch import open_window, start_qt
+from signstudio.core.projects.rendering import Rendering
 
 
 class Driver:
     """Opens the window as the command does, and watches its event loop with a timer that is due every 2 ms."""
 
     def __init__(self, home: Path) -> None:
-
         set_up_process()
         self.home, self.application = home, start_qt()
         self.window = open_window([], home)
@@ -40,7 +40,6 @@ class Driver:
         self.stall, self._beaten = max(self.stall, now - self._beaten), now
 
     def until(self, done: Callable[[], object]) -> None:
-
         while not done():
             self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             self.application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -54,19 +53,30 @@ class Driver:
         began = time.perf_counter()
         change()
         self.painted.clear()
-        self.until(
-            lambda: (now := self.session.current) and self.painted and self.painted[-1][0] == id(now.right.report)
-        )
+        self.until(lambda: (now := self.session.current) and self._has_painted(now))
         return time.perf_counter() - began
 
-    def move(self, name: str, value: float) -> float:
+    def first_shown(self, change: Callable[[], object]) -> float:
+        """Seconds until any frame of the result is on the screen, though the rest may be yet to come."""
+        began, before = time.perf_counter(), self.session.rendering
+        change()
+        self.painted.clear()
+        self.until(lambda: (now := self.session.rendering) is not before and now and self._has_painted(now))
+        return time.perf_counter() - began
 
+    def _has_painted(self, rendering: Rendering) -> bool:
+        return bool(self.painted) and self.painted[-1][0] == id(rendering.right.report)
+
+    def choose_language(self, code: str) -> None:
+        self.studio.documents.choose_language(code)
+        self.rest()
+
+    def move(self, name: str, value: float) -> float:
         (slider,) = (s for s in self.window.settings.findChildren(QSlider) if s.accessibleName() == name)
         return self.shown(lambda: slider.setValue(round(100 * value)))
 
     def scrub(self, moves: int = 200) -> list[float]:
         """Seconds for each move of the mouse along the ruler, until both panes are drawn."""
-
         ruler, seconds = self.window.transport.ruler, []
         QTest.mousePress(ruler, Qt.MouseButton.LeftButton, pos=QPoint(ruler.gutter, 5))
         for move in range(moves):

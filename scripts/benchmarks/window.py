@@ -1,11 +1,13 @@
 """How the real window feels: launch, playback, sliders, stalls and memory. It needs a display, such as Xvfb."""
 
 import json
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +19,7 @@ import signstudio.app.cli  # noqa: F401 (the command pays for this too)
 from signstudio.core import save
 
 SIZES = ((1366, 768), (1920, 1080))
-LAUNCHES, MOVES, REGENERATIONS = 5, 30, 1000
+LAUNCHES, MOVES, PASSAGES, REGENERATIONS = 5, 30, 3, 1000
 
 
 def spread(seconds: list[float]) -> str:
@@ -39,7 +41,7 @@ def launch() -> None:
         runs.append((drawn - began, signing - began, stall))
     drawn, signing, stalls = zip(*runs, strict=True)
     row("drawn after launch", f"{median(drawn):.2f} s", "1.5 s")
-    row("signing after launch", f"{median(signing):.2f} s", "4 s")
+    row("signing after launch", f"{median(signing):.2f} s", "2.5 s")
     row("longest stall while the models load", f"{1000 * max(stalls):.0f} ms", "100 ms")
 
 
@@ -66,11 +68,55 @@ def feel(driver: Driver) -> None:
         row(f"both views with close-ups, {at}", f"{len(seconds) / sum(seconds):.0f} frames a second", "60")
 
 
+def passages(driver: Driver) -> None:
+    """In the largest language."""
+    from benchmarks import made_up
+
+    window, session, rng = driver.window, driver.session, random.Random(0)
+    driver.choose_language("ase")
+    glosses = [gloss for gloss in session.parser.vocabulary if gloss.isalpha() and len(gloss) > 2]
+
+    def show(words: list[str]) -> None:
+        window.text_box.setPlainText("\n".join(f"{' '.join(words[n : n + 5])}." for n in range(0, len(words), 5)))
+
+    first, whole, changed = [], [], []
+    for _ in range(PASSAGES):
+        driver.shown(lambda: show(rng.sample(glosses, 2)))
+        driver.rest()
+        words, began = rng.sample(glosses, 100), time.perf_counter()
+        first.append(driver.first_shown(partial(show, words)))
+        driver.until(lambda: session.current)
+        whole.append(time.perf_counter() - began)
+        driver.rest()
+        words[rng.randrange(len(words))] = rng.choice(glosses)
+        changed.append(driver.shown(partial(show, words)))
+    row("a passage of 100 signs: its first frame", spread(first), "150 ms")
+    row("a passage of 100 signs: all of it", spread(whole))
+    row("a passage of 100 signs: after changing one word", spread(changed), "150 ms")
+
+    driver.shown(lambda: show(glosses[:2]))
+    driver.rest()
+    seconds = []
+    for query in ("b", "bl", "blu", "blue", ""):
+        began = time.perf_counter()
+        window.library.search.setText(query)
+        window.library.repaint()
+        seconds.append(time.perf_counter() - began)
+    row(f"searching {len(session.known):,} signs", spread(seconds), "50 ms")
+    (folder := driver.home / "new signs").mkdir()
+    save(folder / "ZEBRA.pose", made_up.starter().generate("HELLO"))
+    began = time.perf_counter()
+    driver.studio.teacher.teach_folder(folder)
+    driver.until(lambda: "ZEBRA" in session.parser.vocabulary or not driver.studio.documents.worker.busy)
+    row("teaching one sign", spelled(time.perf_counter() - began) if session.sentence.model else "failed", "1 s")
+
+
 def stalls(driver: Driver) -> None:
     from benchmarks import made_up  # brings torch, which a launch must not find loaded
 
     window, studio, found = driver.window, driver.studio, {}
     took = {}
+    driver.choose_language("ins")
     window.resize(*SIZES[0])
     driver.rest(0.5)
     short = driver.scrub()
@@ -86,7 +132,7 @@ def stalls(driver: Driver) -> None:
         window.text_box.completions.popup().hide()
 
     work = {
-        "opening 3,000 signs": lambda: window.files.open([lexicon]),
+        "opening 3,000 signs": lambda: window.files.open([lexicon], language="ins"),
         "typing": type_slowly,
         "changing the theme": window.menus["light"].trigger,
         "re-rolling": window.menus["reroll"].trigger,
@@ -113,7 +159,7 @@ def stalls(driver: Driver) -> None:
     for name in work:
         if name.endswith(("signs", "movie", "minutes")):
             row(name, spelled(took[name]))
-    row("scrub a 5-second clip", spread(short))
+    row("scrub a short clip", spread(short))
     row("scrub a ten-minute clip", spread(driver.scrub()), "the same")
 
 
@@ -121,9 +167,15 @@ def memory(driver: Driver) -> None:
     def megabytes(field: str) -> float:
         return int(Path("/proc/self/status").read_text().partition(field)[2].split()[0]) / 1024
 
-    driver.shown(lambda: driver.session.set_text("HELLO, TEACHER"))  # the pause brings the transitions model
-    driver.rest()
-    row("memory with every starter loaded", f"{megabytes('VmHWM:'):.0f} MB at most", "1 GB")
+    for code in ("ins", "ase", "fsl"):
+        driver.choose_language(code)
+    driver.studio.cast.choose("human")
+    driver.rest(0.5)
+    row(
+        f"memory with three languages and the {driver.studio.cast.choice}",
+        f"{megabytes('VmHWM:'):.0f} MB at most",
+        "1 GB",
+    )
     driver.studio.playhead.play(False)
     used = []
     for seed in range(1, REGENERATIONS + 1):
@@ -140,12 +192,12 @@ def _in_new_process(part: str) -> str:
 
 def run(folder: Path, given: Namespace) -> None:
     launch()
-    for part in ["feel", "stalls"] + ["memory"] * (sys.platform == "linux"):
+    for part in ["feel", "passages", "stalls"] + ["memory"] * (sys.platform == "linux"):
         print(_in_new_process(part), end="", flush=True)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        parts = {part.__name__: part for part in (launched, feel, stalls, memory)}
+        parts = {part.__name__: part for part in (launched, feel, passages, stalls, memory)}
         parts[sys.argv[1]](driver := Driver(Path(home)))
         driver.close()

@@ -6,6 +6,8 @@ import sys
 from types import SimpleNamespace
 
 from signstudio.app.window.state import run_commands
+from signstudio.app.window.state.command import quoted_for_windows
+from signstudio.core.support.atomic import write_bytes
 from signstudio.core.training.status import Status
 from tests.test_stored import STORED
 
@@ -42,3 +44,22 @@ def test_a_checkpoint_that_is_being_replaced_is_read_at_the_next_look(user, monk
     user.studio.training.attach(tmp_path)
     user.until(lambda: user.session.sentence.model or user.studio.training.fault)
     assert (user.session.sentence.model, user.studio.training.fault, refusals) == (str(latest), "", [])
+
+
+def test_a_checkpoint_is_written_once_the_window_has_read_the_last(monkeypatch, tmp_path):
+    (latest := tmp_path / "latest.safetensors").write_bytes(b"old")
+    refusals, usual_replace = [PermissionError(13, "in use by another process")], type(latest).replace
+
+    def replace_once_free(path, target):
+        if refusals:
+            raise refusals.pop()
+        return usual_replace(path, target)
+
+    monkeypatch.setattr(type(latest), "replace", replace_once_free)
+    write_bytes(latest, b"new")
+    assert (latest.read_bytes(), refusals) == (b"new", [])
+
+
+def test_text_in_a_copied_command_stays_text():
+    words = ["--seed", "out.h5", "you&me", "C:\\my signs", "$5\nit's"]
+    assert list(map(quoted_for_windows, words)) == ["--seed", "out.h5", '"you&me"', '"C:\\my signs"', "'$5\nit''s'"]

@@ -20,8 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from signstudio.core import load, save
+from signstudio.core.formats.avatars.choices import load_avatar
 from signstudio.core.projects.file import load_project
 from signstudio.core.projects.rendering import render_project
+from signstudio.core.sentences.corrections.kinds import SPOTS, Copy, Handshape, Hold, Move, Repeat, Touch
 from signstudio.core.sentences.face_ranges import EXPRESSIONS
 from signstudio.core.sentences.library import Library
 from tests.bodies import as_mediapipe, sign
@@ -46,6 +48,12 @@ WEIGHTS |= {
     "pick_a_word": 3,
 }
 WEIGHTS |= {"write_a_face": 4, "write_a_passage": 2, "spoil_a_source": 3, "save_and_reopen": 5, "hurry": 12}
+WEIGHTS |= {"correct_a_sign": 5, "choose_a_signer": 2}
+
+
+def quick_avatar(choice):
+    """The human takes a minute to build."""
+    return load_avatar("skeleton" if choice.startswith("human") else choice)
 
 
 class Monkey:
@@ -54,7 +62,7 @@ class Monkey:
     def __init__(self, user, folder, rng):
         self.user, self.folder, self.rng = user, folder, rng
         (folder / "letters").mkdir()
-        for name in ("a.pose", "letters/A.pose", "letters/B.bvh"):
+        for name in ("a.pose", "letters/A.pose", "letters/B.bvh", "figure.glb"):
             save(folder / name, sign(len(name)))
         save(folder / "many.h5", [sign(1, frames=1), sign(2, frames=90, fps=60)])
         np.save(folder / "b.npy", as_mediapipe(sign(3).joints))
@@ -68,6 +76,7 @@ class Monkey:
         self.reopened = 0
         user.monkeypatch.setattr(QInputDialog, "getItem", lambda *asked, **_: (rng.choice(asked[3]), True))
         user.monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
+        user.monkeypatch.setattr("signstudio.app.window.state.cast.load_avatar", quick_avatar)
         self._closing = False
 
     def turn_a_control(self):
@@ -120,6 +129,23 @@ class Monkey:
     def write_a_face(self):
         start = self.rng.randrange(self.user.playhead.frames)
         self.user.studio.faces.add(self.rng.choice(EXPRESSIONS), start, start + self.rng.randrange(60))
+
+    def correct_a_sign(self):
+        session, rng = self.user.session, self.rng
+        start, hand = rng.choice([0.0, 0.3]), rng.choice(["right", "left"])
+        corrections = [
+            Move(joint=rng.choice(["wrist", "elbow", "index"]), by=(0.03, rng.uniform(-0.1, 0.1), 0), hand=hand),
+            Handshape(name=rng.choice("ABV"), hand=hand, start=start),
+            Touch(finger="index", spot=rng.choice(SPOTS), hand=hand, start=start),
+            rng.choice([Hold(), Repeat(), Copy(hand=hand)]),
+        ]
+        if session.selection:
+            session.edit(
+                "correcting", sentence=session.sentence.with_corrections(session.selection[0], rng.choice(corrections))
+            )
+
+    def choose_a_signer(self):
+        self.user.studio.cast.choose(self.rng.choice(["mannequin", "skeleton", str(self.folder / "figure.glb")]))
 
     def spoil_a_source(self):
         """One that is in use, by preference. It vanishes, is replaced by another, or comes back."""

@@ -51,7 +51,10 @@ class Catalogue(QObject):
         shelves = [shelf("All signs", "", known, parser.lexicons)]
         if parser.lexicons:
             shelves.append(shelf(f"Model: {model_name(session.sentence.model)}", "", parser.vocabulary, ()))
-            shelves += [shelf(f"Lexicon: {x.path.name}", str(x.path), x.glosses, [x]) for x in parser.lexicons]
+        for lexicon in parser.lexicons:
+            opened = lexicon.path in map(Path, session.project.lexicons)
+            title = f"Lexicon: {lexicon.path.name}" if opened else "My signs"
+            shelves.append(shelf(title, str(lexicon.path), lexicon.glosses, [lexicon]))
         for name, file in session.project.files.items():
             if len(clips := session.library.recordings.clips_if_read(file, Hints())) > 1:
                 shelves.append(

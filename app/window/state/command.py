@@ -1,8 +1,8 @@
 """Writes the command line that makes a project's clip again."""
 
 import os
+import re
 import shlex
-import subprocess
 from hashlib import sha256
 from pathlib import Path
 
@@ -27,7 +27,16 @@ def command_for(project: Project, library: Library, tables: Path) -> str:
     arguments = arguments_for(sentence, project.lexicons, library, table, project.text)
     end = arguments.index("--") if "--" in arguments else len(arguments)
     words = ["signstudio", "generate", *arguments[:end], "-o", "out.h5", *arguments[end:]]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(quoted_for_windows if os.name == "nt" else shlex.quote, words))
+
+
+def quoted_for_windows(word: str) -> str:
+    """Double quotes serve both shells. What they would not protect, such as a new line, is quoted for PowerShell."""
+    if re.fullmatch(r"[\w\-]+(\.\w+)?", word):
+        return word
+    if re.search(r'[$`"%\n“”„]|\\$', word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"  # noqa: RUF001 (it takes each of these for a quote)
+    return f'"{word}"'
 
 
 def _table(limits: Limits, folder: Path) -> str:

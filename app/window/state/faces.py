@@ -59,7 +59,9 @@ class FaceEditor:
         return session.sentence.with_item(session.selected, face=tuple(ranges))
 
     def _put(self, name: str, sentence: Sentence, like: FaceRange, start: int, end: int) -> None:
-        if rendering := self.session.current:
+        """The last rendering will do while the next is made, since face ranges change no timing."""
+        rendering = self.session.rendering
+        if rendering and rendering.project.sentence.signs == sentence.signs and not self.session.unsettled:
             start = min(max(start, 0), len(rendering.right.clip) - 1)
             place, new = rendering.performance.face_range(like.expression, start, max(end, start + 1), like.strength)
             ranges = (*sentence.items[place].face_ranges, new)

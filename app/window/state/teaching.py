@@ -50,6 +50,9 @@ class Teacher(QObject):
 
     def teach(self, takes: Takes, closing: Sequence[str] = ()) -> None:
         session, documents = self.session, self.documents
+        if documents.worker.busy:  # an earlier teaching may be under way, and this one would leave its signs out
+            documents.failed.emit("Nothing was taught, since other work is under way. Try again when it is done.")
+            return
         library, model, language = session.library, session.sentence.model, session.language or None
         name = f"{file_name(language or 'signs')}-{secrets.token_hex(3)}.safetensors"
         path = documents.preferences.folder / "taught" / name
