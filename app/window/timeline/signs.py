@@ -15,6 +15,7 @@ from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.times import slot_of
 
 EDGE = 5  # pixels
+NARROW = 16  # pixels; a narrower sign gets no label or round corners, which keeps a long passage quick to draw
 Part = Literal["head", "tail", "body", "gap"]
 _MAKERS = {"generated": "made by the generator", "joined": "made by the transitions model", "recorded": "recorded"}
 _HELP: dict[Part, str] = dict.fromkeys(("head", "tail"), "Drag to trim, or with Shift to retime.")
@@ -49,7 +50,6 @@ class SignLane(Lane):
     def paint(self, painter: QPainter, rendering: Rendering) -> None:
         self.paint_title(painter, 0, self.height(), "signs")
         painter.setClipRect(self.gutter, 0, self.length + 1, self.height())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         clip, (first, last) = rendering.right.clip, self.playhead.shown
         for (before, after), origin in zip(pairwise(clip.spans), rendering.performance.gap_origins, strict=True):
             if after.start > first and before.end < last:
@@ -59,10 +59,15 @@ class SignLane(Lane):
         for label, origin, start, end in (
             block for block in _blocks(rendering) if block.end > first and block.start < last
         ):
+            box, fill = self._box(start, end), QColor(ORIGINS.get(origin, ORIGINS["clip"]))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, box.width() > NARROW)
+            if box.width() <= NARROW:
+                painter.fillRect(box, fill)
+                continue
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(ORIGINS.get(origin, ORIGINS["clip"])))
-            painter.drawRoundedRect(box := self._box(start, end), 4, 4)
-            if (box := box.intersected(QRectF(self.gutter, 0, self.length, self.height()))).width() > 16:
+            painter.setBrush(fill)
+            painter.drawRoundedRect(box, 4, 4)
+            if (box := box.intersected(QRectF(self.gutter, 0, self.length, self.height()))).width() > NARROW:
                 for row, (text, colour) in enumerate(((label, "#ffffff"), (origin, "#dfe4ee"))):
                     painter.setPen(QColor(colour))
                     fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
