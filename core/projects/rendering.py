@@ -108,8 +108,8 @@ def render_project(project: Project, library: Library, known: Performances | Non
         return used[key]
 
     performance = performed(sentence)
-    result = audit(performance.refined(sentence.refinement))
-    raw = left = Version.of("Refiner off", audit(performance.clip, result.limits))
+    result = audit(performance.refined(sentence.refinement), cuts=performance.cuts)
+    raw = left = Version.of("Refiner off", audit(performance.clip, result.limits, cuts=performance.cuts))
     against: Against = "raw"
     fault = ""
     if other := comparison.other(sentence, library.models.header(sentence.model, sentence.language)):

@@ -1,5 +1,6 @@
 """Finds what is impossible in a clip."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,8 @@ import numpy as np
 from signstudio.core.body.angles import measure
 from signstudio.core.body.limits import DEFAULT, Limits, load_limits
 from signstudio.core.body.neck import head_turns
-from signstudio.core.body.proximity import TOLERANCE
+from signstudio.core.body.proximity import TOLERANCE, find_contacts
+from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import NOSE, bone_lengths
 from signstudio.core.body.triplets import VERTICES
 from signstudio.core.body.vectors import to_columns
@@ -17,7 +19,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.checks import CHECKS, MILLIMETRES, OVERLAPS, TURNS, allowed_readings
 from signstudio.core.refiner.chunks import chunks
 from signstudio.core.refiner.findings import BrokenLimit, Finding, HeadTurn, Overlap
-from signstudio.core.refiner.overlaps import Deepest, deepest_overlaps, overlapping
+from signstudio.core.refiner.overlaps import Deepest, deepest_overlaps
 from signstudio.core.support.parallel import in_threads
 from signstudio.core.support.timing import runs
 
@@ -32,6 +34,7 @@ class Audit:
     clip: Clip
     limits: Limits
     angles: np.ndarray  # (frames, 43) degrees; NaN where a bone has no length
+    cuts: Sequence[int] = ()
 
     @cached_property
     def violations(self) -> np.ndarray:
@@ -107,8 +110,8 @@ class Audit:
         """Every part that is too far inside another in this frame, as places in PARTS."""
         if not self.excess[frame, OVERLAPS].any():
             return []
-        found = overlapping(self.clip, slice(frame, frame + 1))
-        return np.unique(found.parts[:, found.depth > TOLERANCE]).tolist()
+        joints, head = self.clip.joints[[frame]], None if self.clip.head is None else self.clip.head[[frame]]
+        return np.unique(find_contacts(body_shape(joints, head), gap=-TOLERANCE).parts).tolist()
 
     @property
     def bone_error(self) -> np.ndarray:
@@ -132,18 +135,21 @@ class Audit:
 
     @cached_property
     def _deepest(self) -> Deepest:
-        return deepest_overlaps(self.clip)
+        return deepest_overlaps(self.clip, self.cuts)
 
 
-def audit(clip: Clip, limits: Limits | str | Path | None = None) -> Audit:
-    """Check a clip against a table: by default the one that it was made with, else `anatomical`."""
+def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequence[int] = ()) -> Audit:
+    """Check a clip against a table: by default the one that it was made with, else `anatomical`.
+
+    `cuts` are the frames at which a passage that is being edited divides. Sections that stay the same cost little.
+    """
     table = load_limits(limits or clip.limits or DEFAULT)
 
     def degrees(chunk: slice) -> np.ndarray:
         radians, exists = measure(to_columns(clip.joints[chunk]), table.signed)
         return np.where(exists, np.degrees(radians), np.float32("nan")).T
 
-    return Audit(clip, table, np.concatenate(in_threads(degrees, chunks(len(clip)))))
+    return Audit(clip, table, np.concatenate(in_threads(degrees, chunks(len(clip)))), cuts)
 
 
 def _excess(readings: np.ndarray, allowed: np.ndarray) -> np.ndarray:

@@ -44,6 +44,8 @@ class Refinement(Config):
         given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
         if "limits" in given:
             given["limits"] = load_limits(given["limits"])
+        if given.get("gate_length") == given.get("gate_angle") == 0:
+            given.setdefault("gate_contact", 0.0)  # to shut both is to ask for no change
         if isinstance(refiner, Refinement):
             return refiner.changed(**given) if given else refiner
         limits = given.pop("limits", None) or load_limits("paper" if refiner == "paper" else DEFAULT)

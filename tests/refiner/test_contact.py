@@ -56,6 +56,8 @@ def test_the_gate_makes_its_share_of_the_move():
     assert depths[0] == pytest.approx(audit(clip).overlaps[0], abs=1e-5)
     assert depths[1] == pytest.approx((depths[0] + depths[2]) / 2, abs=0.002)
     assert audit(refine(clip, gate_contact=0.5)).bone_error.max() < 0.001
+    assert np.array_equal(refine(clip, gate_length=0, gate_angle=0).joints, clip.joints)
+    assert audit(refine(clip, gate_length=0, gate_angle=0, gate_contact=1)).count == 0
     assert audit(refine(clip, "paper")).overlaps[0] == pytest.approx(depths[0], abs=1e-5)
 
 

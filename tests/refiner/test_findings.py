@@ -46,6 +46,12 @@ def test_each_fault_is_one_finding_of_its_own_type():
     assert audit(refine(report.clip)).findings == ()
 
 
+def test_a_clip_audited_in_sections_reads_the_same_whatever_was_audited_before():
+    clip = faulty()
+    for each in (clip, replace(clip, head=None), clip.mirrored(), clip):
+        assert audit(each, cuts=[3, 5, 9]).findings == audit(each).findings
+
+
 def test_overlaps_agree_with_a_dense_sampling_of_the_capsules():
     rng, along = np.random.default_rng(0), np.linspace(0, 1, 120)[:, None]
     for _ in range(3):
