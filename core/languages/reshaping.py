@@ -11,11 +11,11 @@ from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import REST_POSE, RIGHT
 from signstudio.core.languages.handshapes import named_handshape
 
-CHECKS = 23  # moments along the way
+CHECKS = 39  # moments along the way
 CLEAR = 0.7 * TOLERANCE
 _IS_THUMB = np.array([name.startswith("thumb") for name in ANGLE_NAMES])
 _IS_SPREAD = np.array([name.endswith("spread") for name in ANGLE_NAMES])
-_OPEN = handshape(thumb_lift=40, thumb_spread=45, index_spread=6, ring_spread=-5, little_spread=-10)
+_OPEN = handshape(thumb_lift=70, thumb_spread=25, thumb_side=20, thumb_ip=40, ring_spread=-5, little_spread=-10)
 
 
 def _detours() -> np.ndarray:

@@ -74,9 +74,8 @@ def seconds(row: dict[str, str]) -> list[float]:
 
 
 def number(row: dict[str, str], column: str) -> float:
-    text = re.sub(
-        r"[\s']|^(na|nan|n/a|null|none|-)$", "", unicodedata.normalize("NFKC", row.get(column, "")).lower()
-    ).replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", row.get(column, "")).lower().replace("\u2212", "-")
+    text = re.sub(r"[\s']|^(na|nan|n/a|null|none|-)$", "", text)
     text = re.sub(r"[.,](?=\d{3}[.,])", "", text).replace(",", ".")  # 1,234.5 and 1.234,5
     if not re.fullmatch(r"([-+]?\d{0,15}\.?\d{1,20}(e[-+]?\d\d?)?)?", text):
         raise InputError(f"{column} should be a number, not {row[column]!r}")

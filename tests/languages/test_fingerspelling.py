@@ -37,7 +37,9 @@ def test_the_thumb_touches_the_right_fingertip(name, finger):
     assert np.linalg.norm(hand[4] - hand[finger]) < 0.013
 
 
-@pytest.mark.parametrize("word", [ascii_uppercase + digits, "MISSISSIPPI", "TIMSNRLRG", "1000000", "JJZZQQ", "ME"])
+@pytest.mark.parametrize(
+    "word", [ascii_uppercase + digits, "MISSISSIPPI", "TIMSNRLRG", "JIMSM", "1000000", "JJZZQQ", "ME"]
+)
 @pytest.mark.parametrize("limits", ["paper", "anatomical"])
 def test_spelling_needs_no_refining(word, limits):
     assert audit(replace(fingerspell(word), limits=load_limits(limits))).count == 0
