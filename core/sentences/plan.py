@@ -11,6 +11,7 @@ from signstudio.core.support.errors import InputError
 
 LONGEST_WHOLE = 12  # signs in a run that is not divided
 LONGEST_PHRASE, SHORTEST_PHRASE = 6, 2  # signs in each phrase of one that is
+MOST_SIGNS = 5000
 BEFORE_SLOT = 0.2  # seconds of pause at least, so that the hands can wait for their time
 
 
@@ -33,6 +34,8 @@ class Part:
 
 
 def plan(sentence: Sentence) -> list[Part]:
+    if len(sentence.signs) > MOST_SIGNS:
+        raise InputError(f"a passage has {MOST_SIGNS:,} signs at most, not {len(sentence.signs):,}")
     parts: list[Part] = []
     slot = None
     for places in _phrases(sentence):

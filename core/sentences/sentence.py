@@ -10,6 +10,7 @@ from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.corrections.kinds import Correction
 from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.joining.pieces import FASTEST, LONGEST_GAP, SLOWEST
+from signstudio.core.sentences.times import LONGEST_PASSAGE
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
 
@@ -17,7 +18,6 @@ Kind = Literal["gloss", "lexicon", "spelled", "clip", "pose", "pause"]
 POSE = "@pose"  # what is typed for a key pose
 MOST_LAYERS = 200  # corrections or face ranges on one sign
 SLOWEST_PASSAGE, FASTEST_PASSAGE = 0.25, 4.0
-LONGEST_PASSAGE = 36_000  # seconds
 
 
 class Item(Config):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from signstudio.core.support.errors import InputError
 
-_SECONDS = r"(\d{1,5}(?:\.\d{1,3})?)"
+LONGEST_PASSAGE = 3600  # seconds
+_SECONDS = r"(\d{1,6}(?:\.\d{1,3})?)"
 TIME_MARK = re.compile(rf"@{_SECONDS}-{_SECONDS}")
 
 
@@ -27,6 +28,8 @@ def slot_of(label: str) -> Slot | None:
     slot = Slot(float(mark[1]), float(mark[2]))
     if slot.end <= slot.start:
         raise InputError(f"{label} must end after it starts")
+    if slot.end > LONGEST_PASSAGE:
+        raise InputError(f"{label} is too late: times count from 0, and a passage lasts {LONGEST_PASSAGE:,} s at most")
     return slot
 
 

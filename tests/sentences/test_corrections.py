@@ -118,6 +118,8 @@ def test_a_hold_and_a_repeat_lengthen_only_their_sign(both):
     assert np.allclose(own(twice)[:frames], own(twice)[-frames:], atol=0.003)
     assert len(own(twice)) > 2 * frames
     assert np.allclose(own(twice, 2), own(before, 2), atol=0.002)
+    with pytest.raises(InputError, match="at most"):
+        both(*[Repeat(times=10)] * 9)
 
 
 def test_a_correction_that_is_off_does_nothing(both):

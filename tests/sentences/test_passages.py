@@ -59,7 +59,10 @@ def test_a_cue_that_cannot_fit_is_flagged_and_the_next_catches_up(three, library
     assert performance.clip.spans[2].start == pytest.approx(150, abs=1)
 
 
-@pytest.mark.parametrize(("marks", "message"), [(("@4-5", "@1-2", ""), "in order"), (("@4-3", "", ""), "end after")])
+@pytest.mark.parametrize(
+    ("marks", "message"),
+    [(("@4-5", "@1-2", ""), "in order"), (("@4-3", "", ""), "end after"), (("@36000-36002", "", ""), "too late")],
+)
 def test_impossible_times_are_refused(three, marks, message):
     with pytest.raises(InputError, match=message):
         render(between(three, *marks))

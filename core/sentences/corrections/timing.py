@@ -10,7 +10,10 @@ from signstudio.core.sentences.anchors import moved_spans
 from signstudio.core.sentences.corrections.kinds import Hold, Repeat
 from signstudio.core.sentences.joining.pieces import travel_frames
 from signstudio.core.sentences.joining.seams import blend_seams
+from signstudio.core.support.errors import InputError
 from signstudio.core.support.timing import bridge
+
+MOST_REPEATED = 60  # seconds
 
 
 def lengthened(clip: Clip, correction: Hold | Repeat, start: int, end: int) -> tuple[Clip, np.ndarray]:
@@ -19,6 +22,8 @@ def lengthened(clip: Clip, correction: Hold | Repeat, start: int, end: int) -> t
         at, extra = start + 1, clip.at(np.full(max(round(correction.seconds * clip.fps), 1), start))
     else:
         movement = clip.at(slice(start, end))
+        if movement.seconds * correction.times > MOST_REPEATED:  # repeats of repeats multiply
+            raise InputError(f"a repeat may add {MOST_REPEATED} s at most")
         at, extra = end, concatenate([_way_back(movement), movement] * correction.times)
     whole = concatenate([clip.at(slice(0, at)), extra, *([clip.at(slice(at, None))] if at < len(clip) else [])])
     edges = np.arange(len(clip) + 1.0)
