@@ -25,6 +25,9 @@ def arguments_for(
     typed, plain, refinement = Sentence(items=parser.items(text)), Sentence(), sentence.refinement
     usual = library.models.header(sentence.model, sentence.starter_language).refinement(refinement.refiner)
 
+    if refinement.gate_length == refinement.gate_angle == 0:  # those two alone would shut the third
+        usual = usual.changed(gate_contact=0.0)
+
     options = [(option, getattr(sentence, name), getattr(plain, name)) for name, option in OPTIONS.items()]
     options += [
         ("--refiner", refinement.refiner, plain.refinement.refiner),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import cast
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
@@ -56,10 +56,3 @@ class Library:
         """Read a model afresh. If that fails, the one that was read before stays."""
         self.models.reload(cast("Kind", kind), model)
         self.memo.clear()  # or it would keep the old model in memory
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("header", "generator", "joiner", "recogniser"):
-            return getattr(self.models, name)
-        if name in ("lexicon", "clips", "clips_if_read", "clip", "forget"):
-            return getattr(self.recordings, name)
-        raise AttributeError(name)

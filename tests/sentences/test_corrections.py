@@ -65,7 +65,7 @@ def test_a_handshape_and_then_one_finger(both):
 
 @pytest.mark.parametrize("spot", ["lips", "forehead", "temple", "chin", "chest", "far-shoulder"])
 def test_a_touch_reaches_its_spot_after_the_refiner(both, spot):
-    _, after = both(Finger(finger="index", curl=0), touch := Touch(finger="index", spot=spot))
+    _, after = both(Handshape(name="1"), touch := Touch(finger="index", spot=spot))
     assert gaps_to(touch, after).min() < 0.012
     assert audit(after).count == 0
 

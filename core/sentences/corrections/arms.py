@@ -6,7 +6,7 @@ from signstudio.core.body.shape import TORSO, Shape, body_shape
 from signstudio.core.body.skeleton import Side
 from signstudio.core.body.vectors import TINY, angle_between, rotate, turning_axis
 
-STRAIGHTEST, MOST_BENT = np.radians([170, 36])  # the elbow's angle
+STRAIGHTEST, MOST_BENT = np.radians([170, 31])  # the elbow's angle
 USUAL_ELBOW = np.array([0.45, 0.2])  # metres down and out that an elbow tends to go, for each metre its wrist moves
 HANGING, RAISED = -0.5, -0.38  # metres above the neck between which a wrist is leaving its rest
 ARM_RADIUS = 0.036  # metres

@@ -13,11 +13,15 @@ from signstudio.core.sentences.corrections.arms import depth_in_torso, restfulne
 from signstudio.core.sentences.corrections.kinds import Touch
 from signstudio.core.sentences.corrections.spots import on_skin
 
-HASTE = 0.1  # seconds: a frame counts as farther from the spot by the way that the fingertip goes in this time
+HASTE = 0.2  # seconds: a frame counts as farther from the spot by the way that the fingertip goes in this time
 ROUNDS = 4  # of moving the arm, and seeing where its limits then leave the fingertip
-TILTS = np.radians(np.arange(0, 121, 15))  # by which the hand may lean, to reach the spot and keep off the skin
-TILT_COST = 0.018  # metres of miss or overlap that are as bad as a radian of tilt
+TILTS = np.radians(
+    [0, 10, 20, 30, 40, 55, 75, 100]
+)  # by which the hand may lean, to reach the spot and keep off the skin
+STAYING_TRIED = 4  # frames on which a tilt is judged, if the fingertip is to stay
+TILT_COST = 0.01  # metres of miss or overlap that are as bad as a radian of tilt
 FLESH = np.array([23, *[14, 11, 9, 0], *[11, 9, 8, 0] * 4]) / 1000  # metres about each joint of a hand
+GIVE = 0.003  # metres by which flesh yields
 FORWARD = np.array([0.0, 0.0, 1.0])
 
 
@@ -60,8 +64,9 @@ def touching(clip: Clip, touch: Touch, weights: np.ndarray) -> np.ndarray:
     tip = valid[:, arm.tip]
     speed = np.linalg.norm(np.diff(tip, axis=0, prepend=tip[:1]), axis=-1) * clip.fps
     moment = inside[(np.linalg.norm(target - tip, axis=-1) + HASTE * speed)[inside].argmin()]
-    head = None if clip.head is None else clip.head[moment]
-    tilt, shift = _best_lean(arm, valid[moment], head, target[moment], normal[moment])
+    tried = inside[np.linspace(0, len(inside) - 1, STAYING_TRIED).astype(int)] if touch.stay else np.array([moment])
+    head = None if clip.head is None else clip.head[tried]
+    tilt, shift = _best_lean(arm, valid[tried], head, target[tried], normal[moment])
     if touch.stay:
         nearest_inside = np.clip(np.arange(len(clip)) - inside[0], 0, len(inside) - 1)
         shift = arm.aimed(valid[inside], target[inside], tilt)[nearest_inside]
@@ -76,21 +81,23 @@ def touching(clip: Clip, touch: Touch, weights: np.ndarray) -> np.ndarray:
 
 
 def _best_lean(
-    arm: Arm, pose: np.ndarray, head: np.ndarray | None, target: np.ndarray, normal: np.ndarray
+    arm: Arm, poses: np.ndarray, head: np.ndarray | None, targets: np.ndarray, normal: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The tilt of the hand and shift of the wrist that reach the target with the least of the arm in the way."""
+    """The one tilt of the hand that best lets these poses reach their targets unhindered, and their wrists' shifts."""
     side, upright = arm.side, np.zeros(3)
-    near = arm.posed(pose[None], arm.aimed(pose[None], target, upright, 3), upright)[0] if arm.carried else pose
-    axes = np.cross(
-        near[side.wrist] - near[arm.tip], [normal, FORWARD]
-    )  # these take the wrist off the skin, or forward
+    near = arm.posed(poses, arm.aimed(poses, targets, upright, 3), upright) if arm.carried else poses
+    across = np.array([-side.sign, 0.0, 0.0])
+    wrist_ways = [normal, FORWARD, FORWARD + across, across]  # off the skin, or away from its shoulder
+    axes = np.cross((near[:, side.wrist] - near[:, arm.tip]).mean(axis=0), wrist_ways)
     axes /= np.linalg.norm(axes, axis=-1, keepdims=True) + 1e-9
     tilts = (TILTS[:, None, None] * axes).reshape(-1, 3)
 
-    poses = np.repeat(pose[None], len(tilts), axis=0)
-    shifts = arm.aimed(poses, target, tilts)
-    tried = arm.valid(arm.posed(poses, shifts, tilts))
-    shape = body_shape(pose[None], head)
-    miss = np.linalg.norm(tried[:, arm.tip] - target, axis=-1)
-    best = (2 * miss + 2 * arm.depth(tried, shape) + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
-    return tilts[best], shifts[best]
+    tilt_of, pose_of = np.indices((len(tilts), len(poses))).reshape(2, -1)  # every tilt with every pose
+    shifts = arm.aimed(poses[pose_of], targets[pose_of], tilts[tilt_of])
+    reached = arm.valid(arm.posed(poses[pose_of], shifts, tilts[tilt_of]))
+    shape = body_shape(poses[pose_of], None if head is None else head[pose_of])
+    overlap = np.maximum(arm.depth(reached, shape) - GIVE, 0)
+    miss = np.linalg.norm(reached[:, arm.tip] - targets[pose_of], axis=-1)
+    fault = (miss + overlap).reshape(len(tilts), -1).mean(axis=1)
+    best = (fault + TILT_COST * np.linalg.norm(tilts, axis=-1)).argmin()
+    return tilts[best], shifts[tilt_of == best]
