@@ -96,6 +96,13 @@ def test_a_crushed_palm_is_restored_and_its_fingers_keep_their_order():
     assert (np.diff(tips[:, 1]) < -0.01).all()
 
 
+def test_a_thumb_inside_the_index_finger_leaves_on_the_side_of_the_palm():
+    clip = Clip(posed(shape=handshape(thumb_lift=-10))[None])
+    assert audit(clip).overlaps[0] > 0.015
+    tip = parted(clip).joints[0, RIGHT.finger("thumb", 3)]
+    assert tip[0] > clip.joints[0, RIGHT.finger("index", 1), 0] + 0.005  # the right palm faces +x
+
+
 def test_crossed_fingers_stay_crossed():
     tight = handshape(HANDSHAPES["r"], index_mcp=12)
     clip = Clip(posed(shape=tight)[None])
