@@ -145,7 +145,10 @@ def join(
     sentence = Sentence().changed(transitions=model, gap=gap, trim=trim, mirror=mirror, padding=padding, seed=seed)
     sentence = sentence.changed(language=language, mixed=mixed, speed=speed, seconds=duration)
     sentence = sentence.changed(
-        items=tuple(Item(kind="clip", label=file.stem, file=str(file), hints=hints) for file in files),
+        items=tuple(
+            Item(kind="clip", label=file.stem, file=str(file), hints=hints, language=sentence.language)
+            for file in files
+        ),
         refinement=Refinement.of(
             refiner, gate_length=gate_length, gate_angle=gate_angle, gate_contact=gate_contact, limits=limits
         ),

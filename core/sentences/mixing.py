@@ -19,7 +19,8 @@ class MixedLanguagesError(InputError):
 
 def language_of(fetched: Sequence[Fetched], sentence: Sentence, library: Library) -> str | None:
     """The one language of the signs, if it is known. A clip file that states none is taken on trust."""
-    examples = {sentence.language: "the sentence"} if sentence.language else {}
+    only_files = all(part.first.kind == "clip" for _, part in fetched)  # opening a file says nothing of its language
+    examples = {sentence.language: "the sentence"} if sentence.language and not only_files else {}
     unstated = []
     for piece, part in fetched:
         item, language = part.first, piece.clip.language or part.first.language

@@ -62,7 +62,7 @@ class Sentence(Config):
     """Settings that are None take the model's default."""
 
     items: tuple[Item, ...] = ()
-    language: str | None = None  # picks the starter, and is that of lexicons and clips that state none
+    language: str | None = None  # picks the starter, and is that of lexicons that state none
     mixed: bool = False  # whether signs of several languages may be joined
 
     model: str | None = None

@@ -43,7 +43,9 @@ def test_languages_never_mix_unasked(cli, tmp_path):
     assert "French Sign Language, but ase is in American" in cli("join", "fsl.h5", "ase.h5", "-o", "b.h5", fails=True)
     cli("join", "fsl.h5", "ase.h5", "-o", "b.h5", "--mix-languages")
     cli("join", "signs/ZORP.h5", "fsl.h5", "-o", "b.h5")
-    assert [clip.language for clip in load("b.h5")] == [None, "fsl"]
+    cli("join", "signs/ZORP.h5", "-o", "b.h5", "--language", "ASL")
+    cli("generate", "[signs/ZORP.h5]", "-o", "b.h5", "--language", "fsl")
+    assert [clip.language for clip in load("b.h5")] == [None, "fsl", "ase", None]
 
 
 def test_join_mentions_an_assumed_rate(cli):
