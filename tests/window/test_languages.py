@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from signstudio.core import Generator, save
 from signstudio.core.languages.pack import load_language
+from signstudio.core.projects.project import Project
+from signstudio.core.sentences.sentence import Sentence
 from tests.bodies import sign
 from tests.test_stored import STORED
 
@@ -40,7 +42,7 @@ def test_the_first_launch_signs_french_and_a_choice_is_remembered(user):
     box.close()
 
     user.choose_language(AMERICAN)
-    assert "hearing author" in user.notices.text
+    assert ("hearing author" in user.notices.text, user.studio.documents.unsaved) == (True, False)
     restart(user)
     assert (user.window.language.currentText(), user.clip.language) == (AMERICAN, "ase")
 
@@ -135,6 +137,11 @@ def test_taught_signs_come_at_once_leave_the_old_ones_and_are_remembered(user, t
     restart(user)
     user.paste("zèbre-bleu bonjour")
     assert [span.origin for span in user.clip.spans] == ["generated"] * 2
+    user.session.start(Project(text="bonjour", sentence=Sentence(language="fsl")))  # as opening an older project does
+    user.panel("Train")
+    user.will_choose(lexicon_of(tmp_path / "more", "OKAPI"))
+    user.click("Teach a folder")
+    assert {"OKAPI", "ZÈBRE-BLEU"} <= set(user.session.known)
     user.menu("starters")
     restart(user)
     assert user.session.parser.vocabulary == Generator.load(language="fsl").vocabulary

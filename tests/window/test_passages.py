@@ -93,7 +93,9 @@ def test_subtitles_are_signed_in_their_times_and_those_that_cannot_be_are_flagge
     reddest = (user.pixels(lane)[3, :, 0] - user.pixels(lane)[3, :, 2]) > 60
     assert [reddest[round(lane.x_of((span.start + span.end) / 2))] for span in (hello, big)] == [False, True]
     user.click("Show it")
-    assert user.session.item.label == big.label
+    assert (user.session.item.label, user.control("Fit to").isEnabled()) == (big.label, False)
+    user.paste("@2-1 dog")
+    assert "must end after it starts" in user.notices.text
 
 
 def test_the_start_of_a_long_passage_is_shown_first_but_never_exported(user):

@@ -11,6 +11,7 @@ from signstudio.core.body.limits import BUNDLED, Limits, load_limits
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.sentence import FASTEST_PASSAGE, LONGEST_PASSAGE, SLOWEST_PASSAGE
+from signstudio.core.sentences.times import TIME_MARK
 
 OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."
 
@@ -29,7 +30,10 @@ class SentencePanel(Panel):
         on_face = self.studio.faces.chosen is not None
         self.sign.setVisible(not on_face)
         self.face.setVisible(on_face)
-        self.timing.controls["Pace"].parentWidget().setEnabled(self.studio.session.sentence.seconds is None)
+        sentence = self.studio.session.sentence
+        cued = any(item.kind == "pause" and TIME_MARK.fullmatch(item.label) for item in sentence.items)
+        self.timing.controls["Pace"].parentWidget().setEnabled(sentence.seconds is None)
+        self.timing.controls["Fit to"].setEnabled(sentence.seconds is not None or not cued)
 
 
 def limits_choice(form: Form, session: Session) -> None:

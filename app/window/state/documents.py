@@ -209,7 +209,7 @@ class Documents(QObject):
         then: Callable[[], object] | None = None,
         afresh: bool = False,
     ) -> None:
-        """Opening into an empty session is not work that could be lost, and nor is starting `afresh`."""
+        """Opening into an empty session is not work that could be lost, and nor is another language's example."""
         session = self.session
         keep_text = append and session.text.strip() not in ("", session.example)
 
@@ -222,7 +222,8 @@ class Documents(QObject):
 
         def use(_: None) -> None:
             project, example = session.project, session.text == session.example
-            untouched = not session.history.count() and (afresh or not project.text)
+            fresh = not (session.history.count() or self.path or self.unsaved)
+            untouched = fresh and (not project.text or (example and not paths))
             if afresh or (opening.settled and opening.language != session.language):
                 project = opening.with_kit(project)
                 self._report_lost(opening)

@@ -19,6 +19,7 @@ class Preferences:
 
     def get(self, name: str, default: Any) -> Any:
         """A value of another type than `default` counts as missing."""
+        self._settings.sync()  # another window may have set it
         value = self._settings.value(name, default, bool) if isinstance(default, bool) else self._settings.value(name)
         return value if isinstance(value, type(default)) else default
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QObject, Signal
 
 from signstudio.app.window.state.documents import Documents
-from signstudio.app.window.state.remembered import FIRST_LANGUAGE, UNKNOWN
+from signstudio.app.window.state.remembered import FIRST_LANGUAGE, UNKNOWN, Kit
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import sign_frames
 from signstudio.core.formats.hints import USUAL_FPS, rate_was_assumed
@@ -53,7 +53,10 @@ class Teacher(QObject):
         if documents.worker.busy:  # an earlier teaching may be under way, and this one would leave its signs out
             documents.failed.emit("Nothing was taught, since other work is under way. Try again when it is done.")
             return
-        library, model, language = session.library, session.sentence.model, session.language or None
+        library, language = session.library, session.language or None
+        earlier = documents.remembered.kits.get(session.language, Kit()).model
+        earlier = earlier if earlier and Path(earlier).exists() else None
+        model = session.sentence.model or earlier  # a project that uses the starter must not cost the taught signs
         name = f"{file_name(language or 'signs')}-{secrets.token_hex(3)}.safetensors"
         path = documents.preferences.folder / "taught" / name
 
@@ -79,6 +82,8 @@ class Teacher(QObject):
 
         def use(outcome: tuple[str, list[str]]) -> None:
             self.report, faults = outcome
+            if earlier not in (None, model):
+                self.report += f"\nThis is another model than you last used, which is still at {earlier}."
             if faults:
                 documents.failed.emit("\n".join([f"{len(faults)} could not be taught:", *faults[:LISTED]]))
             documents.open([path], language=language or UNKNOWN, closing=() if faults else closing)

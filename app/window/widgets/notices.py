@@ -109,11 +109,13 @@ class Notices(QScrollArea):
     def _on_the_signs(self) -> Remark:
         model, limits = self.session.sentence.model, load_language(self.session.language).limits
         about = ("Credit and limits", partial(show_language, self, self.session.language))
+        if all(item.file or item.kind == "pause" for item in self.session.sentence.items):
+            return Remark("These signs come from recordings.", offers=(about,))
         if model:
             return Remark(
                 f"Model: {model_name(model)}, with {len(self.session.header.vocabulary):,} signs.", offers=(about,)
             )
-        return Remark(limits[0], offers=(about,)) if limits else Remark("The signs come from your lexicons.")
+        return Remark(limits[0] if limits else "", offers=(about,))
 
     def _fit(self) -> None:
         wanted, most = self._column.totalHeightForWidth(self.viewport().width()), MOST_LINES * (self._line_height + 2)
