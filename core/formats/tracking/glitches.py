@@ -33,7 +33,7 @@ def with_leaps_bridged(points: np.ndarray, fps: float) -> tuple[np.ndarray, np.n
         has_hand = (np.linalg.norm(points[:, ROOTS, :2] - points[:, [side.wrist], :2], axis=-1) < LEAP / 2).any(axis=1)
         leaps = _leaps(fill_gaps(points[:, side.wrist, 1], seen), has_hand, fps)
         if leaps.any() and (seen & ~leaps).any():
-            arm = np.ix_(leaps, [side.elbow, side.wrist])
+            arm = np.ix_(np.flatnonzero(leaps), np.array([side.elbow, side.wrist]))
             points[arm], replaced[arm] = fill_gaps(points[:, :8], seen & ~leaps)[arm], True
     return points, replaced
 

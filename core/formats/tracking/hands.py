@@ -17,6 +17,7 @@ SAME_HAND = 0.012  # metres between the points of two detections of one hand
 MISSHAPEN = 0.07  # share of its length by which the fit misses points that are no hand
 FLIPPED = np.radians(70)  # a hand that turns by this and straight back was mistracked for a frame
 KNUCKLE, FORWARD = 9, 0.006  # the middle one, and the tracked metres before the wrist at which it is surely so
+END_ON = 0.8  # share of its length by which a forearm reaches forward when it points at the camera
 SIGNING_HEIGHT = -0.4  # metres; hands above this decide the size, since they carry the meaning
 FLAT_DOUBT = 1.8  # how much less a depth is trusted that was guessed from the outline alone
 
@@ -69,13 +70,13 @@ def fit_seen_hands(
     # Seen end on, a hand that points at the camera looks much like one folded back along its arm.
     forearms = np.concatenate([_forearm(points[seen], side) for side, seen in zip(SIDES, frames, strict=True)])
     guess, tracked = with_true_depth(as_right), as_right[:, KNUCKLE] - as_right[:, 0]
-    points_forward = tracked[:, 2] > FORWARD if has_depth else forearms[:, 2] > 0.8
+    points_forward = tracked[:, 2] > FORWARD if has_depth else forearms[:, 2] > END_ON
     folded = points_forward & _overbent(guess[:, KNUCKLE] - guess[:, 0], forearms)
     guess[folded, :, 2] = as_right[folded, :, 2] / TRACKED_DEPTH if has_depth else -guess[folded, :, 2]
     fit = fit_hands(guess, waits, 1.0 if has_depth else FLAT_DOUBT)
 
     trusted = _trusted(fit, waits) & ~(points_forward & _overbent(fit.pose.rotation[..., 2], forearms))
-    trusted |= not trusted.any()
+    trusted |= not trusted.any()  # doubtful sightings are better than none
     signing = trusted & (fit.centre[:, 1] > SIGNING_HEIGHT)
     length = float(np.median(fit.pose.length[signing if signing.any() else trusted]).clip(*HUMAN_LENGTHS))
     angles, rotation, _ = fit.pose
@@ -84,9 +85,8 @@ def fit_seen_hands(
     hands = {}
     for side, kept in zip(SIDES, (trusted & ~is_left, trusted & is_left), strict=True):
         flip = np.array([-side.sign, 1, 1])
-        hands[side] = SeenHand(
-            numbers[kept], angles[kept], rotation[kept] * flip * flip[:, None], wrists[kept] * flip[:2]
-        )
+        own_rotation = rotation[kept] * np.outer(flip, flip)
+        hands[side] = SeenHand(numbers[kept], angles[kept], own_rotation, wrists[kept] * flip[:2])
     return hands, length
 
 

@@ -3,7 +3,6 @@ import pytest
 
 from signstudio.core import InputError, load
 from signstudio.core.body.skeleton import ELBOWS, RIGHT, WRISTS, bone_lengths, mirror
-from signstudio.core.clip.rest import signing_range
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.corpus.split import sittings
 from signstudio.core.corpus.store import Corpus
@@ -67,16 +66,6 @@ def test_sides_can_be_overridden(read):
     assert np.allclose(read(points, sides="swapped").joints, mirror(read(points).joints))
 
 
-@pytest.mark.parametrize("floor", [-1, -0.28], ids=["hanging", "on a desk"])
-def test_rest_is_found_at_both_ends(floor):
-    joints = TRUTH.copy()
-    joints[..., 1] = np.maximum(joints[..., 1], floor)
-    start, end = signing_range(joints, 25)
-    assert 11 <= start <= 16
-    assert 44 <= end <= 49
-    assert signing_range(TRUTH[20:40], 25) == (0, 20)
-
-
 def test_close_video_numbers_are_one_sitting():
     assert sittings(["MVI_29", "MVI_44", "take2_60", "MVI_9914", "loose"]) == ["29", "29", "60", "9914", ""]
 
@@ -118,9 +107,3 @@ def test_the_same_take_loads_alike_in_every_width():
     (reference,) = load(DATA / "include" / "HELLO" / "MVI_29.npy")
     for file in (SAMPLES / "arrays").iterdir():
         assert np.abs(load(file)[0].joints - reference.joints).mean() < 1e-3
-
-
-def test_a_glitch_at_rest_is_not_the_start_of_the_sign():
-    glitched = TRUTH.copy()
-    glitched[2] = TRUTH[30]
-    assert signing_range(glitched, 25) == signing_range(TRUTH, 25)

@@ -1,0 +1,134 @@
+"""Measure the clean-up of tracked landmarks: depth against motion capture, the fit in the picture, touch and speed."""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from signstudio.core import load
+from signstudio.core.body.shape import HEAD, body_shape
+from signstudio.core.body.skeleton import LEFT, NECK, SHOULDER_WIDTH, SIDES
+from signstudio.core.clip.rest import RAISED, shoulder_width, wrist_heights
+from signstudio.core.corpus.prepare import prepare
+from signstudio.core.formats.mediapipe import TO_SKELETON
+from signstudio.core.formats.tracking.landmarks import Landmarks, clean, tracked_points
+
+# Model-labelled, from the landmarks and from descriptions of the signs. Words in doubt are in neither list.
+# The odd-numbered words of each list were tuned on.
+TOUCHING = "BLACK BOY BROTHER CELL-PHONE COW FATHER FEMALE GIRL HAT HELLO MALE QUIET RED SUMMER THANK-YOU WHITE"
+NEAR_THE_FACE = (
+    "ATTACK BOOK CURVED ELECTION FALL FAN GUN HOUSE MONDAY MONTH MORNING NEW NEWSPAPER NIGHT PAGE PAINT PEACE PEN "
+    "SECOND SHOES SMALL THIN WAR WINDOW YOU-ALL"
+)
+TOUCH = 0.02  # metres
+HAND_DEPTH, BODY_DEPTH = 0.45, 2.5  # MediaPipe's, as shares of the truth
+HAND_NOISE, BODY_NOISE = 0.002, (0.004, 0.004, 0.04)  # metres
+SETS = {"include": "*/*.npy", "include-2d": "*/*.npy", "lsf": "clips/*.npz", "asl": "clips/*.npz"}
+TAKES = 60  # of each set, for the error in the picture
+
+
+def as_tracked(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """True joints in a picture's axes, with flattened hands, exaggerated arms and noise."""
+    points = joints.copy()
+    points[:, :8] = joints[:, :8] * [1, 1, BODY_DEPTH] + rng.normal(0, BODY_NOISE, joints[:, :8].shape)
+    for side in SIDES:
+        points[:, side.hand, 2] = HAND_DEPTH * (joints[:, side.hand, 2] - joints[:, [side.root], 2])
+    points[:, 8:] += rng.normal(0, HAND_NOISE, joints[:, 8:].shape)
+    return points * [1, -1, -1]
+
+
+def depth_errors(files: list[Path], has_depth: bool) -> str:
+    """Of raised hands, against motion capture."""
+    rows = []
+    for file in files:
+        clip = load(file)[0]
+        truth = clip.joints.astype(float) * SHOULDER_WIDTH / shoulder_width(clip.joints)
+        points = as_tracked(truth, np.random.default_rng(0)) * [1, 1, has_depth]
+        rebuilt = clean(Landmarks(points, clip.fps, "", has_depth)).joints
+        for side, raised in zip(SIDES, wrist_heights(truth).T > RAISED, strict=True):
+            true_z, our_z = (joints[raised, :, 2] for joints in (truth, rebuilt))
+            true_hand, our_hand = (z[:, side.hand] - z[:, [side.root]] for z in (true_z, our_z))
+            true_wrist, our_wrist = (z[:, side.wrist] - z[:, NECK] for z in (true_z, our_z))
+            errors = np.abs(our_hand - true_hand).mean(axis=1), np.abs(our_wrist - true_wrist)
+            rows.append(np.column_stack([*errors, np.ptp(our_hand, axis=1), np.ptp(true_hand, axis=1)]))
+    hand, wrist, our_depth, true_depth = 100 * np.concatenate(rows).mean(axis=0)
+    return f"hand {hand:.1f} cm, share of true depth {our_depth / true_depth:.2f}, wrist {wrist:.1f} cm"
+
+
+def landmarks_of(file: Path) -> Landmarks:
+    """A take of the training sets, which were all tracked by MediaPipe from 16:9 pictures."""
+    stored = np.load(file)
+    points, fps = (stored["landmarks"], float(stored["fps"])) if file.suffix == ".npz" else (stored, 25.0)
+    points = np.concatenate([points[:, :33], points[:, -42:]], axis=1)[:, TO_SKELETON].astype(float)
+    has_depth = points.shape[-1] == 3
+    points = np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[-1])))
+    return Landmarks(points * [16 / 9, 1, 16 / 9], fps, "", has_depth, bottom=1.0)
+
+
+def picture_errors(files: list[Path]) -> str:
+    """Mean distance from each fitted joint to its landmark, in the frames where the hand was seen."""
+    distances, raised = [], []
+    for landmarks in map(landmarks_of, files):
+        clip, (points, _) = clean(landmarks), tracked_points(landmarks, [])
+        for side, heights in zip(SIDES, wrist_heights(clip.joints).T, strict=True):
+            seen = clip.observed[:, side.root]
+            distances += list(np.linalg.norm((clip.joints - points)[seen, side.hand, :2], axis=-1).mean(axis=1) * 1000)
+            raised += list(heights[seen] > RAISED)
+    return f"{np.mean(distances):.1f} mm; raised hands {np.mean(distances, where=raised):.1f} mm"
+
+
+def head_gap(file: Path) -> float:
+    """Metres from the head's skin to the nearest joint of a hand, at the closest frame."""
+    clip = load(file, fps=25)[0]
+    return float(body_shape(clip.joints, clip.head).nearest(clip.joints[:, LEFT.root :], HEAD).distance.min())
+
+
+def head_gaps(data: Path, words: list[str]) -> str:
+    gaps = {word: np.array([head_gap(file) for file in sorted(data.glob(f"include*/{word}/*.npy"))]) for word in words}
+    every = np.concatenate(list(gaps.values()))
+    medians = ", ".join(f"{word} {100 * np.median(takes):.1f}" for word, takes in gaps.items())
+    touching = np.mean(every < TOUCH)
+    return f"median gap {100 * np.median(every):.1f} cm, {touching:.0%} of {len(every)} takes touch\n    {medians}"
+
+
+def speeds(folder: Path) -> str:
+    """One clip in processor time, and `prepare` by the clock, since it shares the work among processes."""
+    three_seconds = [file for file in sorted(folder.glob("*/*.npy")) if 70 <= len(np.load(file, mmap_mode="r")) <= 80]
+    load(three_seconds[0])  # imports and the network
+    times = []
+    for file in three_seconds[:20]:
+        began = time.process_time()
+        load(file)
+        times.append(time.process_time() - began)
+    with tempfile.TemporaryDirectory() as scratch:
+        began = time.perf_counter()
+        prepare([folder], Path(scratch) / "corpus.h5")
+    return f"a three-second clip {1000 * np.median(times):.0f} ms, prepare INCLUDE {time.perf_counter() - began:.0f} s"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SETS)} and samples/gltf")
+    parser.add_argument("measures", nargs="*", default=["depth", "picture", "touch", "speed"])
+    arguments = parser.parse_args()
+    data = arguments.data
+    if "depth" in arguments.measures:
+        captures = sorted((data / "samples" / "gltf").iterdir())
+        print("Depth, from MediaPipe's:", depth_errors(captures, has_depth=True))
+        print("Depth, from none:", depth_errors(captures, has_depth=False))
+    if "picture" in arguments.measures:
+        for name, pattern in SETS.items():
+            files = sorted((data / name).glob(pattern))
+            print(f"In the picture, {name}:", picture_errors(files[:: len(files) // TAKES]))
+    if "touch" in arguments.measures:
+        for kind, words in (("touch the head", TOUCHING.split()), ("stay off it", NEAR_THE_FACE.split())):
+            print(f"Signs that {kind}, tuned on:", head_gaps(data, words[::2]))
+            print(f"Signs that {kind}, held out:", head_gaps(data, words[1::2]))
+    if "speed" in arguments.measures:
+        print("Speed:", speeds(data / "include"))
+
+
+if __name__ == "__main__":
+    main()
