@@ -1,30 +1,17 @@
 """The parts of PIDiffSign that know about bodies and alignment. Joints are (..., 50, 3), in metres."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.paper import refine_paper
-from signstudio.core.body.skeleton import JOINTS, NECK, PARENTS
+from signstudio.core.body.skeleton import ANCESTRY, JOINTS, NECK, PARENTS
 from signstudio.core.body.vectors import constant
 
 EPSILON = 1e-8
 SHORTEST_LENGTH = 1e-4  # metres; softplus never reaches 0
 FIRST_GATE = 0.5
-
-
-def _ancestry() -> np.ndarray:
-    """(50, 50): 1 where the column's bone lies on the way from the neck to the row's joint."""
-    ancestry = np.zeros((JOINTS, JOINTS))
-    for joint, parent in enumerate(PARENTS):
-        if joint != NECK:
-            ancestry[joint] = ancestry[parent] + np.eye(JOINTS)[joint]
-    return ancestry
-
-
-_ANCESTRY = _ancestry()
 
 
 def bone_numbers(features: Tensor, joints: Tensor) -> Tensor:
@@ -43,7 +30,7 @@ def soft_clip(x: Tensor, bound: float) -> Tensor:
 def with_lengths(joints: Tensor, lengths: Tensor) -> Tensor:
     """The body whose bones point as these do, at `lengths`."""
     bones = F.normalize(joints - joints[..., PARENTS, :], dim=-1, eps=SHORTEST_LENGTH) * lengths[:, None]
-    return joints[..., [NECK], :] + constant(_ANCESTRY, bones) @ bones
+    return joints[..., [NECK], :] + constant(ANCESTRY, bones) @ bones
 
 
 class LearnedRefiner(nn.Module):

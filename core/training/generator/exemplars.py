@@ -16,7 +16,7 @@ from signstudio.core.training.batches.examples import body_of, poses_of, trust_o
 
 LEAST_TEMPO_SPREAD = 0.14  # deviation of the log of a sign's length; one take shows none
 MOST_TAKES = 24  # that are compared; the work grows with their square
-KEPT = 0.6  # share of the takes that are averaged. The others may be other variants of the word
+KEPT = 0.8  # share of the takes that are averaged. The others may be other variants of the word
 ELBOW_WEIGHT, FINGER_WEIGHT, DEPTH_WEIGHT = 0.4, 0.6, 0.3
 LOST_HAND = 1.0  # how much farther from the others a take counts if its hands were never seen
 
