@@ -35,7 +35,7 @@ class Signer:
 
     def sign_text(self, text: str) -> Iterator[Clip]:
         clips = self.sign([text])
-        _remark_on(self._parser().words(text))
+        _say(self._parser().remarks(text))
         return clips
 
     def sign(self, lines: Iterable[str]) -> Iterator[Clip]:
@@ -70,7 +70,7 @@ class Signer:
                     signs += len(items)
             if not chunks:
                 raise InputError("it holds no sentences")
-        _remark_on(list(words.values()))
+        _say(remarks(list(words.values())))
         return chunks
 
     def _sign_chunk(self, lines: list[str]) -> list[Clip]:
@@ -92,8 +92,8 @@ def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[s
     return Signer(settings, lexicons, edits, keep_raw, Library())
 
 
-def _remark_on(words: list[Word]) -> None:
-    for line in remarks(words):
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
         remark(line)
 
 
@@ -118,8 +118,7 @@ def rendered(sentences: list[Sentence], library: Library, keep_raw: bool = True)
         if sentence.seconds and performance.overruns:
             raise InputError(f"{performance.overruns[0].message} Shorten the text, or give a longer --duration.")
         clip = performance.refined(sentence.refinement)
-        for line in _warnings(performance, clip):
-            remark(line)
+        _say(_warnings(performance, clip))
         yield clip
 
 

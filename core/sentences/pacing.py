@@ -46,10 +46,12 @@ class Pace:
         hands = smooth(clip.joints[:, WRISTS + FINGERTIPS], STILLNESS_BLUR, clip.fps)
         self.speeds = np.linalg.norm(np.diff(hands, axis=0, prepend=hands[:1]), axis=-1).max(axis=1) * clip.fps
         self.kinds = np.where(self.speeds < STILL, HOLD, GAP) if clip.spans else np.full(len(clip), SIGN)
-        for span in clip.spans:  # a hold inside a sign is part of the sign
-            self.kinds[span.start : span.end] = SIGN
-        self.lengths = np.full(len(clip), 1 / speed)
-        self.least = np.minimum(SHORTEST[self.kinds], self.lengths)
+        visible = np.zeros(len(clip))  # the lengths that leave each sign more than a frame
+        for span in clip.spans:
+            self.kinds[span.start : span.end] = SIGN  # a hold inside a sign is part of the sign
+            visible[span.start : span.end] = 1.5 / (span.end - span.start)
+        self.lengths = np.maximum(1 / speed, visible)
+        self.least = np.clip(SHORTEST[self.kinds], visible, self.lengths)
 
     def until(self, frame: int) -> float:
         return float(self.lengths[:frame].sum())
