@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from signstudio.core.formats.files import load as load
     from signstudio.core.formats.files import save as save
     from signstudio.core.formats.files import stream as stream
+    from signstudio.core.languages.fingerspelling import fingerspell as fingerspell
     from signstudio.core.languages.lexicons.lexicon import Lexicon as Lexicon
+    from signstudio.core.languages.lexicons.personal import MySigns as MySigns
     from signstudio.core.models.generator.generator import Generator as Generator
     from signstudio.core.models.recogniser.recogniser import Recogniser as Recogniser
     from signstudio.core.refiner.audit import audit as audit
@@ -53,6 +55,7 @@ _HOMES = {
     "Lexicon": "languages.lexicons.lexicon",
     "Library": "sentences.library",
     "Move": "sentences.corrections.kinds",
+    "MySigns": "languages.lexicons.personal",
     "Parser": "sentences.parser",
     "Piece": "sentences.joining.pieces",
     "Recogniser": "models.recogniser.recogniser",
@@ -65,6 +68,7 @@ _HOMES = {
     "audit": "refiner.audit",
     "corrected_sign": "sentences.keeping",
     "evaluate": "evaluation.evaluate",
+    "fingerspell": "languages.fingerspelling",
     "load": "formats.files",
     "load_avatar": "formats.avatars.choices",
     "load_limits": "body.limits",

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from measure_tracking import NEAR_THE_FACE, TOUCH, TOUCHING, head_gap
 
 from signstudio.core import Clip, Generator, Recogniser, audit, refine
 from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, WRISTS
@@ -91,11 +92,27 @@ def report_refiner(clips: list[Clip]) -> None:
     after, before = (np.concatenate([change(clip.joints, 2) for clip in group]) for group in (clips, raw))
     for name, joints in (("all joints", slice(None)), ("wrists", WRISTS), ("elbows", ELBOWS)):
         print(f"  acceleration of {name}: {after[:, joints].mean() / before[:, joints].mean() - 1:+.1%}")
-    for name, group in (("off", raw), ("paper", [refine(clip, "paper") for clip in raw]), ("exact", clips)):
+    for name, group in (
+        ("off", raw),
+        ("paper", [refine(clip, "paper", limits=clip.limits) for clip in raw]),
+        ("exact", clips),
+    ):
         reports = [audit(clip) for clip in group]
         drift = np.mean([report.mean_bone_error for report in reports])
         broken = sum(report.broken_frames for report in reports) / sum(map(len, group))
-        print(f"  {name}: {broken:.1%} of frames break a limit; bones {drift:.2%} off")
+        print(f"  {name}: {broken:.1%} of frames break a limit or overlap; bones {drift:.2%} off")
+
+
+def report_contact(clips: list[Clip]) -> None:
+    """Over the words that the tracking's own measurement lists."""
+    for title, words in (("touch the head", TOUCHING), ("stay off the face", NEAR_THE_FACE)):
+        gaps: dict[str, list[float]] = {word: [] for word in words.split()}
+        for clip in clips:
+            gaps.get(clip.glosses[0], []).append(head_gap(clip))
+        medians = {word: np.median(own) for word, own in gaps.items()}
+        touching = [word for word, gap in medians.items() if gap < TOUCH]
+        print(f"Signs that {title}: median gap {100 * np.median([*medians.values()]):.1f} cm")
+        print(f"  {len(touching)} of {len(gaps)} touch:", *(f"{word} {100 * gap:.1f}" for word, gap in medians.items()))
 
 
 def main() -> None:
@@ -139,8 +156,9 @@ def main() -> None:
     report_motion(held_out, alone, sentences[3] + sentences[100])
     first = signs(generate(1, [0]))
     print(f"Fingertips differ by {apart(first, signs(generate(1, [1]))):.1f} cm between seeds")
-    print(f"  and by {apart(signs(generate(1, [0], 1.0)), signs(generate(1, [0], 3.0))):.1f} cm between omega 1 and 3")
+    print(f"  and by {apart(signs(generate(1, [0], 1.0)), signs(generate(1, [0], 2.0))):.1f} cm between omega 1 and 2")
     report_refiner(alone)
+    report_contact(alone)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core import load
+from signstudio.core import Clip, load
 from signstudio.core.body.shape import HEAD, body_shape
 from signstudio.core.body.skeleton import LEFT, NECK, SHOULDER_WIDTH, SIDES
 from signstudio.core.clip.rest import RAISED, shoulder_width, wrist_heights
@@ -79,14 +79,14 @@ def picture_errors(files: list[Path]) -> str:
     return f"{np.mean(distances):.1f} mm; raised hands {np.mean(distances, where=raised):.1f} mm"
 
 
-def head_gap(file: Path) -> float:
+def head_gap(clip: Clip) -> float:
     """Metres from the head's skin to the nearest joint of a hand, at the closest frame."""
-    clip = load(file, fps=25)[0]
     return float(body_shape(clip.joints, clip.head).nearest(clip.joints[:, LEFT.root :], HEAD).distance.min())
 
 
 def head_gaps(data: Path, words: list[str]) -> str:
-    gaps = {word: np.array([head_gap(file) for file in sorted(data.glob(f"include*/{word}/*.npy"))]) for word in words}
+    files = {word: sorted(data.glob(f"include*/{word}/*.npy")) for word in words}
+    gaps = {word: np.array([head_gap(load(file, fps=25)[0]) for file in files[word]]) for word in words}
     every = np.concatenate(list(gaps.values()))
     medians = ", ".join(f"{word} {100 * np.median(takes):.1f}" for word, takes in gaps.items())
     touching = np.mean(every < TOUCH)

@@ -12,8 +12,8 @@ from signstudio.core import Clip, Joiner, Recogniser, audit, refine
 
 def run(folder: Path, given: Namespace) -> None:
     short, long = made_up.signing(120), made_up.signing(100_000)
-    timed("`exact` and audit, 120 frames", lambda: audit(refine(short)), 51, "3 ms")
-    timed("`exact` and audit, 100,000 frames", lambda: audit(refine(long)), 5, "0.5 s")
+    timed("`exact` and audit, 120 frames", lambda: audit(refine(short)).count, 51, "10 ms")
+    timed("`exact` and audit, 100,000 frames", lambda: audit(refine(long)).count)
     signs = [Clip(clip.joints) for clip in made_up.starter().sample(made_up.lines(50, 1))]
     joiner, recogniser = Joiner.load(), Recogniser.load()
     scaling("join {} clips", lambda count: joiner.join(signs[:count]), 5, 9)

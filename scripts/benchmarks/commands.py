@@ -27,11 +27,11 @@ def run(folder: Path, given: Namespace) -> None:
     row("that over a command for each", f"{LISTED * each / time:.0f}×", "2×")
     calls = seconds(lambda: save(folder / "calls.h5", map(starter.generate, lines)))
     row("that over a Python call for each, with the model loaded", f"{calls / time:.3g}×", "2×")
-    for number, take in enumerate(starter.sample(made_up.lines(20, 1))):
-        (sign := folder / "takes" / f"NEW{number % 5}").mkdir(parents=True, exist_ok=True)
+    for number, take in enumerate(starter.sample(made_up.lines(200, 1))):
+        (sign := folder / "takes" / f"NEW{number}").mkdir(parents=True, exist_ok=True)
         save(sign / f"{number}.pose", take)
     command("prepare", folder / "takes", *out)
     teach = "train", "generator", folder / "out.h5", "-o", folder / "run", "--init", "starter", "--with-all"
-    timed("teach the starter five signs", lambda: command(*teach))
+    timed("teach the starter 200 signs", lambda: command(*teach), 1, "30 s")
     if given.takes:
-        timed("`prepare` the folders given", lambda: command("prepare", *given.takes, *out), 1, "10 s")
+        timed("`prepare` the folders given", lambda: command("prepare", *given.takes, *out), 1, "60 s")

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import made_up
 from benchmarks.clock import row, scaling, seconds, spelled, timed
 
-from signstudio.core import load, refine, save
+from signstudio.core import Shot, load, load_avatar, refine, save
 
 
 def run(folder: Path, given: Namespace) -> None:
@@ -28,6 +28,8 @@ def run(folder: Path, given: Namespace) -> None:
         timed(f"read a minute of {Path(path).suffix}, over {name}", lambda p=path: load(folder / p), 3, "2×", baseline)
     short = refine(made_up.signing(120))
     timed("write 120 frames of .mp4", lambda: save(folder / "a.mp4", short))
+    shot = Shot(avatar=load_avatar("human"), width=1280, height=720)
+    timed("write them with the human at 720p", lambda: save(folder / "b.mp4", short, shot=shot), 1, "4.8 s")
     if given.video:
         with patch.dict(os.environ, XDG_CACHE_HOME=str(folder)):
             first, again = (seconds(lambda: load(given.video)) for _ in range(2))

@@ -1,13 +1,15 @@
 """Generating, beside the paper's recipe as written."""
 
 from argparse import Namespace
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import torch
 from benchmarks.clock import row, scaling, timed
 
-from signstudio.core import Generator
+from signstudio.core import Generator, Library, Sentence, render, teach
 from signstudio.core.corpus.store import SPLITS, Corpus
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
 from signstudio.core.evaluation.metrics.motion import hand_speeds
@@ -15,9 +17,11 @@ from signstudio.core.models.devices import bfloat16_is_faster, use_bfloat16
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS, Conditioning, ConditioningBatch
 from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.samplers.ddim import ddim, guide
+from signstudio.core.sentences.render import opening
 from signstudio.core.training.start import read_preset
 
-SENTENCE, FRAMES = "HELLO TEACHER THANK-YOU", 120
+FRAMES = 120
+SENTENCES = {"ins": "HELLO TEACHER THANK-YOU", "fsl": "BONJOUR JE-NE-SAIS-PAS", "ase": "BABY CRY"}
 KEEPS_SCORES = 1.05  # DTW and hand speeds within this factor of those at 50 steps
 
 
@@ -32,7 +36,7 @@ def as_written(network: GlossNetwork) -> None:
         ]
         return network.to_features(network.refiner(network.to_joints(guide(*passes, 2.0))))
 
-    list(ddim(denoise, torch.randn(1, FRAMES, 150), network.config.schedule, 50))
+    list(ddim(denoise, torch.randn(1, FRAMES, network.features), network.config.schedule, 50))
 
 
 def run(folder: Path, given: Namespace) -> None:
@@ -41,10 +45,10 @@ def run(folder: Path, given: Namespace) -> None:
     fitted = Generator.load(paper[0], tuned=False) if paper else None
     network = fitted.network if fitted else GlossNetwork(read_preset("generator", "paper").model, 3)
     baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(network), 2)
-    starter = Generator.load()
-    timed(
-        "starter, a smaller network, refined", lambda: starter.generate(SENTENCE, frames=FRAMES), 21, "100×", baseline
-    )
+    for language, sentence in SENTENCES.items():
+        starter = Generator.load(language=language)
+        name = f"`{language}` starter, {len(starter.vocabulary):,} signs, refined"
+        timed(name, partial(starter.generate, sentence, frames=FRAMES), 21, "200×", baseline)
     if paper and fitted:
         _paper_rows(fitted, *paper, baseline)
 
@@ -55,6 +59,34 @@ def run(folder: Path, given: Namespace) -> None:
     scaling(
         "a sentence of {} glosses", lambda size: starter.generate(rng.choice(starter.vocabulary, size).tolist()), 10
     )
+    takes = list(starter.sample([gloss] for gloss in starter.vocabulary[:200]))
+    timed("teach one sign", lambda: teach(starter, takes[:1]), 5, "1 s")
+    timed("teach 200 signs", lambda: teach(starter, takes))
+    _passage_rows(rng.choice(starter.vocabulary, 101).tolist())
+
+
+def _passage_rows(glosses: list[str]) -> None:
+    """Each run has a seed or a word of its own, since a library remembers what it has signed."""
+    library, seeds = Library(), count()
+    parser = library.parser(language="ase")
+    passage = Sentence(items=parser.items(" ".join(glosses[:100])), language="ase")
+    timed("a passage of 100 signs", lambda: render(passage.changed(seed=next(seeds)), library), 3)
+    timed(
+        "its opening, which the window shows first",
+        lambda: render(opening(passage.changed(seed=next(seeds))), library),
+        5,
+        "150 ms",
+    )
+    render(passage, library)
+
+    def with_another_word() -> None:
+        place = 10 + 7 * next(seeds) % 80
+        render(
+            passage.changed(items=(*passage.items[:place], *parser.items(glosses[100]), *passage.items[place + 1 :])),
+            library,
+        )
+
+    timed("the passage again, with one word changed", with_another_word, 5, "150 ms")
 
 
 def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> None:
@@ -76,7 +108,7 @@ def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> 
     reduced = Generator.load(run, tuned=False)
     use_bfloat16(reduced.network)
     if bfloat16_is_faster(torch.device("cpu")):
-        timed("`paper`, 50 steps, bfloat16", lambda: sign(reduced, 50), 2, "3×", baseline)
+        timed("`paper`, 50 steps, bfloat16", lambda: sign(reduced, 50), 2, "4×", baseline)
     apart = 1000 * np.linalg.norm(sign(reduced, 50) - sign(fitted, 50), axis=-1).mean()
     row("`paper`, 50 steps: bfloat16's joints from float32's", f"{apart:.2g} mm", "2 mm")
 

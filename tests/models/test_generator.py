@@ -16,6 +16,7 @@ from signstudio.core.models.header import locate
 from signstudio.core.models.weights import write_tensors
 from signstudio.core.support.timing import resample
 from tests.bodies import needs_data
+from tests.test_stored import STORED
 
 STARTER = locate(None, "generator")
 
@@ -150,3 +151,9 @@ def test_the_starter_recogniser_reads_unseen_sittings_and_generated_sentences(ge
     )
     made = list(generator.sample(np.random.default_rng(1).choice(generator.vocabulary, (15, 4)).tolist()))
     assert back_translation_error(list(recogniser.read_all(made)), made, by_text=False) < 0.1
+
+
+def test_generator_version_3_signs_as_it_did():
+    clip = Generator.load(STORED / "generator-3.safetensors").generate("CAT", frames=20, refiner="off")
+    assert clip.joints[10, 4] == pytest.approx([-0.1431, -0.1887, 0.2344], abs=2e-4)
+    assert (clip.face[10, 0], clip.language) == (pytest.approx(0.0636, abs=2e-4), "fsl")

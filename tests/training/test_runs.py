@@ -104,11 +104,11 @@ def test_a_fault_stops_the_run_and_leaves_the_last_checkpoint(corpus, tmp_path, 
     assert not read_status(tmp_path).error
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_versions_run_resumes(cli, tmp_path, version):
     shutil.copytree(STORED / f"run-{version}", tmp_path / "run")
     printed = cli("train", "generator", STORED / "corpus-1.h5", "-o", "run", "--resume", "--steps", 4)
-    assert printed.startswith(f"step {2 + version} of 4")
+    assert printed.startswith(f"step {min(2 + version, 4)} of 4")
     assert [row.step for row in read_log(tmp_path / "run")] == [1, 2, 3, 4]
 
 
