@@ -2,6 +2,8 @@
 
 import os
 import signal
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +16,7 @@ from signstudio.app.window.main_window import MainWindow
 from signstudio.app.window.state.gil import share_gil
 from signstudio.app.window.state.studio import Studio
 from signstudio.core.refiner.audit import Audit
+from signstudio.core.scene.mannequin.mannequin import mannequin
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError
 
@@ -38,9 +41,17 @@ def open_window(files: list[Path], home: Path, model: str | None = None, languag
     if not model:
         studio.documents.resume()
     window.files.open(files, language=session.language if language else None)
+    studio.documents.worker.submit(_prepare_drawing, lambda _: None, lambda _: None)
     window.offer_recovery()
     studio.playhead.play()
     return window
+
+
+def _prepare_drawing() -> None:
+    """While the models load, or the first figure would stall the window."""
+    mannequin()
+    with suppress(Exception):  # without OpenGL, the panes say what is missing
+        import_module("signstudio.core.scene.opengl.renderer")
 
 
 def launch(files: list[Path], model: str | None, language: str | None, screenshot: Path | None) -> None:

@@ -35,6 +35,10 @@ def test_a_clip_is_read_by_its_own_languages_recogniser_or_by_none(user, tmp_pat
     user.menu("open", save_sign(tmp_path / "german.h5", "gsg"))
     user.wait(for_all=True)
     assert (user.window.language.currentText(), user.right.reading.text()) == ("gsg", "")
+    user.choose_language("French Sign Language")
+    user.menu("open", save_sign(tmp_path / "unknown.h5", None))
+    user.wait(for_all=True)
+    assert (user.clip.language, user.right.reading.text()) == (None, "")
 
 
 def save_sign(path, language):
