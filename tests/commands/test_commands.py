@@ -16,9 +16,8 @@ def test_generate_matches_python_and_inspect_describes_it(cli, generator):
     assert np.array_equal(clip.joints, generator.generate("HELLO TEACHER", 2.5, 3, 7, refiner="off").joints)
     (summary,) = json.loads(cli("inspect", "out.h5", "--json", "--limits", "anatomical"))["clips"]
     assert (summary["frames"], summary["glosses"]) == (len(clip), ["HELLO", "TEACHER"])
-    assert (
-        summary["violation_count"] == audit(clip, "anatomical").count == sum(v["frames"] for v in summary["violations"])
-    )
+    rows = summary["violations"] + summary["head_turns"] + summary["overlaps"]
+    assert summary["violation_count"] == audit(clip, "anatomical").count == sum(row["frames"] for row in rows)
     assert "omega=2.5" in cli("inspect", "out.h5")
     assert "Added 1 clip" in cli("generate", "BOOK", "-o", "out.h5", "--frames", 50)
     assert [len(each) for each in load("out.h5")] == [len(clip), 50]
