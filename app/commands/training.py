@@ -1,4 +1,4 @@
-"""Commands that lead from recordings to a model: prepare and train."""
+"""The commands that lead from recordings to a model: prepare and train."""
 
 from collections import Counter
 from contextlib import nullcontext
@@ -15,30 +15,45 @@ from signstudio.core.support.progress import report
 
 def prepare(
     sources: Annotated[
-        list[Path], Argument(help="Folders with a table or a sub-folder for each gloss; tables; or files of clips.")
+        list[Path], Argument(help="Folders of recordings, tables, lexicons, files of clips, or corpora to merge.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The corpus, an HDF5 file.")],
     seed: Annotated[int, Option(help="Decides which sittings are left out of training.")] = 0,
+    language: Annotated[
+        str | None, Option(help="The recordings' sign language, such as ase; mul keeps several.  [default: their own]")
+    ] = None,
+    glosses_from: Annotated[
+        str | None, Option(help="With no table, what is named for its gloss: files, folders or top-folders.")
+    ] = None,
+    tier: options.Tier = None,
     fps: options.Fps = None,
+    force_fps: options.ForceFps = None,
     aspect: options.Aspect = None,
     layout: options.Layout = None,
+    person: options.Person = None,
     sides: options.Sides = None,
     hands: options.Hands = None,
     overwrite: options.Replace = False,
 ) -> None:
     """Clean recordings into a corpus, and split it."""
     from signstudio.core.corpus import prepare as corpus
-    from signstudio.core.corpus.store import SPLITS, Corpus
+    from signstudio.core.corpus.store import SPLITS
 
     options.check_free(output, overwrite)
-    with progress_bar("Preparing"):
-        items, refused = corpus.prepare(sources, output, seed=seed, **options.hints(fps, aspect, layout, sides, hands))
-    for error in refused:
-        remark(f"Could not read {error}")
-    with Corpus(output) as written:
-        for assumption in written.clip(items[0]).source.assumptions:
-            if "frame rate" in assumption:  # a wrong one would spoil every speed that is learned
-                remark(f"{assumption} If that is wrong, prepare it again with --fps.")
+    hints, remarks = options.hints(fps, aspect, layout, sides, hands, force_fps, person), list[str]()
+    with progress_bar(("Preparing", "Tracking")):
+        items, left_out = corpus.prepare(
+            sources,
+            output,
+            seed=seed,
+            language=language,
+            glosses_from=glosses_from,
+            tier=tier,
+            remark=remarks.append,
+            **hints,
+        )
+    for line in (*(f"Left out {error}" for error in left_out), *remarks):
+        remark(line)
     splits, glosses = Counter(item.split for item in items), {gloss for item in items for gloss in item.glosses}
     sizes = ", ".join(f"{splits[split]} {split}" for split in SPLITS)
     print(f"Wrote {len(items)} recordings of {len(glosses)} glosses to {output}: {sizes}")

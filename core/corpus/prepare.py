@@ -1,90 +1,194 @@
 """Builds a corpus from recordings."""
 
-from collections.abc import Iterable, Iterator
+import tempfile
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from signstudio.core.clip.clip import Clip, Span
-from signstudio.core.clip.editing import cut_seconds, sign_frames
-from signstudio.core.clip.glosses import gloss_from_name
-from signstudio.core.corpus.store import Item, Recording, write_corpus
-from signstudio.core.corpus.table import Label
-from signstudio.core.corpus.takes import Take, find_takes
-from signstudio.core.formats.elan import read_spans
-from signstudio.core.formats.files import stream
-from signstudio.core.formats.hints import Hints
-from signstudio.core.support.errors import InputError, blame
-from signstudio.core.support.parallel import in_processes
-from signstudio.core.support.progress import report
+from signstudio.core.clip.clip import Clip
+from signstudio.core.corpus.containers import Archive
+from signstudio.core.corpus.folders import GLOSSES_FROM
+from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES, language_code
+from signstudio.core.corpus.listed import Take
+from signstudio.core.corpus.reading import Read, Reader
+from signstudio.core.corpus.store import Item, Placed, write_corpus
+from signstudio.core.corpus.takes import Found, find_takes
+from signstudio.core.formats.files import read_ahead, would_replace
+from signstudio.core.formats.hints import Hints, rate_was_assumed, remark_on_rates
+from signstudio.core.formats.registry import HDF5, is_recording
+from signstudio.core.formats.spread import is_hidden
+from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
-CHUNK = 20  # files that one process reads at a time
-SMALL_BYTES = 1 << 22
-SENTENCE_FORMATS = ("skels", "slrtp")  # their clips' names are ids, never glosses
+MOST_NAMED = 10  # files of one kind, in a remark
 
 
 def prepare(
-    sources: Iterable[str | Path], output: str | Path, *, seed: int = 0, **hints: Any
+    sources: Iterable[str | Path],
+    output: str | Path,
+    *,
+    seed: int = 0,
+    language: str | None = None,
+    glosses_from: str | None = None,
+    tier: str | None = None,
+    remark: Callable[[str], object] = len,
+    **hints: Any,
 ) -> tuple[list[Item], list[InputError]]:
-    """Write the corpus. Returns its items, and an error for each file that could not be read."""
-    Hints(**hints)
-    takes, refused = find_takes(map(Path, sources)), list[InputError]()
+    """Write the corpus. Returns its items, and an error for each recording that was left out.
 
-    def recordings() -> Iterator[Recording]:
-        for found in _read_all(takes, hints):
+    `remark` is told what else the user should know, such as a frame rate that was assumed.
+    """
+    given, output, paths = Hints(**hints), Path(output), [Path(source) for source in sources]
+    if glosses_from not in (None, *GLOSSES_FROM):
+        raise InputError(f"glosses come from one of {', '.join(GLOSSES_FROM)}, not {glosses_from!r}")
+    _keep_from(output, [path for path in paths if path.suffix.lower() not in HDF5.extensions], "is a source")
+    with ExitStack() as stack:
+        zips = _Zips(stack)
+        try:
+            found = find_takes(map(zips.opened, paths), output, glosses_from)
+            intake = _Intake(output, language_code(language) if language else None)
+            takes = intake.chosen(found)
+            read_ahead(dict.fromkeys(take.path for take in takes))
+            items = write_corpus(output, unblamed(intake.accepted(Reader(hints, tier).read_all(takes))), seed)
+        except InputError as error:
+            raise InputError(zips.named(str(error))) from error
+    remarks = [remark_on_rates(intake.rates, given.default_fps), *intake.remarks, _on_both_sides(items)]
+    for text in filter(None, [*remarks, *_not_recordings(found.unknown)]):
+        remark(zips.named(text))
+    return items, [InputError(zips.named(reason)) for reason in intake.left_out]
+
+
+class _Intake:
+    """Decides what goes into the corpus, and keeps account of what does not."""
+
+    def __init__(self, output: Path, language: str | None) -> None:
+        self.output, self.language = output, language
+        self.left_out: list[str] = []
+        self.remarks: list[str] = []
+        self.rates: list[tuple[str, float, bool]] = []
+        self._languages: dict[Path, set[str | None]] = defaultdict(set)  # by source
+
+    def chosen(self, found: Found) -> list[Take]:
+        """A table's rows of other languages are never read."""
+        _keep_from(self.output, found.unknown, "is not a recording")
+        stated = {take.label.language for take in found.takes} - {""}
+        self._check_one(stated)
+        takes = [take for take in found.takes if self._is_wanted(take.label.language)]
+        if not takes:
+            raise InputError(f"there are no recordings in the language {self.language}, only in {_some(stated)}")
+        if others := len(found.takes) - len(takes):
+            self.remarks.append(f"{others:,} rows in other languages than {self.language} were left out.")
+        for path in found.unlisted:
+            self._leave_out(path, f"{path}: no table in its folder lists it")
+        return takes
+
+    def accepted(self, reads: Iterable[Read]) -> Iterator[Placed]:
+        seen, repeats, unlisted = set[tuple[Any, ...]](), 0, len(self.left_out)
+        for path, source, found in reads:
             if isinstance(found, str):
-                refused.append(InputError(found))
+                self._leave_out(path, found)
+            elif not self._is_wanted(found.clip.language):
+                self._leave_out(path, f"{path}: {found.clip.name} is in {found.clip.language}, not {self.language}")
+            elif (key := _identity(found.clip)) in seen:
+                repeats += 1
             else:
-                yield found
-        if len(refused) == len(takes):
-            raise refused[0]
+                seen.add(key)
+                self.rates.append((found.clip.name, found.clip.fps, rate_was_assumed(found.clip)))
+                yield found._replace(clip=self._in_language(found.clip, source))
+        if not seen:
+            raise InputError(self.left_out[unlisted])
+        self._check_none_unknown()
+        if repeats:
+            self.remarks.append(f"{repeats:,} recordings were given twice, and are in the corpus once.")
 
-    return write_corpus(Path(output), recordings(), seed), refused
+    def _leave_out(self, path: Path, reason: str) -> None:
+        _keep_from(self.output, [path], f"was not read in full ({reason})")
+        self.left_out.append(reason)
+
+    def _is_wanted(self, language: str | None) -> bool:
+        return not language or self.language in (None, SEVERAL_LANGUAGES, language)
+
+    def _in_language(self, clip: Clip, source: Path) -> Clip:
+        if clip.language not in self._languages[source]:
+            self._languages[source].add(clip.language)
+            self._check_one(self._stated())
+        return replace(clip, language=self.language) if self.language not in (None, SEVERAL_LANGUAGES) else clip
+
+    def _stated(self) -> set[str]:
+        return {language for held in self._languages.values() for language in held if language}
+
+    def _check_one(self, languages: set[str]) -> None:
+        if len(languages) > 1 and not self.language:
+            raise InputError(
+                f"the recordings are in several sign languages ({_some(languages)}); "
+                f"choose one with --language, or keep all with --language {SEVERAL_LANGUAGES}"
+            )
+
+    def _check_none_unknown(self) -> None:
+        unknown = [source for source, held in self._languages.items() if held == {None}]
+        if unknown and (stated := _some(self._stated())) and not self.language:
+            raise InputError(
+                f"{unknown[0]}: it does not say its sign language, and other recordings are in {stated}; "
+                f"give --language {stated} if it is too"
+            )
 
 
-def _read_all(takes: list[Take], hints: dict[str, Any]) -> Iterator[Recording | str]:
-    """Many small files are shared among processes. Large ones are streamed, so that memory stays flat."""
-    if len(takes) > 10 * CHUNK and all(t.path.is_file() and t.path.stat().st_size < SMALL_BYTES for t in takes):
-        chunks = [takes[first : first + CHUNK] for first in range(0, len(takes), CHUNK)]
-        for found in in_processes(partial(_read_chunk, hints=hints), chunks, "Preparing", worthwhile=True):
-            yield from found
-    else:
-        for done, take in enumerate(takes):
-            report("Preparing", done / len(takes))
-            yield from _read(take, hints)
+class _Zips:
+    """A zip of many recordings is read as a folder, which lasts as long as `stack`."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack, self._folders = stack, dict[Path, Path]()
+
+    def opened(self, path: Path) -> Path:
+        if path.suffix.lower() != ".zip" or not path.is_file() or is_recording(path):
+            return path
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()), path.stem)
+        self._folders[folder] = path
+        with blame(path, zipfile.BadZipFile, zlib.error, *DAMAGE):
+            folder.mkdir()
+            Archive(path).unpack(folder)
+        top = [each for each in folder.iterdir() if not is_hidden(each.relative_to(folder))]
+        return top[0] if len(top) == 1 and top[0].is_dir() else folder
+
+    def named(self, text: str) -> str:
+        """With each zip in place of the folder that it was unpacked to."""
+        for folder, path in self._folders.items():
+            text = text.replace(str(folder), str(path))
+        return text
 
 
-def _read_chunk(takes: list[Take], hints: dict[str, Any]) -> list[Recording | str]:
-    return [found for take in takes for found in _read(take, hints)]
+def _keep_from(output: Path, paths: Iterable[Path], why: str) -> None:
+    if output.exists() and any(would_replace(output, path) for path in paths):
+        raise InputError(f"{output}: it {why}, so it is not replaced; choose another name for the corpus")
 
 
-def _read(take: Take, hints: dict[str, Any]) -> Iterator[Recording | str]:
-    """Each clip of a file, or why it could not be read."""
-    try:
-        for clip in stream(take.path, **hints):
-            label = take.by_name.get(clip.name.rpartition("/")[2], take.label)
-            with blame(take.path):
-                labelled = _labelled(clip, label, take.path)
-            yield labelled, label.group, label.split or take.label.split
-    except InputError as error:
-        yield str(error)
+def _identity(clip: Clip) -> tuple[Any, ...]:
+    return clip.name, clip.glosses, hash(clip.joints.tobytes())
 
 
-def _labelled(clip: Clip, label: Label, path: Path) -> Clip:
-    glosses, part, annotations = label.glosses or clip.glosses, any(label.seconds), path.with_suffix(".eaf")
-    if annotations.is_file():
-        spans = read_spans(annotations, clip, () if part else glosses)
-    else:
-        spans = clip.spans if len(glosses) > 1 and clip.glosses == glosses else ()
-    if part:
-        clip = cut_seconds(replace(clip, spans=spans), *label.seconds)
-        spans = clip.spans
-    if label.name and not (glosses or spans):
-        raise InputError("the table gives it no glosses")
-    if not (glosses or spans) and (clip.source.format not in SENTENCE_FORMATS or clip.name == path.stem):
-        glosses = (gloss_from_name(clip.name),)
-    if len(glosses) == 1 and not spans:
-        spans = (Span(glosses[0], *sign_frames(clip)),)
-    name = label.name.removesuffix(path.suffix) or clip.name
-    return replace(clip, name=name, spans=spans, glosses=() if spans else glosses, text=label.text or clip.text)
+def _on_both_sides(items: list[Item]) -> str:
+    """Corpora that were split apart from each other may disagree."""
+    splits = defaultdict(set)
+    for item in items:
+        if item.split_by == "group":
+            splits[item.group].add(item.split)
+    groups = [group for group, names in splits.items() if len(names) > 1]
+    return f"These groups keep the different splits that their corpora gave them: {_some(groups)}." if groups else ""
+
+
+def _not_recordings(paths: list[Path]) -> Iterator[str]:
+    by_kind = defaultdict(list)
+    for path in paths:
+        by_kind[path.suffix.lower()].append(str(path))
+    for names in by_kind.values():
+        yield f"Not used, being neither a readable recording nor a table of them: {_some(names)}"
+
+
+def _some(names: Iterable[str]) -> str:
+    names = sorted(names)
+    rest = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -2,11 +2,12 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.corpus.split import split_by_group
@@ -19,6 +20,15 @@ from signstudio.core.support.errors import DAMAGE, InputError, blame, check_vers
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")
 Recording = tuple[Clip, str, str]  # with its group and its split
+
+
+class Placed(NamedTuple):
+    """A `Recording` that also says how its split came about."""
+
+    clip: Clip
+    group: str
+    split: str
+    split_by: str = "given"
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,11 @@ class Corpus:
     def select(self, *splits: str) -> list[Item]:
         return [item for item in self.items if item.split in splits]
 
+    def items_in_file_order(self) -> list[Item | None]:
+        """None stands for a clip that was added to the file later, and so is in no split."""
+        by_id = {item.id: item for item in self.items}
+        return [by_id.get(key) for key in self._clips]
+
     def clip(self, item: Item) -> Clip:
         with blame(self.path, *DAMAGE):
             return hdf5.read_clip(self._clips, item.id)
@@ -87,20 +102,38 @@ def is_corpus(path: Path) -> bool:
         return "corpus" in file
 
 
-def write_corpus(path: Path, recordings: Iterable[Recording], seed: int = 0) -> list[Item]:
+def write_corpus(path: Path, recordings: Iterable[Recording | Placed], seed: int = 0) -> list[Item]:
     """Store the recordings, and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         hdf5.start_file(file)
         clips, items = file["clips"], []
-        for clip, group, split in recordings:
-            items.append(Item(hdf5.write_clip(clips, clip), clip.glosses, len(clip), group, split, "given"))
+        for clip, group, split, split_by in (Placed(*recording) for recording in recordings):
+            items.append(Item(hdf5.write_clip(clips, clip), clip.glosses, len(clip), group, split, split_by))
             check()
         if not items:
             raise InputError("there are no recordings to put in it")
-        splits = iter(split_by_group([(" ".join(i.glosses), i.group or i.id) for i in items if not i.split], seed))
-        items = [
-            item if item.split else replace(item, split=next(splits), split_by="group" if item.group else "seed")
-            for item in items
-        ]
+        items = _split(_following_groups(items), seed)
         file["corpus"] = json.dumps({"format_version": FORMAT_VERSION, "items": [asdict(item) for item in items]})
     return items
+
+
+def _following_groups(items: list[Item]) -> list[Item]:
+    """A recording with no split goes where the rest of its group is."""
+    splits = defaultdict(set)
+    for item in items:
+        if item.group and item.split:
+            splits[item.group].add(item.split)
+    settled = {group: names.pop() for group, names in splits.items() if len(names) == 1}
+    return [
+        replace(item, split=settled[item.group], split_by="group") if not item.split and item.group in settled else item
+        for item in items
+    ]
+
+
+def _split(items: list[Item], seed: int) -> list[Item]:
+    unsplit = [(" ".join(item.glosses), item.group or item.id) for item in items if not item.split]
+    splits = iter(split_by_group(unsplit, seed))
+    return [
+        item if item.split else replace(item, split=next(splits), split_by="group" if item.group else "seed")
+        for item in items
+    ]

@@ -1,20 +1,19 @@
-"""Annotation tables: ours, and PHOENIX14T's."""
+"""Tables that label recordings: ours, a lexicon's index, and those of data sets such as PHOENIX14T."""
 
 import csv
 from dataclasses import dataclass
 from pathlib import Path
 
+from signstudio.core.clip.glosses import gloss_from_name
+from signstudio.core.corpus.columns import COLUMNS, EXACT_PATH
+from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.corpus.split import split_named
 from signstudio.core.support.errors import InputError, blame
-from signstudio.core.support.tables import MAX_BYTES, read_rows, seconds
+from signstudio.core.support.tables import MAX_BYTES, Row, on_line, read_rows, times
 
 TABLES = (".csv", ".tsv")
-_SYNONYMS = {
-    **dict.fromkeys(("file", "name", "id"), "path"),
-    **dict.fromkeys(("gloss", "orth"), "glosses"),
-    **dict.fromkeys(("signer", "speaker"), "group"),
-    "translation": "text",
-}
+GLOSS_COLUMNS = {"glosses", "sign", "words"}
+_COLUMNS = COLUMNS | {"sign": "sign", "label": "sign"}  # these hold one sign, even where its name has a space
 
 
 @dataclass(frozen=True)
@@ -26,32 +25,66 @@ class Label:
     text: str = ""
     group: str = ""
     split: str = ""
-    seconds: tuple[float, ...] = (0, 0)  # the part of the file; an end of 0 is the file's
+    seconds: tuple[float, float] = (0, 0)  # the part of the file; an end of 0 is the file's
+    language: str = ""
+    twin: str = ""  # another file of the same recording, which is not needed
+
+
+def table_rows(path: Path, key: str = "path", errors: str = "strict") -> list[Row]:
+    """The rows under a header that has the column `key`, by any of its names."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"a table may hold {MAX_BYTES >> 20} MB at most")
+    rows = read_rows(path.read_text(encoding="utf-8-sig", errors=errors), key, _COLUMNS)
+    for _, row in rows:
+        if "*" in row.get("path", "") and row.get("name"):  # PHOENIX14T's video is a pattern for its pictures
+            row["path"] = row["name"]
+    return rows
 
 
 def read_table(path: Path) -> list[Label]:
     """A table whose name holds train, dev or test gives that split to rows that name none."""
     with blame(path, csv.Error):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"a table may hold {MAX_BYTES >> 20} MB at most")
-        labels = []
-        for line, row in read_rows(path.read_text(encoding="utf-8-sig"), "glosses", _SYNONYMS):
-            try:
-                if row.get("glosses") or Path(row.get("path", "")).suffix:  # else a total, a note or the like
-                    labels.append(_label(row, split_named(path.stem)))
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from error
-        if not labels:
+        rows = [(line, row) for line, row in table_rows(path) if _is_recording(row)]
+        if not rows:
             raise InputError("its table lists no recordings")
+        labels = []
+        for (line, row), part in zip(rows, times(rows), strict=True):
+            with on_line(line):
+                labels.append(_label(row, part, split_named(path.stem)))
     return labels
 
 
-def _label(row: dict[str, str], split: str) -> Label:
-    if not row.get("path"):
+def _is_recording(row: dict[str, str]) -> bool:
+    """Unlike a total or a note."""
+    if GLOSS_COLUMNS.isdisjoint(row):
+        return bool(row["path"])
+    return any(row.get(column) for column in (*GLOSS_COLUMNS, "text")) or bool(Path(row["path"]).suffix)
+
+
+def _label(row: dict[str, str], part: tuple[float, float], split: str) -> Label:
+    if not row["path"]:
         raise InputError("it names no recording in a column called path or name")
     if row.get("split") and not (split := split_named(row["split"])):
         raise InputError(f"the split is train, dev or test, not {row['split']!r}")
-    # Marks that were typed after a gloss are not part of it.
-    glosses = tuple(filter(None, (word.rstrip(",.") for word in row.get("glosses", "").split())))
-    part = tuple(max(time, 0) for time in seconds(row))  # PHOENIX14T writes -1 for both
-    return Label(row["path"], glosses, " ".join(row.get("text", "").split()), row.get("group", ""), split, part)
+    start, end = (max(time, 0) for time in part)  # PHOENIX14T writes -1 for both
+    if end and end <= start:
+        raise InputError(f"a recording cannot start at {start:g} s and end at {end:g} s")
+    return Label(
+        name=row.get(EXACT_PATH) or row["path"],
+        glosses=_glosses(row),
+        text=" ".join(row.get("text", "").split()),
+        group=row.get("group", ""),
+        split=split,
+        seconds=(start, end),
+        language=language_code(row.get("signed_language", "")),
+        twin=row["path"] if row.get(EXACT_PATH) else "",
+    )
+
+
+def _glosses(row: dict[str, str]) -> tuple[str, ...]:
+    """In a lexicon's index, which has a column of words, each row is one sign."""
+    if row.get("glosses") and "words" not in row:
+        words = (word.rstrip(",.") for word in row["glosses"].split())  # marks typed after a gloss are not part of it
+        return tuple(map(gloss_from_name, filter(None, words)))
+    sign = row.get("glosses") or row.get("sign") or row.get("words")
+    return (gloss_from_name(sign),) if sign else ()

@@ -39,6 +39,11 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
         yield replace(clip, name=name, glosses=tuple(glosses[index].split()), text=texts[index])
 
 
+def read_numbers(path: Path) -> Iterator[np.ndarray]:
+    """Each sentence's (frames, 50, 3) points, as the file has them."""
+    return (_points(line, check=True) for _, line in _lines(path))
+
+
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), start=1):

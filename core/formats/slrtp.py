@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,6 +20,22 @@ from signstudio.core.support.progress import report
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
+    for name, labels in _entries(path):
+        try:
+            clip = _to_clip(_points(labels), hints)
+        except ValueError as error:
+            raise InputError(f"{name}: {error}") from error
+        glosses = labels.get("gloss") or ()
+        glosses = tuple(glosses.split() if isinstance(glosses, str) else map(str, glosses))
+        yield replace(clip, name=name, glosses=glosses, text=str(labels.get("text") or ""))
+
+
+def read_numbers(path: Path) -> Iterator[np.ndarray]:
+    """Each clip's (frames, 178, 3) points, as the file has them."""
+    return (_points(labels) for _, labels in _entries(path))
+
+
+def _entries(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     if not zipfile.is_zipfile(path):
         raise InputError("not a torch file, or one that is cut off. Plain pickles could run code and are not opened")
     try:
@@ -31,22 +48,20 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
         raise InputError("expected a dictionary from ids to poses")
     for done, (name, entry) in enumerate(content.items()):
         report(f"Reading {path.name}", done / len(content))
-        labels = entry if isinstance(entry, dict) else {"poses_3d": entry}
-        try:
-            clip = _to_clip(labels.get("poses_3d"), hints)
-        except ValueError as error:
-            raise InputError(f"{name}: {error}") from error
-        glosses = labels.get("gloss") or ()
-        glosses = tuple(glosses.split() if isinstance(glosses, str) else map(str, glosses))
-        yield replace(clip, name=str(name), glosses=glosses, text=str(labels.get("text") or ""))
+        yield str(name), entry if isinstance(entry, dict) else {"poses_3d": entry}
 
 
-def _to_clip(poses: object, hints: Hints) -> Clip:
+def _points(labels: dict[str, Any]) -> np.ndarray:
+    poses = labels.get("poses_3d")
     if not isinstance(poses, torch.Tensor) or poses.shape[1:] not in ((178, 3), (534,)):
         raise InputError("expected poses of shape (frames, 178, 3)")
     check_frames(len(poses))
     points = poses.detach().float().numpy().reshape(-1, 178, 3)
     if not np.isfinite(points).all():
         raise InputError("it holds values that are not finite numbers")
+    return points
+
+
+def _to_clip(points: np.ndarray, hints: Hints) -> Clip:
     notes = ["It has no nose or neck; the middles of the face and of the shoulders stand in."]
     return from_solid(readings({WHOLE: points})["slrtp"].each(lambda part: part.astype(float)), "slrtp", hints, notes)

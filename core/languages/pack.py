@@ -5,6 +5,7 @@ from pathlib import Path
 
 from signstudio import resources
 from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.corpus.language_codes import language_code as language_code
 from signstudio.core.models.header import DEFAULT_LANGUAGE, read_header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import blame
@@ -55,12 +56,6 @@ class Language(Config):
 def languages() -> list[Language]:
     """Those that have a pack, the default first."""
     return sorted(_packs().values(), key=lambda language: (language.code != DEFAULT_LANGUAGE, language.name))
-
-
-def language_code(name: str) -> str:
-    """A pack's code for its name or an alias. Any other language goes by the code given."""
-    name = name.strip().lower()
-    return next((pack.code for pack in _packs().values() if name in (pack.name.lower(), *pack.aliases)), name)
 
 
 def load_language(code: str | None = None) -> Language:

@@ -68,11 +68,6 @@ def times(rows: Sequence[Row]) -> list[tuple[float, float]]:
     return [_in_seconds(start, end, stated, mostly_seconds) for start, end in read]
 
 
-def seconds(row: dict[str, str]) -> list[float]:
-    """One row's start and end. `times` is safer, since it settles the unit for the whole table."""
-    return list(times([(0, row)])[0])
-
-
 def number(row: dict[str, str], column: str) -> float:
     text = unicodedata.normalize("NFKC", row.get(column, "")).lower().replace("\u2212", "-")
     text = re.sub(r"[\s']|^(na|nan|n/a|null|none|-)$", "", text)

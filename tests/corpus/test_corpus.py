@@ -71,7 +71,7 @@ def test_phoenix_tables_name_clips_and_splits(folder):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("path,words\nclips/a.npy,A", "no header with a column called glosses"),
+        ("path,meaning\nclips/a.npy,A", "no header with a column called glosses"),
         ("path,glosses\n../a.npy,A", "leads outside"),
         ("path,glosses,split\nclips/a.npy,A,holdout", "line 2: the split is"),
         ("path,glosses\nclips/a.npy,A, B", "line 2 has more cells"),

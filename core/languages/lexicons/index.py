@@ -4,20 +4,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from signstudio.core.clip.glosses import gloss_from_name
+from signstudio.core.corpus.columns import COLUMNS, EXACT_PATH
 from signstudio.core.languages.pack import language_code, load_language
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import relative
 from signstudio.core.support.tables import Row, number, on_line, read_rows, times
-
-EXACT_PATH = "signstudio_path"  # a column for our own copy of a clip, where `path` is a .pose file for other programs
-_COLUMNS = {
-    **dict.fromkeys(("file", "filename", "file_name", "file_path", "video", "clip", "name", "id"), "path"),
-    **dict.fromkeys(("sentence_name", "video_id"), "path"),
-    **dict.fromkeys(("gloss", "orth", "label", "sign"), "glosses"),
-    **dict.fromkeys(("sentence", "translation"), "text"),
-    "word": "words",
-    "sign_language": "signed_language",
-}
 
 
 class Entry(NamedTuple):
@@ -46,7 +37,7 @@ class OtherLanguageError(InputError):
 
 
 def table_rows(content: bytes) -> list[Row]:
-    return read_rows(content.decode("utf-8-sig"), "path", _COLUMNS)
+    return read_rows(content.decode("utf-8-sig"), "path", COLUMNS)
 
 
 def has_labels(rows: list[Row]) -> bool:

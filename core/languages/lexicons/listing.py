@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from signstudio.core.corpus.containers import Container
 from signstudio.core.formats.registry import HDF5
-from signstudio.core.languages.lexicons.containers import Container
 from signstudio.core.languages.lexicons.index import (
     Listing,
     OtherLanguageError,

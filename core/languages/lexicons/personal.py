@@ -18,8 +18,9 @@ from platformdirs import user_data_path
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import sign_frames
 from signstudio.core.clip.glosses import Vocabulary, gloss_from_name
+from signstudio.core.corpus.columns import EXACT_PATH
 from signstudio.core.formats.files import load, save
-from signstudio.core.languages.lexicons.index import EXACT_PATH, table_rows
+from signstudio.core.languages.lexicons.index import table_rows
 from signstudio.core.languages.pack import load_language, starter_glosses
 from signstudio.core.support.atomic import SCRATCH, replacing, turn_at, write_bytes
 from signstudio.core.support.errors import InputError, blame, check_version

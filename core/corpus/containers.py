@@ -1,4 +1,4 @@
-"""The two things that a lexicon's files can be in. Paths are relative to the container."""
+"""The two things that a lexicon's or a data set's files can be in. Paths are relative to the container."""
 
 import os
 import tempfile
@@ -20,6 +20,7 @@ from signstudio.core.support.paths import inside, relative
 INDEXES = ("index.csv", "index.tsv")
 MAX_FILES = 500_000
 MAX_ZIPPED_CLIP_BYTES = 1 << 30
+MAX_UNPACKED_BYTES = 8 << 30
 _UTF8_FLAG = 0x800
 
 
@@ -78,7 +79,7 @@ class Folder(Container):
         for folder, _, names in os.walk(self.root):
             files.update(map(PurePosixPath(Path(folder).relative_to(self.root).as_posix()).joinpath, names))
             if len(files) > MAX_FILES:
-                raise InputError(f"a lexicon may hold {MAX_FILES:,} files at most")
+                raise InputError(f"it may hold {MAX_FILES:,} files at most")
         return files
 
     @cached_property
@@ -135,6 +136,16 @@ class Archive(Container):
                 return next(stream(Path(folder, name.name) if members == [name] else folder))
             except FileError as error:
                 raise InputError(f"{name}: {error.cause}") from error
+
+    def unpack(self, folder: Path) -> None:
+        """Write every file below `folder`, and close the zip."""
+        with self._zip:
+            size = sum(member.file_size for member in self._members.values())
+            if size > MAX_UNPACKED_BYTES or len(self._members) > MAX_FILES:
+                raise InputError(f"it holds over {MAX_UNPACKED_BYTES >> 30} GB or {MAX_FILES:,} files; unpack it first")
+            for name in self._members:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(self.read(name, MAX_ZIPPED_CLIP_BYTES))
 
 
 def _name(member: zipfile.ZipInfo) -> str:
