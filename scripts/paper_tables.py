@@ -59,7 +59,7 @@ def scored(arguments: argparse.Namespace, preset: Any, row: Row) -> dict[str, An
             pass
         model = run / f"{arguments.pick}.safetensors"
         options = {"split": arguments.split, "recogniser": arguments.recogniser, "true_lengths": True}
-        evaluate(arguments.corpus, model, **options, **sampling).save(saved)
+        evaluate(arguments.corpus, model, limits="paper", **options, **sampling).save(saved)
     return json.loads(saved.read_text(encoding="utf-8"))
 
 

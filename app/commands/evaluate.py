@@ -26,6 +26,9 @@ def evaluate(
         list[Path] | None, Option("--output", "-o", help="A .json or .html report, or .h5 for the clips. Repeatable.")
     ] = None,
     split: Annotated[str | None, Option(help="Of a corpus.  [default: test]")] = None,
+    language: Annotated[
+        str | None, Option(help="The references' sign language, which picks the starters.  [default: their own]")
+    ] = None,
     recogniser: Annotated[
         str | None, Option(help="The back-translator, or none.  [default: the starter, if it knows the glosses]")
     ] = None,
@@ -38,18 +41,29 @@ def evaluate(
     refiner: Annotated[str | None, Option(help="exact, paper or off.  [default: the model's]")] = None,
     gate_length: options.ModelGateLength = None,
     gate_angle: options.ModelGateAngle = None,
+    gate_contact: options.GateContact = None,
     limits: options.LimitTable = None,
-    fps: options.Fps = None,
+    fps: Annotated[float | None, Option(help="The frame rate of references that state none.  [default: 25]")] = None,
+    predictions_fps: Annotated[
+        float | None, Option(help="The frame rate of predictions that state none.  [default: their references']")
+    ] = None,
+    force_fps: options.ForceFps = None,
     overwrite: options.Replace = False,
 ) -> None:
     """Score a model or predictions, beside the real data, a frozen pose and shuffled glosses."""
     from signstudio.core.evaluation import evaluate as evaluation
+    from signstudio.core.formats.files import would_replace
 
     for path in outputs or ():  # before the slow work
         if path.suffix.lower() not in (*REPORTS, CLIPS):
             raise InputError(f"{path}: an output is a .json or .html report, or a .h5 file for the generated clips")
         options.check_free(path, overwrite)
-    keep = next((path for path in outputs or () if path.suffix.lower() == CLIPS), None)
+        if any(would_replace(path, source) for source in (references, predictions) if source):
+            raise InputError(f"{path}: it is being scored, so it is not replaced; choose another name")
+    for_clips = [path for path in outputs or () if path.suffix.lower() == CLIPS]
+    keep = for_clips[0] if for_clips else None
+    if len(for_clips) > 1:
+        raise InputError("the generated clips go into one .h5 file, and several are named")
     with progress_bar(("Generating", "Scoring", "Reading")):
         report = evaluation.evaluate(
             references,
@@ -57,10 +71,13 @@ def evaluate(
             predictions,
             split=split,
             recogniser=recogniser,
-            limits=limits or "paper",
+            language=language,
+            limits=limits,
             other_formulas=other_formulas,
             by_order=by_order,
             fps=fps,
+            predictions_fps=predictions_fps,
+            force_fps=force_fps,
             keep=keep,
             omega=omega,
             steps=steps,
@@ -68,6 +85,7 @@ def evaluate(
             refiner=refiner,
             gate_length=gate_length,
             gate_angle=gate_angle,
+            gate_contact=gate_contact,
             true_lengths=true_lengths,
         )
     _show(report)

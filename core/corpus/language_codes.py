@@ -17,7 +17,7 @@ def language_code(name: str) -> str:
 
 @cache
 def _codes() -> dict[str, str]:
-    codes = {}
+    codes: dict[str, str] = {}
     for path in resources.LANGUAGES.glob("*/language.toml"):
         with blame(path):
             pack = read_toml(path)

@@ -10,7 +10,7 @@ from signstudio.core.clip.glosses import gloss_key
 from signstudio.core.corpus.containers import INDEXES, Folder
 from signstudio.core.corpus.table import GLOSS_COLUMNS, Label, read_table, table_rows
 from signstudio.core.formats.registry import HDF5, SKELS, is_recording
-from signstudio.core.support.errors import InputError, blame
+from signstudio.core.support.errors import FileError, InputError, blame
 from signstudio.core.support.paths import inside, relative
 from signstudio.core.support.tables import NoHeaderError
 
@@ -69,8 +69,8 @@ def check_glosses(table: Path, columns: set[str], takes: list[Take]) -> None:
     if not GLOSS_COLUMNS.isdisjoint(columns) or any(has_own_glosses(take.path) for take in takes):
         return
     if "text" in columns:
-        raise InputError(f"{table}: its table has text but no glosses; add a column called glosses")
-    raise InputError(f"{table}: its table has no header with a column called glosses; add one, or take the table away")
+        raise FileError(table, "its table has text but no glosses; add a column called glosses")
+    raise FileError(table, "its table has no header with a column called glosses; add one, or take the table away")
 
 
 def find(name: str, table: Path, folder: Folder) -> Path:

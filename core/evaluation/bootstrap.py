@@ -4,11 +4,16 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from signstudio.core.evaluation.report import REAL, SYSTEM, Estimate, Heading
 
 RESAMPLES = 1000
 Tallies = dict[str, np.ndarray]  # by name, (sentences, ...) numbers that add up
+
+
+def stacked(sentences: Sequence[Mapping[str, ArrayLike]]) -> Tallies:
+    return {name: np.array([each[name] for each in sentences], float) for name in sentences[0]}
 
 
 def ratio(total: np.ndarray) -> float:

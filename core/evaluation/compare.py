@@ -1,31 +1,33 @@
 """Scores predictions against references, beside the real data, a frozen mean pose and shuffled glosses."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from signstudio.core.body.limits import Limits, load_limits
+from signstudio.core.body.limits import DEFAULT, Limits, load_limits
 from signstudio.core.body.skeleton import WRISTS
 from signstudio.core.body.triplets import TRIPLET_NAMES
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import retimed
-from signstudio.core.evaluation.bootstrap import Bootstrap, Tallies, estimate
-from signstudio.core.evaluation.measures import METRICS, pose_tallies, reading_tallies, variety_tally
+from signstudio.core.evaluation import measures
+from signstudio.core.evaluation import other_formulas as others
+from signstudio.core.evaluation.bootstrap import Bootstrap, Tallies
+from signstudio.core.evaluation.fid import fid_estimates
+from signstudio.core.evaluation.measures import NO_RECOGNISER, pose_tallies, reading_tallies, reads_text, variety_tally
 from signstudio.core.evaluation.metrics.language import gloss_words
-from signstudio.core.evaluation.metrics.poses import frechet_distance, moments
 from signstudio.core.evaluation.references import overlap_warnings
-from signstudio.core.evaluation.report import FROZEN, REAL, SHUFFLED, SYSTEM, Estimate, Report
+from signstudio.core.evaluation.report import FROZEN, REAL, SHUFFLED, SYSTEM, Report
 from signstudio.core.support.parallel import in_processes
 
 if TYPE_CHECKING:
     from signstudio.core.models.recogniser.recogniser import Recogniser
 
 CHUNK = 24  # sentences that one process scores at a time
-PARALLEL_FRAMES = 10_000
-FID_BLOCKS, FID_RESAMPLES = 64, 100
+PARALLEL_FRAMES = 5000
+METRICS = measures.METRICS | others.METRICS
 WORST = 8
 
 
@@ -33,27 +35,36 @@ def compare(
     predictions: Sequence[Clip],
     references: Sequence[Clip],
     recogniser: "Recogniser | None" = None,
-    limits: Limits | str = "paper",
-    other_formulas: bool = False,
+    limits: Limits | str | None = None,
+    other_formulas: bool | others.Pairs = False,
     second_seed: Sequence[Clip] | None = None,
 ) -> Report:
-    """The clips are paired in order. `second_seed` is the same sentences sampled again."""
+    """The clips are paired in order. `second_seed` is the same sentences sampled again.
+
+    `other_formulas` may be the files' own numbers; if it is only True, those are worked out from the clips.
+    """
     clusters = [tuple(gloss_words(clip.glosses)) or place for place, clip in enumerate(references)]
     true_lengths = all(abs(a.seconds - b.seconds) <= 0.5 / a.fps for a, b in zip(predictions, references, strict=True))
-    rows = _rows(predictions, references, clusters, true_lengths)
-    tallies = _pose_tallies(rows, load_limits(limits), other_formulas)
+    shuffle, table = _shuffle(clusters), load_limits(limits or _own_limits(predictions))
+    rows = _rows(predictions, references, shuffle, true_lengths)
+    tallies = _in_workers(partial(pose_tallies, limits=table), rows, predictions)
+    if other_formulas:
+        pairs = others.number_pairs(predictions, references) if other_formulas is True else other_formulas
+        numbers = dict(zip(rows, (pairs, *others.baseline_rows(pairs, shuffle, true_lengths)), strict=False))
+        for row, theirs in _in_workers(others.other_tallies, numbers, predictions).items():
+            tallies[row] |= theirs
     if second_seed:
         tallies[SYSTEM]["variety"] = variety_tally(predictions, second_seed)
         tallies[REAL]["variety"] = variety_tally(references, _other_takes(references, clusters))
-    about = {"sentences": len(references), "true lengths": true_lengths, "limits": load_limits(limits).name}
-    warnings = [] if SHUFFLED in rows else ["There is only one sentence, so glosses cannot be shuffled."]
+    about = {"sentences": len(references), "true lengths": true_lengths, "limits": table.name}
+    warnings = list(_caveats(predictions, references, bool(shuffle), bool(other_formulas)))
     sentences: list[dict[str, Any]] = [
         {"id": clip.name, "glosses": " ".join(clip.glosses), "dtw": float(dtw)}
         for clip, dtw in zip(references, tallies[SYSTEM]["dtw"][:, 0], strict=True)
     ]
-    about["recogniser"] = recogniser.name if recogniser else "none, so there is no back-translation"
+    about["recogniser"] = recogniser.name if recogniser else NO_RECOGNISER
     if recogniser:
-        with_text = bool(recogniser.config.words) and all(clip.text for clip in references)
+        with_text = reads_text(recogniser, references)
         warnings += overlap_warnings(references, recogniser.header)
         readings = {row: list(recogniser.read_all(map(_at_rate, clips, references))) for row, clips in rows.items()}
         for row in rows:
@@ -62,7 +73,8 @@ def compare(
             sentence |= {"read as": " ".join(reading.glosses), "wer": float(errors[0] / max(errors[1], 1))}
 
     estimates, margins = Bootstrap(clusters).table(METRICS, tallies)
-    for row, distance in _frechet(rows, clusters).items():
+    joints = {row: (clip.joints for clip in map(_at_rate, clips, references)) for row, clips in rows.items()}
+    for row, distance in fid_estimates(joints, clusters).items():
         estimates[row]["fid"] = distance
     if "wrist_motion" in estimates[SYSTEM] and estimates[SYSTEM]["wrist_motion"].value < 0.5:
         warnings.append("The wrists move at under half their real speed. Distances reward that, so distrust them.")
@@ -79,47 +91,56 @@ def compare(
     )
 
 
+def _own_limits(predictions: Sequence[Clip]) -> Limits | str:
+    """The table that all of them were made with, if there is one."""
+    first = predictions[0].limits
+    return first if first and all(clip.limits == first for clip in predictions) else DEFAULT
+
+
+def _caveats(predictions: Sequence[Clip], references: Sequence[Clip], shuffled: bool, theirs: bool) -> Iterator[str]:
+    if not shuffled:
+        yield "There is only one sentence, so glosses cannot be shuffled."
+    if any(clip.face is not None for clip in references) and all(clip.face is None for clip in predictions):
+        yield "The system makes no face, so it is scored with a neutral one."
+    if theirs and not all(map(others.in_one_format, predictions, references)):
+        yield "The other evaluators' scores compare with published ones only if both sides are .skels, or both SLRTP."
+
+
+def _shuffle(clusters: Sequence[Hashable]) -> list[int]:
+    """For each place, that of another sentence. It is empty if there is only one sentence."""
+    if len(set(clusters)) == 1:
+        return []
+    rng, places = np.random.default_rng(0), []
+    for own, other in enumerate(rng.permutation(len(clusters))):
+        while clusters[other] == clusters[own]:
+            other = rng.integers(len(clusters))
+        places.append(int(other))
+    return places
+
+
 def _rows(
-    predictions: Sequence[Clip], references: Sequence[Clip], clusters: Sequence[Hashable], true_lengths: bool
+    predictions: Sequence[Clip], references: Sequence[Clip], shuffle: list[int], true_lengths: bool
 ) -> dict[str, list[Clip]]:
-    """The frozen pose lasts as long as the prediction. Shuffled, each reference gets another sentence's prediction."""
-    mean = np.sum([clip.joints.sum(axis=0, dtype=float) for clip in references], axis=0) / sum(map(len, references))
-    frozen = [Clip(np.tile(mean.astype(np.float32), (len(clip), 1, 1)), clip.fps) for clip in predictions]
+    """The frozen pose has a neutral face, and lasts as long as the prediction."""
+    total = np.sum([clip.joints.sum(axis=0, dtype=float) for clip in references], axis=0)
+    mean = (total / sum(map(len, references))).astype(np.float32)
+    frozen = [Clip(np.broadcast_to(mean, clip.joints.shape), clip.fps) for clip in predictions]
     rows = {SYSTEM: list(predictions), REAL: list(references), FROZEN: frozen}
-    if len(set(clusters)) > 1:
-        rng, rows[SHUFFLED] = np.random.default_rng(0), []
-        for own, other in enumerate(rng.permutation(len(clusters))):
-            while clusters[other] == clusters[own]:
-                other = rng.integers(len(clusters))
-            clip = predictions[other]
-            rows[SHUFFLED].append(
-                retimed(clip, clip.fps, clip.seconds / references[own].seconds) if true_lengths else clip
-            )
+    if shuffle:
+        rows[SHUFFLED] = [
+            retimed(clip, clip.fps, clip.seconds / reference.seconds) if true_lengths else clip
+            for clip, reference in zip((predictions[place] for place in shuffle), references, strict=True)
+        ]
     return rows
 
 
-def _pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> dict[str, Tallies]:
-    chunks = [{row: clips[at : at + CHUNK] for row, clips in rows.items()} for at in range(0, len(rows[REAL]), CHUNK)]
-    worthwhile = sum(map(len, rows[SYSTEM])) > PARALLEL_FRAMES
-    parts = list(in_processes(partial(pose_tallies, limits=limits, others=others), chunks, "Scoring", worthwhile))
+def _in_workers(
+    score: Callable[[dict[str, list[Any]]], dict[str, Tallies]], rows: dict[str, list[Any]], clips: Sequence[Clip]
+) -> dict[str, Tallies]:
+    """`score` of all rows, a few sentences at a time."""
+    chunks = [{row: each[at : at + CHUNK] for row, each in rows.items()} for at in range(0, len(clips), CHUNK)]
+    parts = list(in_processes(score, chunks, "Scoring", worthwhile=sum(map(len, clips)) > PARALLEL_FRAMES))
     return {row: {name: np.concatenate([part[row][name] for part in parts]) for name in parts[0][row]} for row in rows}
-
-
-def _frechet(rows: dict[str, list[Clip]], clusters: Sequence[Hashable]) -> dict[str, Estimate]:
-    """Blocks of sentences are resampled. That inflates FID, so the interval is moved back around the value."""
-    blocks = {cluster: place % FID_BLOCKS for place, cluster in enumerate(dict.fromkeys(clusters))}
-    bootstrap, totals = Bootstrap(sorted(set(blocks.values())), FID_RESAMPLES), {}
-    for row, clips in rows.items():
-        tally = np.zeros((bootstrap.weights.shape[1], 151, 151))
-        for clip, reference, cluster in zip(clips, rows[REAL], clusters, strict=True):
-            tally[blocks[cluster]] += moments(_at_rate(clip, reference).joints)
-        totals[row] = np.tensordot(bootstrap.weights, tally, 1)
-    found = {REAL: Estimate(0.0, 0.0, 0.0)}
-    for row in rows.keys() - {REAL}:
-        values = np.array(list(map(frechet_distance, totals[row], totals[REAL])))
-        values[1:] += values[0] - np.median(values)
-        found[row] = estimate(values.clip(0))
-    return found
 
 
 def _other_takes(references: Sequence[Clip], clusters: Sequence[Hashable]) -> list[Clip | None]:

@@ -6,25 +6,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES, language_code
 from signstudio.core.corpus.store import is_corpus
 from signstudio.core.evaluation.compare import compare
 from signstudio.core.evaluation.gaps import compare_gaps
-from signstudio.core.evaluation.references import overlap_warnings, read_predictions, read_references, seen_in_training
+from signstudio.core.evaluation.judges import generator_for, language_of, recogniser_for
+from signstudio.core.evaluation.other_formulas import Pairs, number_pairs, stored_numbers
+from signstudio.core.evaluation.references import (
+    overlap_warnings,
+    read_predictions,
+    read_references,
+    seen_in_training,
+)
 from signstudio.core.evaluation.report import Report
-from signstudio.core.formats.files import save
+from signstudio.core.formats.files import save, would_replace
+from signstudio.core.formats.hints import rate_remark
 from signstudio.core.models.generator.cue import Cue
 from signstudio.core.models.header import locate, names_starter, read_header
+from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report as show_progress
 
 if TYPE_CHECKING:
     from signstudio.core.models.generator.generator import Generator
-    from signstudio.core.models.recogniser.recogniser import Recogniser
     from signstudio.core.models.transitions.inbetweener import Inbetweener
-
-KNOWN_ENOUGH = 0.9  # of the references' glosses, for the starter recogniser to be used unasked
 
 
 class Sampling(Config):
@@ -36,7 +42,17 @@ class Sampling(Config):
     refiner: str | None = None
     gate_length: float | None = None
     gate_angle: float | None = None
+    gate_contact: float | None = None
     true_lengths: bool = False
+
+    def refinement(self, generator: "Generator", limits: str | None) -> Refinement:
+        return generator.header.refinement(
+            self.refiner or generator.own_refiner,
+            gate_length=self.gate_length,
+            gate_angle=self.gate_angle,
+            gate_contact=self.gate_contact,
+            limits=limits,
+        )
 
 
 def evaluate(
@@ -45,40 +61,81 @@ def evaluate(
     predictions: str | Path | None = None,
     *,
     split: str | None = None,
+    language: str | None = None,
     recogniser: str | Path | None = None,
-    limits: str = "paper",
+    limits: str | None = None,
     other_formulas: bool = False,
     by_order: bool = False,
     fps: float | None = None,
+    predictions_fps: float | None = None,
+    force_fps: float | None = None,
     keep: str | Path | None = None,
     **sampling: Any,
 ) -> Report:
     """With neither a model nor predictions, the starter is scored. `keep` is a file for the generated clips."""
-    settings, real = Sampling().changed(**sampling), read_references(Path(references), split, fps=fps)
+    settings, path = Sampling().changed(**sampling), Path(references)
+    if keep and would_replace(Path(keep), path):
+        raise InputError(f"{keep}: it holds the references, so the generated clips need another name")
+    language = language_code(language) if language else None
+    real = read_references(path, split, language, default_fps=fps, fps=force_fps)
+    language = language or language_of(real)
     if predictions:
         if model or keep or settings != Sampling():
             raise InputError("predictions are scored as they are, so a model and its settings cannot be given too")
-        made = read_predictions(Path(predictions), real, by_order, fps=fps)
-        report = compare(made, real, _recogniser(recogniser, real), limits, other_formulas)
+        paired = read_predictions(Path(predictions), real, by_order, default_fps=predictions_fps, fps=force_fps)
+        language = _common_language(language, language_of(paired.clips))
+        numbers = _numbers(Path(predictions), paired.places, paired.clips, path, real) if other_formulas else None
+        report = compare(paired.clips, real, recogniser_for(recogniser, real, language), limits, numbers or False)
+        report.warnings[:0] = paired.warnings
         about: dict[str, Any] = {"predictions": str(predictions)}
+    elif predictions_fps or by_order:
+        raise InputError("--predictions-fps and --by-order are for a file of predictions, and none is given")
     elif filler := _transitions(model):
-        if keep or recogniser or other_formulas or settings.changed(steps=None, seed=0) != Sampling():
-            raise InputError("a transitions model takes only steps and a seed, and gives only a report")
-        report = compare_gaps(filler, real, steps=settings.steps, seed=settings.seed)
+        if keep or settings.changed(steps=None, seed=0) != Sampling():
+            raise InputError("a transitions model takes only steps, a seed and a recogniser, and gives only a report")
+        reader = recogniser_for(recogniser, real, language)
+        report = compare_gaps(filler, real, steps=settings.steps, seed=settings.seed, recogniser=reader)
         about = {"model": filler.name, "seen in training": len(seen_in_training(real, filler.header))}
     else:
-        from signstudio.core.models.generator.generator import Generator  # brings torch
-
-        generator, reader = Generator.load(model), _recogniser(recogniser, real)
-        made, again = (_generate(generator, real, settings, limits, extra) for extra in (0, 1))
+        generator = generator_for(model, real, language)
+        reader = recogniser_for(recogniser, real, language or generator.header.language)
+        refinement = settings.refinement(generator, limits)
+        made, again = (_generate(generator, real, settings, refinement, extra) for extra in (0, 1))
         if keep:
             save(keep, made, overwrite=True)
-        report = compare(made, real, reader, limits, other_formulas, again)
+        report = compare(made, real, reader, refinement.limits, other_formulas, again)
         report.warnings[:0] = overlap_warnings(real, generator.header)
         about = _about(generator, made[0], real)
-    where = {"split": split or "test"} if is_corpus(Path(references)) else {}
-    report.about = {"references": str(references), **where, **about, **report.about}
+    where = {"split": split or "test"} if is_corpus(path) else {}
+    report.about = {
+        "references": str(references),
+        **where,
+        "language": language or "not stated",
+        **about,
+        **report.about,
+    }
+    report.warnings += filter(None, [rate_remark(real, fps), _language_warning(report, language)])
     return report
+
+
+def _numbers(predictions: Path, places: list[int], made: list[Clip], references: Path, real: list[Clip]) -> Pairs:
+    """`places` say where in their file the predictions are."""
+    stored = stored_numbers(predictions)
+    return number_pairs(made, real, stored and [stored[place] for place in places], stored_numbers(references))
+
+
+def _common_language(of_references: str | None, of_predictions: str | None) -> str | None:
+    if of_predictions and of_references not in (None, SEVERAL_LANGUAGES, of_predictions):
+        raise InputError(f"the predictions are in the language {of_predictions}, and the references in {of_references}")
+    return of_references or of_predictions
+
+
+def _language_warning(report: Report, language: str | None) -> str:
+    """Languages share glosses such as HELLO, so a starter that knows them may still be of the wrong one."""
+    by_starter = "omega" in report.about and names_starter(report.about["model"])
+    if language or not (by_starter or names_starter(report.about["recogniser"])):
+        return ""
+    return "The references do not say their language, so a starter was chosen by default. Name it with --language."
 
 
 def _transitions(model: str | Path | None) -> "Inbetweener | None":
@@ -99,10 +156,10 @@ def _about(generator: "Generator", made: Clip, real: Sequence[Clip]) -> dict[str
     }
 
 
-def _generate(generator: "Generator", real: Sequence[Clip], settings: Sampling, limits: str, extra: int) -> list[Clip]:
-    """Each sentence has noise of its own."""
-    if bare := next((clip for clip in real if not clip.glosses), None):
-        raise InputError(f"the reference {bare.name} has no glosses to sign")
+def _generate(
+    generator: "Generator", real: Sequence[Clip], settings: Sampling, refinement: Refinement, extra: int
+) -> list[Clip]:
+    """Each sentence has noise of its own. `extra` is added to the seed."""
     frames = [max(round(clip.seconds * generator.config.fps), len(clip.glosses)) for clip in real]
     made = generator.sample(
         ([Cue(gloss, place) for gloss in clip.glosses] for place, clip in enumerate(real)),
@@ -110,31 +167,12 @@ def _generate(generator: "Generator", real: Sequence[Clip], settings: Sampling, 
         settings.steps,
         settings.seed + extra,
         frames if settings.true_lengths else None,
-        settings.refiner or generator.own_refiner,
-        gate_length=settings.gate_length,
-        gate_angle=settings.gate_angle,
-        limits=limits,
+        refinement,
         keep_raw=False,
         allow_unknown=True,
     )
     clips = []
     for clip, reference in zip(made, real, strict=True):
-        clips.append(replace(clip, name=reference.name))
+        clips.append(replace(clip, name=reference.name, limits=refinement.limits))
         show_progress("Generating", (extra + len(clips) / len(real)) / 2)
     return clips
-
-
-def _recogniser(name: str | Path | None, real: Sequence[Clip]) -> "Recogniser | None":
-    """The starter reads only its own words, so it is no judge of other corpora."""
-    glosses = [gloss for clip in real for gloss in clip.glosses]
-    if name == "none":
-        return None
-    if name and not all(clip.glosses for clip in real):
-        raise InputError("back-translation needs references that have glosses")
-    if not name:
-        known = Vocabulary(read_header(locate(None, "recogniser"), "recogniser").vocabulary)
-        if not all(clip.glosses for clip in real) or sum(g in known for g in glosses) < KNOWN_ENOUGH * len(glosses):
-            return None
-    from signstudio.core.models.recogniser.recogniser import Recogniser
-
-    return Recogniser.load(name)

@@ -10,20 +10,22 @@ import numpy as np
 from signstudio.core.body.limits import Limits
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import retimed
-from signstudio.core.evaluation.bootstrap import Metric, Tallies
+from signstudio.core.evaluation.bootstrap import Metric, Tallies, stacked
 from signstudio.core.evaluation.metrics import language
 from signstudio.core.evaluation.metrics.dtw import ROOT_JOINTS, pose_dtw
+from signstudio.core.evaluation.metrics.expression import face_errors, head_errors
 from signstudio.core.evaluation.metrics.fast_dtw import fast_dtw
 from signstudio.core.evaluation.metrics.motion import change, raised_hand_motion
 from signstudio.core.evaluation.metrics.poses import angle_errors, joint_errors
 from signstudio.core.evaluation.report import REAL, Heading
-from signstudio.core.formats.tracking.orient import to_source
 from signstudio.core.refiner.audit import audit
+from signstudio.core.refiner.checks import OVERLAPS
 
 if TYPE_CHECKING:
-    from signstudio.core.models.recogniser.recogniser import Reading
+    from signstudio.core.models.recogniser.recogniser import Reading, Recogniser
 
 MILLIMETRES = 1000
+NO_RECOGNISER = "none, so there is no back-translation"
 
 
 def _over_real(total: np.ndarray) -> float:
@@ -50,6 +52,8 @@ METRICS = {
         mpjpe=Heading("MPJPE", "mm", "lower"),
         mpjae=Heading("MPJAE", "degrees", "lower"),
         fid=Heading("FID", "m²", "lower"),
+        face=Heading("face error", "% of a weight", "lower"),
+        head=Heading("head error", "degrees", "lower"),
         wer=Heading("gloss WER", "%", "lower"),
     ),
     **_bleus("text"),
@@ -61,28 +65,20 @@ METRICS = {
         variety=Heading("variety across seeds", "mm", "nearer real"),
         jerk=Heading("jerk", "m/s³", "nearer real"),
         broken=Heading("frames that break a limit", "%", "lower"),
+        overlaps=Heading("frames with an overlap", "%", "lower"),
         drift=Heading("bone drift", "%", "lower"),
-        sign_idd_dtw=Heading("Sign-IDD DTW", "source units", "lower"),
-    ),
-    "sign_idd_mpjpe": Metric(
-        Heading("Sign-IDD MPJPE", "source units, summed", "lower"), "sign_idd_mpjpe", lambda t: t[0]
-    ),
-    **_plain(
-        sign_idd_mpjae=Heading("Sign-IDD MPJAE", "degrees", "lower"),
-        slrtp_dtw_mje=Heading("SLRTP DTW-MJE", "source units", "lower"),
-        slrtp_total_distance=Heading("SLRTP total distance", "over real", "nearer 1"),
     ),
 }
 
 
-def pose_tallies(rows: dict[str, list[Clip]], limits: Limits, others: bool) -> dict[str, Tallies]:
-    """For each row of clips, against the real row. `others` adds the other evaluators' formulas."""
+def pose_tallies(rows: dict[str, list[Clip]], limits: Limits) -> dict[str, Tallies]:
+    """For each row of clips, against the real row."""
     references, tallies = rows[REAL], {}
     truths = [_own(clip, clip, limits) for clip in references]
     for row, clips in rows.items():
         timed = [retimed(clip, reference.fps) for clip, reference in zip(clips, references, strict=True)]
         owns = truths if row == REAL else [_own(*pair, limits) for pair in zip(clips, timed, strict=True)]
-        found = [_against(*parts, others) for parts in zip(timed, owns, references, truths, strict=True)]
+        found = [_against(*parts) for parts in zip(timed, owns, references, truths, strict=True)]
         tallies[row] = stacked(found) | _warped(timed, references, same=row == REAL)
     return tallies
 
@@ -92,7 +88,7 @@ def _warped(clips: Sequence[Clip], references: Sequence[Clip], same: bool) -> Ta
     exact = fast = np.zeros(len(pairs))
     if not same:
         exact = pose_dtw(pairs)
-        fast = np.array([warp.cost for warp in fast_dtw(pairs)]) / list(map(len, references)) / ROOT_JOINTS
+        fast = np.array([fast_dtw(*pair).cost for pair in pairs]) / list(map(len, references)) / ROOT_JOINTS
     found = {"dtw": exact, "fastdtw": fast}
     return {name: np.column_stack([MILLIMETRES * metres, np.ones(len(pairs))]) for name, metres in found.items()}
 
@@ -111,28 +107,29 @@ def _own(clip: Clip, timed: Clip, limits: Limits) -> _Own:
     audited = audit(replace(clip, lengths=None), limits)
     tallies: dict[str, Sequence[float]] = {
         "jerk": _summed(change(timed.joints, 3) * timed.fps**3),
-        "broken": (100 * audited.broken_frames, len(clip)),
+        "broken": (100 * audited.violations.any(axis=1).sum(), len(clip)),  # angles alone, as in the papers
+        "overlaps": (100 * audited.excess[:, OVERLAPS].any(axis=1).sum(), len(clip)),
         "drift": (100 * audited.mean_bone_error * len(clip), len(clip)),
         "violations": [*np.count_nonzero(audited.violations, axis=0), len(clip)],
     }
     return _Own(clip.seconds, audited.angles, raised_hand_motion(timed), tallies)
 
 
-def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own, others: bool) -> dict[str, Sequence[float]]:
+def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own) -> dict[str, Sequence[float]]:
     wrists, fingers = np.hstack([own.speeds, truth.speeds])
-    found = own.tallies | {
+    return own.tallies | {
         "mpjpe": _summed(MILLIMETRES * joint_errors(clip.joints, reference)),
         "mpjae": _summed(angle_errors(own.angles, truth.angles, reference.observed)),
+        "face": _summed(100 * face_errors(clip, reference)),
+        "head": _summed(head_errors(clip, reference)),
         "wrist_motion": wrists,
         "finger_motion": fingers,
         "duration": (own.seconds, truth.seconds),
     }
-    if others:
-        from signstudio.core.evaluation.metrics.published import FORMULAS
 
-        pair = to_source(clip.joints, reference.source), to_source(reference.joints, reference.source)
-        found |= {formula.__name__: (formula(*pair), 1) for formula in FORMULAS}
-    return found
+
+def reads_text(recogniser: "Recogniser", references: Sequence[Clip]) -> bool:
+    return bool(recogniser.config.words) and all(clip.text for clip in references)
 
 
 def reading_tallies(readings: Sequence["Reading"], references: Sequence[Clip], with_text: bool) -> Tallies:
@@ -155,10 +152,6 @@ def variety_tally(clips: Sequence[Clip], others: Sequence[Clip | None]) -> np.nd
     """Between each clip and another performance of its sentence, where there is one."""
     pairs = zip(clips, others, strict=True)
     return np.array([_summed(MILLIMETRES * joint_errors(b.joints, a)) if b else (0, 0) for a, b in pairs])
-
-
-def stacked(found: Sequence[dict]) -> Tallies:
-    return {name: np.array([each[name] for each in found], float) for name in found[0]}
 
 
 def _summed(values: np.ndarray) -> tuple[float, int]:

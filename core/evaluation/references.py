@@ -2,40 +2,89 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from signstudio.core.clip.clip import Clip
+from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES
 from signstudio.core.corpus.store import SPLITS, Corpus, is_corpus
 from signstudio.core.formats.files import load
-from signstudio.core.formats.hdf5 import key_for
+from signstudio.core.formats.hdf5 import at_rate, key_for
+from signstudio.core.formats.hints import Hints, rate_was_assumed
 from signstudio.core.models.header import Header
 from signstudio.core.support.errors import InputError
 
 MAX_FRAMES = 4000  # of one clip; DTW's table grows with the square
 
 
-def read_references(path: Path, split: str | None, **hints: Any) -> list[Clip]:
-    """A corpus's split, by default test, or all of any other file. Each clip is named by its id."""
-    if not is_corpus(path):
-        if split:
-            raise InputError(f"{path}: it is not a corpus, so it has no splits")
-        return _checked(load(path, **hints), path)
+class Predictions(NamedTuple):
+    clips: list[Clip]  # in the references' order
+    places: list[int]  # of each, in its file
+    warnings: list[str]
+
+
+def read_references(path: Path, split: str | None, language: str | None = None, **hints: Any) -> list[Clip]:
+    """A corpus's split, by default test, or all of any other file. `language` picks among several."""
+    if is_corpus(path):
+        clips = _split_of(path, split or "test", Hints(**hints))
+    elif split:
+        raise InputError(f"{path}: it is not a corpus, so it has no splits")
+    else:
+        clips = load(path, **hints)
+    if language in (None, SEVERAL_LANGUAGES):
+        return _checked(clips, path)
+    if not (chosen := [clip for clip in clips if clip.language in (None, language)]):
+        raise InputError(f"{path}: its recordings are in the language {clips[0].language}, not {language}")
+    return _checked(chosen, path)
+
+
+def _split_of(path: Path, split: str, hints: Hints) -> list[Clip]:
+    """Each clip is named by its id."""
     with Corpus(path) as corpus:
-        if not (items := corpus.select(split or "test")):
+        if not (items := corpus.select(split)):
             held = ", ".join(name for name in SPLITS if corpus.select(name))
-            raise InputError(f"{path}: it has no {split or 'test'} split, only {held}; choose one with --split")
-        return _checked([replace(corpus.clip(item), name=item.id) for item in items], path)
+            raise InputError(f"{path}: it has no {split} split, only {held}; choose one with --split")
+        clips = (at_rate(corpus.clip(item), hints) for item in items)
+        return [replace(clip, name=item.id, fps=hints.fps or clip.fps) for clip, item in zip(clips, items, strict=True)]
 
 
-def read_predictions(path: Path, references: Sequence[Clip], by_order: bool, **hints: Any) -> list[Clip]:
-    """In the references' order. Every id must be on both sides, once."""
-    clips = _checked(load(path, **hints), path)
-    if by_order:
-        if len(clips) != len(references):
-            raise InputError(f"{path}: it has {len(clips)} clips, and the references have {len(references)}")
-        return clips
+def read_predictions(path: Path, references: Sequence[Clip], by_order: bool, **hints: Any) -> Predictions:
+    """A prediction that has no frame rate, and is given none, takes its reference's."""
+    clips, has_rate = _with_rates(path, Counter(clip.fps for clip in references).most_common(1)[0][0], hints)
+    places = _in_order(path, clips, references) if by_order else _by_id(path, clips, references)
+    pairs = zip(places, references, strict=True)
+    paired = [clips[place] if has_rate[place] else replace(clips[place], fps=real.fps) for place, real in pairs]
+    warnings = []
+    if names := [clips[place].name for place in places if not has_rate[place]]:
+        warnings.append(
+            f"No frame rate is stored for {len(names)} of the predictions ({_some(names)}), so each took its "
+            "reference's. If that is wrong, give --predictions-fps."
+        )
+    return Predictions(_checked(paired, path), places, warnings)
+
+
+def _with_rates(path: Path, usual: float, hints: dict[str, Any]) -> tuple[list[Clip], list[bool]]:
+    """The clips, and whether each has its own rate. Cleaning needs a rate, so the others are read at `usual`."""
+    has_rate = None
+    with suppress(InputError):  # some files cannot be read without a rate; any other fault shows again below
+        clips = load(path, **hints)
+        has_rate = [not rate_was_assumed(clip) for clip in clips]
+        if all(known or clip.fps == usual for clip, known in zip(clips, has_rate, strict=True)):
+            return clips, has_rate
+    clips = load(path, **hints | {"default_fps": hints.get("default_fps") or usual})
+    return clips, has_rate or [False] * len(clips)
+
+
+def _in_order(path: Path, clips: Sequence[Clip], references: Sequence[Clip]) -> list[int]:
+    if len(clips) != len(references):
+        raise InputError(f"{path}: it has {len(clips)} clips, and the references have {len(references)}")
+    return list(range(len(clips)))
+
+
+def _by_id(path: Path, clips: Sequence[Clip], references: Sequence[Clip]) -> list[int]:
+    """Every id must be on both sides, once."""
     made, wanted = (Counter(key_for(clip.name) for clip in side) for side in (clips, references))
     faults = {
         "ids that occur twice": [name for name, count in (made | wanted).items() if count > 1],
@@ -44,7 +93,7 @@ def read_predictions(path: Path, references: Sequence[Clip], by_order: bool, **h
     }
     if found := [f"{len(names)} {fault} ({_some(names)})" for fault, names in faults.items() if names]:
         raise InputError(f"{path}: {'; '.join(found)}. If the files have no ids but are in one order, use --by-order")
-    by_id = {key_for(clip.name): clip for clip in clips}
+    by_id = {key_for(clip.name): place for place, clip in enumerate(clips)}
     return [by_id[key_for(reference.name)] for reference in references]
 
 

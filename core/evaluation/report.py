@@ -51,20 +51,13 @@ class Report:
 
     def facts(self) -> dict[str, str]:
         """`about`, in words."""
-        return {
-            name: ("yes" if value else "no")
-            if isinstance(value, bool)
-            else figure(value)
-            if isinstance(value, float)
-            else str(value)
-            for name, value in self.about.items()
-        }
+        return {name: _in_words(value) for name, value in self.about.items()}
 
     def verdicts(self) -> list[str]:
         """Whether the system can be told from each baseline."""
         verdicts = []
         for baseline, margins in self.margins.items():
-            for name in (name for name in margins if name.startswith(("dtw", "wer"))):
+            for name in (name for name in margins if name.startswith(("dtw", "wer", "face", "head"))):
                 margin, label = margins[name], self.metrics[name].label
                 if margin.low is not None and margin.high is not None:
                     word = "better than" if margin.high < 0 else "WORSE than" if margin.low > 0 else "NO DIFFERENT from"
@@ -87,6 +80,12 @@ class Report:
         if (suffix := Path(path).suffix.lower()) not in forms:
             raise InputError(f"{path}: a report is saved as .json or .html")
         write_text(Path(path), forms[suffix]())
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return figure(value) if isinstance(value, float) else str(value)
 
 
 def figure(value: float) -> str:

@@ -36,10 +36,10 @@ def read(path: Path, hints: Hints) -> Iterator[Clip]:
         clips = member(file, "clips")
         for done, key in enumerate(clips):
             report(f"Reading {path.name}", done / len(clips))
-            yield _at_rate(read_clip(clips, key, hints), hints)
+            yield at_rate(read_clip(clips, key, hints), hints)
 
 
-def _at_rate(clip: Clip, hints: Hints) -> Clip:
+def at_rate(clip: Clip, hints: Hints) -> Clip:
     """A rate that was only assumed when the clip was stored gives way to one that the user knows."""
     if not rate_was_assumed(clip) or not (hints.fps or (hints.default_fps and clip.fps == USUAL_FPS)):
         return clip

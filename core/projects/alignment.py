@@ -5,9 +5,12 @@ import numpy as np
 from signstudio.core.body.skeleton import NECK
 from signstudio.core.clip.clip import Clip
 from signstudio.core.evaluation.metrics.dtw import best_warps, distances
+from signstudio.core.evaluation.metrics.fast_dtw import fast_dtw
 from signstudio.core.support.errors import InputError
 
-MAX_PAIRS = 10_000_000  # of frames
+MOST_EXACT_PAIRS = 1_000_000  # of frames; exact DTW keeps a table of them all
+MAX_FRAMES = 100_000
+RADIUS = 4  # frames that FastDTW looks to each side of its coarser path
 
 
 def by_clock(clip: Clip, lead: Clip) -> np.ndarray:
@@ -18,10 +21,17 @@ def by_clock(clip: Clip, lead: Clip) -> np.ndarray:
 
 def by_movement(clip: Clip, lead: Clip) -> np.ndarray:
     """Dynamic time warping in the camera plane, where recordings are surest. There is an entry for each of `lead`."""
-    if len(clip) * len(lead) > MAX_PAIRS:
+    if max(len(clip), len(lead)) > MAX_FRAMES:
         raise InputError(f"clips of {len(clip):,} and {len(lead):,} frames are too long to align")
-    planes = ((each.joints - each.joints[:, [NECK]])[..., :2].reshape(len(each), -1) for each in (lead, clip))
-    costs = distances(*(plane.astype(float) for plane in planes))
-    path = map(tuple, best_warps([costs])[0].path.tolist())
-    nearest = dict(sorted(path, key=costs.__getitem__, reverse=True))  # of the frames that the path pairs with each
-    return np.array([nearest[row] for row in range(len(lead))])
+    leading, other = _in_plane(lead), _in_plane(clip)
+    if len(lead) * len(clip) <= MOST_EXACT_PAIRS:
+        path = best_warps([distances(leading, other)])[0].path
+    else:
+        path = fast_dtw(leading, other, RADIUS).path
+    costs = np.linalg.norm(leading[path[:, 0]] - other[path[:, 1]], axis=1)
+    nearest = dict(path[np.argsort(-costs, kind="stable")].tolist())  # of the frames that the path pairs with each
+    return np.array([nearest[frame] for frame in range(len(lead))])
+
+
+def _in_plane(clip: Clip) -> np.ndarray:
+    return (clip.joints - clip.joints[:, [NECK]])[..., :2].reshape(len(clip), -1).astype(float)

@@ -31,5 +31,5 @@ def run(folder: Path, given: Namespace) -> None:
         "a plain loop over `fastdtw`, 642 pairs of about 120 frames", lambda: [fastdtw(*p, dist=2) for p in flat]
     )
     timed("exact DTW of the same", lambda: exact_dtw(pairs), 3, "20×", loop)
-    timed("our FastDTW of the same", lambda: fast_dtw(pairs), 3, "", loop)
+    timed("FastDTW as reports call it, in one process", lambda: [fast_dtw(*pair) for pair in pairs], 1, "", loop)
     timed("their whole pose report, with its baselines and intervals", lambda: compare(made, real), 1, "10 s")

@@ -3,10 +3,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
+from fastdtw import dtw
 
 from signstudio.core import Clip, InputError, evaluate, load, save
+from signstudio.core.body.head import head_from_angles
+from signstudio.core.body.skeleton import NOSE, RIGHT
 from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
 from signstudio.core.evaluation.compare import compare
+from signstudio.core.projects import alignment
 from tests.bodies import bent, sign
 
 REAL = [replace(sign(seed, 50 + seed, both=seed % 2), name=f"id{seed}", glosses=(f"G{seed}",)) for seed in range(8)]
@@ -83,10 +88,85 @@ def test_a_model_is_told_of_overlap_and_unknown_glosses(generator, tmp_path):
 
 
 def test_transitions_are_scored_under_both_protocols(tmp_path):
-    save(tmp_path / "real.h5", [*REAL, sign(frames=20)])
+    save(tmp_path / "real.h5", [replace(clip, glosses=("HELLO",)) for clip in (*REAL[:4], sign(frames=20))])
     report = evaluate(tmp_path / "real.h5", "transitions")
     assert report.about["too short to score"] == 1
-    for name in ("dtw_20_10", "dtw_10_20"):
-        errors = [values(report, row)[name] for row in ("real data", "system", "frozen mean pose")]
-        assert errors == sorted(errors)
+    rows = "real data", "system", "frozen mean pose"
+    for protocol in ("20_10", "10_20"):
+        for name in ("dtw", "l1_dtw", "mpjpe", "summed_mpjpe", "fid"):
+            real, made, frozen = (values(report, row)[f"{name}_{protocol}"] for row in rows)
+            assert real == pytest.approx(0, abs=1e-3)
+            assert 0 < made < frozen
+        assert {f"wer_{protocol}", f"gloss_bleu1_{protocol}", f"gloss_rouge_{protocol}"} <= set(report.metrics)
     assert "10 shown and 20 hidden" in report.to_html()
+
+
+def test_a_prediction_with_no_rate_takes_its_references(tmp_path):
+    real, made = tmp_path / "real.h5", tmp_path / "made.skels"
+    save(real, [replace(REAL[0], fps=50)]), save(made, REAL[0])
+    report = evaluate(real, predictions=made, fps=30)
+    assert values(report)["duration"] == 1
+    assert "took its reference's" in report.warnings[0]
+    assert values(evaluate(real, predictions=made, predictions_fps=25))["duration"] == 2
+    assert "25 fps was assumed" in evaluate(made, predictions=real).warnings[-1]
+    assert values(evaluate(made, predictions=real, fps=25))["duration"] == 0.5
+
+
+def test_sign_idds_formulas_see_the_files_own_numbers(tmp_path):
+    save(tmp_path / "real.skels", REAL[1])
+    real = np.loadtxt(tmp_path / "real.skels").reshape(-1, 151)
+    made = real * [*[0.8] * 150, 1]
+    np.savetxt(tmp_path / "made.skels", made.reshape(1, -1))
+    found = values(evaluate(tmp_path / "real.skels", None, tmp_path / "made.skels", by_order=True, other_formulas=True))
+    assert found["sign_idd_dtw"] == pytest.approx(dtw(made[:-1, :150], real[:-1, :150], dist=1)[0] / 50)
+    assert found["slrtp_total_distance"] == pytest.approx(0.8)
+
+
+def test_slrtps_formulas_pool_every_second_frame_of_178_points(tmp_path):
+    real, made = {}, {}
+    for name, clip, shift in (("a", REAL[1], 0.001), ("b", REAL[3].at(slice(20)), 0.004)):
+        points = np.concatenate([clip.joints[:, np.r_[2:8, 1, 1, 29:50, 8:29]], clip.joints[:, [0] * 128]], axis=1)
+        real[name], made[name] = torch.tensor(points), torch.tensor(points[::2])
+        made[name][:, 50:, 0] += shift
+    torch.save(real, tmp_path / "real.pt"), torch.save(dict(reversed(made.items())), tmp_path / "made.pt")
+    found = values(evaluate(tmp_path / "real.pt", None, tmp_path / "made.pt", predictions_fps=12, other_formulas=True))
+    assert found["slrtp_dtw_mje"] == pytest.approx((26 * 0.001 + 10 * 0.004) / 36 * 128 / 178, rel=1e-3)
+    assert found["slrtp_total_distance"] == pytest.approx(1)
+
+
+def test_face_and_head_are_scored_where_they_were_observed():
+    seen = np.arange(50) < 20
+    tracks = {"face": np.outer(np.where(seen, 0.1, 1), np.ones(52)), "head": head_from_angles(np.where(seen, 0.2, 1))}
+    real = replace(REAL[0], **tracks, face_observed=seen, head_observed=seen)
+    report = compare([replace(real, face=np.full((50, 52), 0.07), head=head_from_angles(np.full(50, 0.15)))], [real])
+    for row, expected in (("system", [3, np.degrees(0.05)]), ("frozen mean pose", [10, np.degrees(0.2)])):
+        assert [values(report, row)[name] for name in ("face", "head")] == pytest.approx(expected, rel=1e-3)
+    assert "face" not in compare([real], REAL[:1]).metrics
+
+
+def test_overlaps_are_counted_apart_from_broken_limits():
+    joints = np.tile(REAL[0].joints[:1], (4, 1, 1))
+    joints[0, NOSE] = joints[0, RIGHT.root] + [0, 0, 0.08]  # the head is put around the hand
+    report = compare([Clip(joints)], [Clip(joints)])
+    assert (values(report)["overlaps"], values(report)["broken"], report.about["limits"]) == (25, 0, "anatomical")
+
+
+def test_the_references_language_picks_the_starters(cli):
+    save("fsl.h5", replace(REAL[0], glosses=("BONJOUR",), language="fsl"))
+    printed = cli("evaluate", "fsl.h5", "--gate-contact", 0.5)
+    expected = "language: fsl", "unknown glosses: 0", "gate_contact: 0.5", "limits: anatomical", "gloss WER"
+    assert all(words in printed for words in expected)
+    assert "not ase" in cli("evaluate", "fsl.h5", "--language", "ASL", fails=True)
+    assert "not replaced" in cli("evaluate", "fsl.h5", "-o", "fsl.h5", "--overwrite", fails=True)
+    save("unknown.h5", replace(REAL[0], glosses=("BONJOUR",)))
+    assert "--language" in cli("evaluate", "unknown.h5", fails=True)
+    save("german.h5", replace(REAL[0], glosses=("HELLO",), language="gsg"))
+    assert "recogniser: none" in cli("evaluate", "german.h5", "--predictions", "german.h5")
+
+
+def test_long_clips_are_aligned_without_a_table(monkeypatch):
+    monkeypatch.setattr(alignment, "MOST_EXACT_PAIRS", 0)
+    monkeypatch.delattr(alignment, "best_warps")
+    clip, warp = sign(frames=300), (299 * np.linspace(0, 1, 200) ** 1.5).round().astype(int)
+    found = alignment.by_movement(clip, Clip(clip.joints[warp]))
+    assert np.abs(clip.joints[found] - clip.joints[warp]).max() < 0.005

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.skeleton import JOINTS
+
 CELLS_AT_ONCE = 1 << 19  # they stay in the processor's cache
-ROOT_JOINTS = np.sqrt(50)  # a distance between flat frames, over this, is a root-mean-square joint distance
+ROOT_JOINTS = np.sqrt(JOINTS)  # a distance between flat frames, over this, is a root-mean-square joint distance
 Pair = tuple[np.ndarray, np.ndarray]  # (frames, 50, 3) joints, and the reference's
 Costs = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _STEPS_BACK = np.array([(1, 0), (0, 1), (1, 1)])  # of equal ones, the first is taken
@@ -57,7 +59,7 @@ def distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def exact_dtw(pairs: Sequence[Pair], costs: Costs = distances) -> np.ndarray:
     """For each pair, the cost between flat frames, summed along the best alignment, per reference frame."""
     results = np.empty(len(pairs))
-    for places, batch in flat_batches(pairs):
+    for places, batch in _flat_batches(pairs):
         tables, last = _stacked([costs(*pair) for pair in batch])
         results[places] = warp_totals(tables)[*last.T, np.arange(len(places))] / (last[:, 1] + 1)
     return results
@@ -68,7 +70,7 @@ def pose_dtw(pairs: Sequence[Pair]) -> np.ndarray:
     return exact_dtw(pairs) / ROOT_JOINTS
 
 
-def flat_batches(pairs: Sequence[Pair]) -> Iterator[tuple[list[int], list[Pair]]]:
+def _flat_batches(pairs: Sequence[Pair]) -> Iterator[tuple[list[int], list[Pair]]]:
     """The places of some pairs of similar length, and those pairs as (frames, 150) doubles."""
     order = sorted(range(len(pairs)), key=lambda place: -max(map(len, pairs[place])))
     while order:

@@ -1,17 +1,20 @@
-"""What Sign-IDD's and SLRTP's evaluators compute. Joints are in the source's own axes and units."""
+"""What Sign-IDD's and SLRTP's evaluators compute, on (frames, points, 3) numbers as a file has them."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from signstudio.core.body.skeleton import NECK, PARENTS, WRISTS
+from signstudio.core.body.skeleton import JOINTS, NECK, PARENTS, WRISTS
 from signstudio.core.evaluation.metrics.dtw import exact_dtw
 from signstudio.core.evaluation.metrics.fast_dtw import fast_dtw
 from signstudio.core.evaluation.metrics.motion import change
 
+SLRTP_WRISTS = [2, 5]  # among its 178 points
+
 
 def sign_idd_dtw(joints: np.ndarray, reference: np.ndarray) -> float:
-    """Exact, with an L1 cost over all 150 values, per reference frame. Progressive Transformers' too."""
-    return float(exact_dtw([(joints, reference)], lambda a, b: cdist(a, b, "cityblock"))[0])
+    """Exact, with an L1 cost over all 150 values, per reference frame. They stop short of each clip's last frame."""
+    pair = joints[: max(len(joints) - 1, 1)], reference[: max(len(reference) - 1, 1)]
+    return float(exact_dtw([pair], lambda a, b: cdist(a, b, "cityblock"))[0])
 
 
 def sign_idd_mpjpe(joints: np.ndarray, reference: np.ndarray) -> float:
@@ -35,15 +38,18 @@ def sign_idd_mpjae(joints: np.ndarray, reference: np.ndarray) -> float:
     return float(np.abs(angles[0] - angles[1]).mean())
 
 
-def slrtp_dtw_mje(joints: np.ndarray, reference: np.ndarray) -> float:
-    """The mean joint distance along FastDTW's path."""
-    mine, theirs = fast_dtw([(joints, reference)])[0].path.T
-    return float(np.linalg.norm(joints[mine] - reference[theirs], axis=-1).mean())
+def slrtp_path_errors(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """Each point's distance at each step of FastDTW's path. DTW-MJE is their mean, pooled over all sentences."""
+    own, theirs = fast_dtw(points, reference).path.T
+    return np.linalg.norm(points[own] - reference[theirs], axis=-1)
 
 
-def slrtp_total_distance(joints: np.ndarray, reference: np.ndarray) -> float:
-    """How far the wrists travel, over how far the reference's do."""
-    return float(change(joints[:, WRISTS]).sum() / max(change(reference[:, WRISTS]).sum(), 1e-9))
+def wrist_travel(points: np.ndarray) -> np.ndarray:
+    """The length of each wrist's path."""
+    return change(points[:, WRISTS if points.shape[1] == JOINTS else SLRTP_WRISTS]).sum(axis=0)
 
 
-FORMULAS = sign_idd_dtw, sign_idd_mpjpe, sign_idd_mpjae, slrtp_dtw_mje, slrtp_total_distance
+def slrtp_total_distance(travel: np.ndarray) -> float:
+    """From the `wrist_travel` of all predictions and then of all references: the mean of the two wrists' ratios."""
+    made, real = travel[:2], travel[2:]
+    return float(np.mean(made / real)) if real.all() else np.nan
