@@ -36,6 +36,7 @@ def test_a_gloss_is_typed_and_completed_straight_after_a_dropped_clip(user, tmp_
     save(tmp_path / "a.pose", sign())
     user.drop(tmp_path / "a.pose")
     user.qtbot.keyClicks(box := user.window.text_box, "teach")
+    user.wait()
     user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
     user.wait()
     user.export(tmp_path / "out.h5")

@@ -2,6 +2,7 @@ import threading
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from signstudio.core import audit, load
 from signstudio.core.models.generator.generator import Generator
@@ -50,6 +51,7 @@ def test_an_unknown_gloss_is_marked_and_never_signed_as_something_else(user):
 def test_the_word_being_typed_is_completed(user):
     box = user.window.text_box
     user.qtbot.keyClicks(box, "hello tea")
+    user.wait()
     user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
     user.wait()
     assert (box.text(), user.clip.glosses) == ("hello TEACHER ", ("HELLO", "TEACHER"))
@@ -84,3 +86,19 @@ def test_slow_work_leaves_the_window_playing_and_is_cancelled_or_replaced(user, 
     user.window.text_box.setPlainText("DOG")
     user.wait()
     assert shown == ["DOG"]
+
+
+def test_enter_never_swaps_a_word_that_can_be_signed_but_tab_completes_it(user):
+    box = user.window.text_box
+    for key, text, result in ((Qt.Key.Key_Return, "good", "good"), (Qt.Key.Key_Tab, "good", "GOOD ")):
+        user.window.type_text()
+        user.qtbot.keyClicks(box, text)
+        user.wait()
+        user.qtbot.keyClick(QApplication.activePopupWidget() or box, key)
+        user.wait()
+        assert user.text == result
+    user.choose_language("American Sign Language")
+    user.window.type_text()
+    user.qtbot.keyClicks(box, "Ann")
+    user.qtbot.keyClick(box.completions.popup(), Qt.Key.Key_Return)
+    assert user.text == "Ann"

@@ -120,7 +120,7 @@ class LibraryPanel(Panel):
         for control in (self.add, self.replace):
             control.setEnabled(item is not None)
         self.compare.setEnabled(item is not None and item.kind != "gloss")
-        self.remark.setText(self.catalogue.remark or "…" * bool(item))
+        self.remark.setText(self.catalogue.remark or ("…" if item else ""))
         self._began = time.monotonic()
         self._timer.start()
         self._play()

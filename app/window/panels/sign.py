@@ -96,7 +96,10 @@ class SignForm(Form):
     def _keep(self, end: int, frame: int) -> None:
         if isinstance(self.item.trim, tuple):
             start, stop = self.item.trim
-            self.editor.trim(*((start, frame) if end else (min(frame, stop - 1), stop)))
+            if end:
+                self.editor.trim(start, frame)
+            else:
+                self.editor.trim(min(frame, stop - 1), stop)
             self.follow()
 
     def _hinted(self, name: str) -> Any:

@@ -95,7 +95,7 @@ class TrainingPanel(Panel):
         if not (training.phase and training.folder):
             return HOW
         steps = f", step {training.step:,} of {status.steps:,}" if status else "…"
-        learned = f"\nNew glosses: {', '.join(training.new_glosses[:12])}" * bool(training.new_glosses)
+        learned = f"\nNew glosses: {', '.join(training.new_glosses[:12])}" if training.new_glosses else ""
         return f"{training.phase}{steps} · {training.folder.name}{learned}\n{training.prepared}".strip()
 
     def _plot(self) -> None:
@@ -123,7 +123,8 @@ class TrainingPanel(Panel):
         """The run goes beside the data, unless the user has said where."""
         self.recipe.data = text
         if not self.run.isModified() and (data := Path(text.strip())).name:
-            names = (data.with_name(f"{data.stem}-run{f'-{number}' * (number > 1)}") for number in range(1, 1000))
+            endings = ["run", *(f"run-{number}" for number in range(2, 1000))]
+            names = (data.with_name(f"{data.stem}-{ending}") for ending in endings)
             self.run.setText(str(next((name for name in names if not os.path.lexists(name)), "")))
 
     def _start(self) -> None:

@@ -16,8 +16,8 @@ class Follower(QObject):
         super().__init__(session)
         self.session, self.worker = session, Worker(self)
         self._timer = QTimer(self, singleShot=True, interval=CALM)
-        self._timer.timeout.connect(lambda: self._begin(session.current) if session.current else None)
-        session.worker.busy_changed.connect(lambda busy: self.worker.cancel() if busy else None)
+        self._timer.timeout.connect(self._begin_if_signed)
+        session.worker.busy_changed.connect(self._make_way)
         session.changed.connect(self._resume)
         session.rendered.connect(self.restart)
 
@@ -34,6 +34,14 @@ class Follower(QObject):
     def close(self) -> None:
         self._timer.stop()
         self.worker.close()
+
+    def _begin_if_signed(self) -> None:
+        if rendering := self.session.current:
+            self._begin(rendering)
+
+    def _make_way(self, signing: bool) -> None:
+        if signing:
+            self.worker.cancel()
 
     def _resume(self) -> None:
         if not (self.busy or self._complete()):

@@ -68,7 +68,10 @@ class Playhead(QObject):
 
     def play(self, playing: bool = True) -> None:
         self._ticked = time.monotonic()
-        self._timer.start() if playing else self._timer.stop()
+        if playing:
+            self._timer.start()
+        else:
+            self._timer.stop()
         self.toggled.emit(playing)
 
     def restart(self) -> None:

@@ -47,7 +47,8 @@ class Recipe:
             if corpus != data:
                 origin.append("--with-all")  # a few takes are too few to leave any out
         prepare = ["prepare", str(data), "-o", str(corpus), "--overwrite"]
-        return [prepare] * (corpus != data) + [self._train(self.kind, str(corpus), folder, *origin)]
+        train = self._train(self.kind, str(corpus), folder, *origin)
+        return [train] if corpus == data else [prepare, train]
 
     def to_resume(self, folder: Path, status: Status) -> list[Command]:
         return [self._train(status.kind, status.corpus, folder, "--resume")]
@@ -76,8 +77,9 @@ class RunProcess(subprocess.Popen[bytes]):
     def preparation(self) -> str:
         """What `prepare` said: its first remarks, such as files that it left out, and what it wrote."""
         *remarks, summary = self._lines() or [""]
-        more = [f"{len(remarks) - 3} more remarks were made; run prepare to see them."] * (len(remarks) > 3)
-        return "\n".join([*remarks[:3], *more, summary.replace(f" to {self.folder / CORPUS}", "")])
+        if len(remarks) > 3:
+            remarks[3:] = [f"{len(remarks) - 3} more remarks were made; run prepare to see them."]
+        return "\n".join([*remarks, summary.replace(f" to {self.folder / CORPUS}", "")])
 
     def _lines(self) -> list[str]:
         with suppress(OSError):

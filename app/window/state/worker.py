@@ -68,8 +68,9 @@ class Worker(QObject):
             nonlocal said
             if job.cancelled:
                 raise _Cancelled
-            if said != (said := (task, round(share, 2))):
-                self.progressed.emit(*said)
+            if (news := (task, round(share, 2))) != said:
+                said = news
+                self.progressed.emit(*news)
 
         try:
             if not job.cancelled:

@@ -1,10 +1,11 @@
 """The box that the text is typed in. It grows with the text, completes glosses and marks unknown words."""
 
 import re
+from typing import cast
 
 from PySide6.QtCore import QMimeData, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QPlainTextEdit, QTextEdit
 
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.widgets.controls import SharedKeys, explained
@@ -42,6 +43,7 @@ class TextBox(QPlainTextEdit):
 
         self.completions = QCompleter(self._glosses, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         self.completions.setWidget(self)
+        self._popup = cast(QAbstractItemView, self.completions.popup())
         self.completions.activated.connect(self._complete)
         self.textChanged.connect(self._typed)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -72,6 +74,7 @@ class TextBox(QPlainTextEdit):
                 self.setPlainText(self._shown)
                 self.deselect()
         self._mark_unknown_words()
+        self._mark_first_offer()
 
     def _mark_unknown_words(self) -> None:
         look, marks = QTextCharFormat(), []
@@ -109,23 +112,20 @@ class TextBox(QPlainTextEdit):
         return caret - len(typed), typed, caret + len(rest)
 
     def _offer(self) -> None:
-        """Enter takes the first offer only for a word that cannot be signed as it stands."""
         if self._listed is not self.session.known:
             self._listed = self.session.known
             crude = load_language(self.session.language).crude
             self._glosses.setStringList([gloss for gloss in self.session.known if gloss not in crude])
-        start, typed, _ = self._word_at_caret()
+        _, typed, _ = self._word_at_caret()
         self.completions.setCompletionPrefix(typed)
-        popup = self.completions.popup()
-        assert popup
-        if typed and self.completions.completionCount() > (typed in self.session.known):
+        others = self.completions.completionCount() - (typed in self.session.known)
+        if others > 0 and len(typed.encode(errors="replace")) > 1:  # one Latin letter says too little
             below = self.cursorRect().translated(-self.fontMetrics().horizontalAdvance(typed), 8)
             below.setWidth(260)
             self.completions.complete(below)
-            if any(word.start <= start < word.end for word in self.session.unknown):
-                popup.setCurrentIndex(self.completions.completionModel().index(0, 0))
+            self._mark_first_offer()
         else:
-            popup.hide()
+            self._popup.hide()
 
     def _complete(self, gloss: str) -> None:
         start, _, end = self._word_at_caret()
@@ -133,18 +133,29 @@ class TextBox(QPlainTextEdit):
         cursor.insertText(gloss if end < len(self._shown) else f"{gloss} ")
         self.setTextCursor(cursor)
 
+    def _mark_first_offer(self) -> None:
+        """Enter takes it only for a word that cannot be signed as it stands."""
+        if self._popup.isVisible() and not self._popup.currentIndex().isValid():
+            start, _, _ = self._word_at_caret()
+            if any(word.start <= start < word.end for word in self.session.unknown):
+                self._popup.setCurrentIndex(self.completions.completionModel().index(0, 0))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab takes an offer, if there is one."""
+        if not (forwards and self._popup.isVisible()):
+            return super().focusNextPrevChild(forwards)
+        offer = self.completions.completionModel().index(max(self._popup.currentIndex().row(), 0), 0).data()
+        self._popup.hide()
+        self._complete(offer)
+        return True
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self.completions.popup()
-        assert popup
-        offering, key = popup.isVisible(), event.key()
-        if offering and key == Qt.Key.Key_Tab and not popup.currentIndex().isValid():
-            popup.setCurrentIndex(self.completions.completionModel().index(0, 0))
-            self._complete(popup.currentIndex().data())
-            popup.hide()
-        elif key in _ENTER and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        popup, key = self._popup, event.key()
+        offering = popup.isVisible()
+        if key in _ENTER and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             popup.hide()
             self.insertPlainText("\n")
-        elif offering and key in (*_ENTER, Qt.Key.Key_Tab) and popup.currentIndex().isValid():
+        elif key in _ENTER and offering and popup.currentIndex().isValid():
             event.ignore()  # leaves it to the completer
         elif key in _ENTER:
             popup.hide()
