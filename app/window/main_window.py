@@ -13,6 +13,7 @@ from signstudio.app.window.files import Files
 from signstudio.app.window.help import CAVEAT
 from signstudio.app.window.menus import Menus
 from signstudio.app.window.panels.compare import ComparePanel
+from signstudio.app.window.panels.correct import CorrectPanel
 from signstudio.app.window.panels.joints import JointsPanel
 from signstudio.app.window.panels.library import LibraryPanel
 from signstudio.app.window.panels.sentence import SentencePanel
@@ -56,8 +57,11 @@ class MainWindow(QMainWindow):
         self.library, self.settings = LibraryPanel(studio, self.renderer), SentencePanel(studio)
         self.compare, self.training = ComparePanel(studio), TrainingPanel(studio)
         self.joints = JointsPanel(studio, menus["open limits"], menus["save limits"])
+        self.correct = CorrectPanel(studio, menus, self.renderer)
         panels = {"Library": self.library, "Sentence": self.settings, "Compare": self.compare, "Joints": self.joints}
-        self.docks = Docks(self, panels | {"Train": self.training}, menus.panels, studio.preferences)
+        self.docks = Docks(
+            self, panels | {"Train": self.training, "Correct": self.correct}, menus.panels, studio.preferences
+        )
         self.activities = (
             Activity(session.worker, "Signing", session.cancel),
             Activity(documents.worker, "Working", documents.cancel),
@@ -70,6 +74,7 @@ class MainWindow(QMainWindow):
 
         menus["type"].triggered.connect(self.type_text)
         menus["search"].triggered.connect(self.search_library)
+        menus.sign.correcting.connect(self.start_correcting)
         menus["export"].enabledChanged.connect(self.export_button.setEnabled)
         menus["face range"].triggered.connect(lambda: self.transport.faces.ask_to_add(studio.faces.selected_frames()))
         self.text_box.cursorPositionChanged.connect(lambda: self.words.show_word_at(self.text_box.caret))
@@ -110,7 +115,8 @@ class MainWindow(QMainWindow):
         signs = self.transport.signs
         signs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         edits = [
-            self.menus[name] for name in ("reroll", "reroll gap", "face range", "loop", "earlier", "later", "remove")
+            self.menus[name]
+            for name in ("correct", "keep", "reroll", "reroll gap", "face range", "loop", "earlier", "later", "remove")
         ]
         signs.customContextMenuRequested.connect(lambda point: dialogs.pop_up(signs, point, edits))
 
@@ -122,6 +128,10 @@ class MainWindow(QMainWindow):
         self.docks.bring_up("Library")
         self.library.search.setFocus()
         self.library.search.selectAll()
+
+    def start_correcting(self) -> None:
+        self.docks.bring_up("Correct")
+        self.stage.right.view.setFocus()
 
     def offer_recovery(self) -> None:
         def decline() -> None:

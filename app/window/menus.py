@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from signstudio.app.window import dialogs
 from signstudio.app.window.files import Files
 from signstudio.app.window.help import show_about, show_language, show_shortcuts
+from signstudio.app.window.sign_menu import SignMenu
 from signstudio.app.window.stage.view_menu import fill_view_menu
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.actions import Actions
@@ -24,6 +25,7 @@ class Menus(Actions):
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
+        self.sign = SignMenu(bar.addMenu("&Sign"), self, window, studio)
         self._play(bar.addMenu("&Play"))
         fill_view_menu(view := bar.addMenu("&View"), self, studio)
         view.addSeparator()

@@ -73,6 +73,11 @@ def track_ahead(paths: Iterable[Path]) -> None:
             tracked.unlink()
 
 
+def check_tracker() -> None:
+    if find_spec("mediapipe") is None:
+        raise InputError(INSTALL)
+
+
 def _check(path: Path) -> None:
     """Refuse what is no whole video before MediaPipe takes its seconds to start."""
     try:
@@ -96,8 +101,7 @@ def _check(path: Path) -> None:
 
 
 def _track_one(path: Path, folder: Path) -> Path:
-    if find_spec("mediapipe") is None:
-        raise InputError(INSTALL)
+    check_tracker()
     results = dict(_track([path], folder))
     if not results:
         last_words = (folder / "log").read_text(errors="replace").strip().splitlines()[-1:]

@@ -53,6 +53,11 @@ class Camera:
         x, y, z = point.tolist()
         return replace(self, zoom=zoom, target=(x, y, z), anchor="body")
 
+    def aside(self, side: Side) -> Self:
+        """A second view that shows the depth which this one hides: from that side, or else from the front."""
+        level = replace(self, pitch=0.0, anchor="body" if self.anchor == "eyes" else self.anchor)
+        return replace(level, yaw=0.0 if abs(self.axes()[2, 0]) > 0.7 else 90.0 * side.sign % 360)
+
     def orbited(self, yaw: float, pitch: float) -> Self:
         yaw = -yaw if self.mirrored else yaw
         return replace(self, yaw=(self.yaw + yaw) % 360, pitch=min(max(self.pitch + pitch, -89), 89))

@@ -79,6 +79,11 @@ class Recordings:
         self._lexicons = {key: lexicon for key, lexicon in self._lexicons.copy().items() if key[0] != path}
         self._reopened |= {source for source in self._copies.copy() if Path(source.file) == Path(path)}
 
+    def discard(self, path: str, gloss: str) -> None:
+        """Drop the copy of a lexicon's sign that the user has removed."""
+        self._copies.pop(Item(kind="lexicon", label=gloss, file=path), None)
+        self.forget(path)
+
     def _read(self, source: Item, language: str | None) -> Clip:
         if source.kind == "lexicon":
             return self.lexicon(source.file, language).clip(source.label)

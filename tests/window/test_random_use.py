@@ -39,6 +39,7 @@ WORDS = {  # those that each language can sign
 MARKS = [",", ".", "?", "\n"]
 ODD_WORDS = ["zzz", "[many#2]", "[many#9]", "[gone]", "ab", "[", "你好", "😀", "@1-3", "@2-1", "{a=}", "#"]
 LEFT_OUT = ("about", "language", "shortcuts", "quit", "export", "light", "dark", "system")  # from the menus
+LEFT_OUT += ("keep", "my signs", "record")  # these leave a dialog open
 WEIGHTS = {"turn_a_control": 20, "paste": 14, "type": 3, "drop": 7, "undo_or_redo": 8, "use_a_menu": 14, "drag": 12}
 WEIGHTS |= {
     "press_a_button": 7,

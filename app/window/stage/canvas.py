@@ -38,8 +38,11 @@ class Canvas(QWidget):
             self.camera = camera.following(self.figure.joints)
             if not self.renderer.available:
                 self.message = NO_OPENGL
-            elif self.renderer.software:
-                self._settling.start()
+        self.stir()
+
+    def stir(self) -> None:
+        if self.figure and self.renderer.software:
+            self._settling.start()
         self.update()
 
     def settle(self) -> None:

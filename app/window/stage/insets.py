@@ -41,12 +41,14 @@ class Inset(NamedTuple):
 
 def hand_insets(view: QRect, camera: Camera, pose: np.ndarray) -> list[Inset]:
     """Each is in the lower corner on its own hand's side of the picture."""
-    size, insets = _size(view), []
-    sides = SIDES if camera.axes()[0, 0] > -0.1 else SIDES[::-1]
-    for side, x in zip(sides, (0, view.width() - size), strict=True):
-        box, colour = QRect(x, view.height() - size, size, size), theme().sides[SIDES.index(side)]
-        insets.append(Inset(box, camera.on_hand(side).following(pose), side.name, colour, side, [HANDS[side]]))
-    return insets
+    size, sides = _size(view), SIDES if camera.axes()[0, 0] > -0.1 else SIDES[::-1]
+    boxes = [QRect(x, view.height() - size, size, size) for x in (0, view.width() - size)]
+    return [_hand_inset(box, camera, pose, side) for box, side in zip(boxes, sides, strict=True)]
+
+
+def corrected_inset(view: QRect, camera: Camera, pose: np.ndarray, side: Side) -> Inset:
+    """At the top, since a lower corner would hide the handles of a hand at rest."""
+    return _hand_inset(QRect(0, HEADLINE, _size(view), _size(view)), camera, pose, side)
 
 
 def face_inset(view: QRect, camera: Camera, pose: np.ndarray) -> Inset:
@@ -58,6 +60,11 @@ def face_inset(view: QRect, camera: Camera, pose: np.ndarray) -> Inset:
 def finding_inset(view: QRect, camera: Camera, place: np.ndarray) -> Inset:
     size = _size(view)
     return Inset(QRect(0, HEADLINE, size, size), camera.on_point(place, FINDING_ZOOM), "worst", theme().bad)
+
+
+def _hand_inset(box: QRect, camera: Camera, pose: np.ndarray, side: Side) -> Inset:
+    colour = theme().sides[SIDES.index(side)]
+    return Inset(box, camera.on_hand(side).following(pose), side.name, colour, side, [HANDS[side]])
 
 
 def _size(view: QRect) -> int:

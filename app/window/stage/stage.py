@@ -1,15 +1,20 @@
 """The two panes, which share one camera and one playhead."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from signstudio.app.window.stage.figure_view import FigureView
+from signstudio.app.window.stage.handling import Handling
 from signstudio.app.window.stage.pane import Pane
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import row
 from signstudio.app.window.widgets.theme import rgb, theme
 from signstudio.core.body.skeleton import JOINTS
+from signstudio.core.scene.figure import Figure, figure
 from signstudio.core.scene.findings import place_to_watch
+
+CATCH_UP = 60  # milliseconds
 
 
 class Stage(QWidget):
@@ -20,17 +25,31 @@ class Stage(QWidget):
         self.setLayout(layout := row(self.left, self.right, spacing=6))
         for place in range(2):
             layout.setStretch(place, 1)
+        for pane in self.panes:
+            Handling(pane.view, studio.dragging)
+        self._catching_up = QTimer(self, singleShot=True, interval=CATCH_UP)
+        self._catching_up.timeout.connect(self._show_previews)
+        studio.corrector.changed.connect(self._show_rendering)
+        studio.dragging.previewed.connect(self._show_preview)
         studio.session.rendered.connect(self._show_rendering)
         studio.viewpoint.changed.connect(self._show_rendering)
         studio.playhead.moved.connect(self._show_frame)
         studio.readings.changed.connect(self._show_readings)
 
     def _show_rendering(self) -> None:
-        overlaid = self.studio.viewpoint.options["ghost"]
+        """While a sign is corrected, the left pane shows it from aside, unless a comparison was asked for."""
+        studio, corrector = self.studio, self.studio.corrector
+        overlaid = studio.viewpoint.options["ghost"]
+        aside = corrector.active and not overlaid and studio.session.project.comparison.against == "raw"
         self.left.setHidden(overlaid)
-        if rendering := self.studio.session.rendering:
+        self.left.view.from_aside = aside
+        self.left.view.correcting = corrector.side if aside else None
+        self.right.view.correcting = corrector.side if corrector.active else None
+        self._show_readings()
+        if rendering := studio.session.rendering:
             left, right = rendering.left, rendering.right
-            self.left.show_version(left, left.title)
+            second = "From the side" if studio.viewpoint.camera.aside(corrector.side).yaw else "From the front"
+            self.left.show_version(*((right, second) if aside else (left, left.title)))
             self.right.show_version(right, right.title + f", under a ghost of {left.title}" * overlaid)
             self._show_frame()
         else:
@@ -42,8 +61,11 @@ class Stage(QWidget):
             return
         frame, viewpoint = self.studio.playhead.frame, self.studio.viewpoint
         moments = []
-        for pane, version in zip(self.panes, (rendering.left, rendering.right), strict=True):
-            pane.view.show_frame(version.report, version.frame_at(frame), viewpoint.camera, viewpoint.avatar)
+        for pane in self.panes:
+            aside = pane.view.from_aside
+            version = rendering.right if aside or pane is self.right else rendering.left
+            camera = viewpoint.camera.aside(self.studio.corrector.side) if aside else viewpoint.camera
+            pane.view.show_frame(version.report, version.frame_at(frame), camera, viewpoint.avatar)
             if pane.view.figure:
                 moments.append((pane.view.figure, version.report, pane.view.frame))
         followed = place_to_watch(moments, viewpoint.check) if viewpoint.options["follow"] else None
@@ -51,7 +73,24 @@ class Stage(QWidget):
         ghost = self.left.view.figure if viewpoint.options["ghost"] else None
         self.right.view.ghost = ghost and ghost.tinted(range(JOINTS), rgb(theme().ghost), 0.7)
 
+    def _show_preview(self) -> None:
+        """The pane under the pointer is drawn at once, and the other when the pointer pauses."""
+        if held := next((pane.view for pane in self.panes if pane.view.held_inset), None):
+            held.show_preview(self._preview())
+            self._catching_up.start()
+        else:
+            self._show_previews()
+
+    def _show_previews(self) -> None:
+        for view in (pane.view for pane in self.panes):
+            if (preview := self._preview() if view.correcting else None) or view.preview:
+                view.show_preview(preview)
+
+    def _preview(self) -> Figure | None:
+        pose, shown = self.studio.dragging.preview, self.right.view.figure
+        return figure(shown.avatar, pose, 0) if shown and pose is not None else None
+
     def _show_readings(self) -> None:
         waiting = "reads as: …" if self.studio.session.rendering else ""
         for pane, text in zip(self.panes, self.studio.readings.texts or (waiting, waiting), strict=True):
-            pane.show_reading(text)
+            pane.show_reading("" if pane.view.from_aside else text)

@@ -5,9 +5,12 @@ from pathlib import Path
 from signstudio.app.window.state.autosave import Autosave
 from signstudio.app.window.state.cast import Cast
 from signstudio.app.window.state.catalogue import Catalogue
+from signstudio.app.window.state.corrector import Corrector
 from signstudio.app.window.state.documents import Documents
+from signstudio.app.window.state.dragging import Dragging
 from signstudio.app.window.state.editor import Editor
 from signstudio.app.window.state.faces import FaceEditor
+from signstudio.app.window.state.own_signs import OwnSigns
 from signstudio.app.window.state.playhead import Playhead
 from signstudio.app.window.state.preferences import Preferences
 from signstudio.app.window.state.readings import Readings
@@ -32,6 +35,8 @@ class Studio:
         self.faces, self.teacher = FaceEditor(session), Teacher(self.documents)
         self.autosave = Autosave(self.documents, home / "autosave")
         self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
+        self.corrector, self.own_signs = Corrector(session, self.playhead), OwnSigns(self.teacher)
+        self.dragging = Dragging(self.corrector)
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
         self.training = RunMonitor(self.documents)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}

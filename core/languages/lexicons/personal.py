@@ -48,7 +48,7 @@ class MySigns:
 
     def save(self, gloss: str, clip: Clip, variant: bool = False) -> str:
         """Keep a sign in place of any with that gloss, or else as a `variant` such as GLOSS-2. Returns its gloss."""
-        gloss = _checked(gloss)
+        gloss = checked_gloss(gloss)
         if clip.language not in (None, self.language.code):
             raise InputError(f"this sign is in {load_language(clip.language).name}, not {self.language.name}")
         with self._changing() as files:
@@ -62,7 +62,7 @@ class MySigns:
         return gloss
 
     def rename(self, old: str, new: str) -> str:
-        new = _checked(new)
+        new = checked_gloss(new)
         with self._changing() as files:
             clip = self.clip(old)
             del files[Vocabulary(files).spelling(old)]
@@ -155,7 +155,7 @@ class MySigns:
         write_bytes(folder / "index.csv", _table(list(rows[0]), rows))
 
 
-def _checked(name: str) -> str:
+def checked_gloss(name: str) -> str:
     gloss = gloss_from_name(name).upper()
     if not _GLOSS.fullmatch(gloss) or len(gloss) > LONGEST_GLOSS:
         raise InputError(

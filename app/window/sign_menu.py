@@ -1,0 +1,114 @@
+"""The Sign menu: correcting a sign, making a new one, and keeping it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from signstudio.app.window.own_sign_dialogs import KeepDialog, OwnSignsDialog
+from signstudio.app.window.state.dragging import PARTS
+from signstudio.app.window.state.fingers import shape_finger
+from signstudio.app.window.state.studio import Studio
+from signstudio.app.window.widgets.actions import Actions
+from signstudio.core.body.skeleton import SIDES
+from signstudio.core.sentences.corrections.kinds import Hold, Repeat
+from signstudio.core.support.errors import InputError
+
+_NEEDING_A_SIGN = ("next handle", "previous handle", "touch", "finger", "hold", "repeat", "copy hand", "keep")
+
+
+class SignMenu(QObject):
+    correcting = Signal()  # asks the window to bring up the Correct panel, and to give the figure the keys
+
+    def __init__(self, menu: QMenu, actions: Actions, window: QWidget, studio: Studio) -> None:
+        super().__init__(menu)
+        self._actions, self.window, self.studio, self.corrector = actions, window, studio, studio.corrector
+        corrector, add = studio.corrector, partial(actions.add, menu)
+        self._arriving = False  # whether to stop in the selected sign once it is rendered
+
+        def correction(
+            name: str, title: str, key: str, do: Callable[[], object], short: str = "", why: str = ""
+        ) -> None:
+            add(name, title, key, partial(self._correct, do), short, why)
+
+        correction("correct", "&Correct the sign", "E", corrector.stop_in_sign)
+        correction("next handle", "Take the &next handle", "H", partial(self._take_handle, 1))
+        correction("previous handle", "Take the &previous handle", "Shift+H", partial(self._take_handle, -1))
+        menu.addSeparator()
+        why = "Then click the point of the head, the body or the other hand that the fingertip should touch."
+        correction("touch", "&Touch here", "X", lambda: corrector.aim(not corrector.aiming), "Touch here", why)
+        actions["touch"].setCheckable(True)
+        correction("finger", "Curl or spread a &finger", "", partial(shape_finger, corrector), "Finger")
+        correction("hold", "&Hold this moment", "", lambda: corrector.add(Hold()), "Hold")
+        correction("repeat", "&Repeat the movement", "", lambda: corrector.add(Repeat()), "Repeat")
+        correction("copy hand", "Copy to the &other hand", "", corrector.copy_to_other_hand, "Copy hand")
+        menu.addSeparator()
+        add("new sign", "New sign from &key poses", "", self._add_key_pose)
+        why = "Add a copy of this pose after it, to shape into the next. The way between them is made for you."
+        add("key pose", "&Add a key pose", "K", self._add_key_pose, why=why)
+        add("record", "R&ecord a sign…", "", partial(self._open, self._record_dialog))
+        menu.addSeparator()
+        why = "Keep the sign as it is now, so that typing its gloss gives it from now on."
+        add(
+            "keep",
+            "&Save to my signs…",
+            "Ctrl+D",
+            partial(self._open, lambda: KeepDialog(window, studio.own_signs)),
+            "Save to my signs…",
+            why,
+        )
+        add("my signs", "&My signs…", "", partial(self._open, lambda: OwnSignsDialog(window, studio.own_signs)))
+        studio.session.changed.connect(self._follow)
+        corrector.changed.connect(self._follow)
+        corrector.refused.connect(studio.documents.failed)
+
+    def _correct(self, do: Callable[[], object]) -> None:
+        self.correcting.emit()
+        do()
+        self._follow()
+
+    def _take_handle(self, step: int) -> None:
+        corrector = self.corrector
+        sides = sorted(SIDES, key=lambda side: side != corrector.side)
+        handles = [(side, part) for side in sides for part in PARTS]
+        here = PARTS.index(corrector.part) if corrector.part else min(-step, 0)
+        corrector.stop_in_sign()
+        corrector.take(*handles[(here + step) % len(handles)])
+
+    def _add_key_pose(self) -> None:
+        self.studio.own_signs.add_key_pose()
+        self._arrive()
+
+    def _record_dialog(self) -> QDialog:
+        from signstudio.app.window.record_dialog import RecordDialog  # brings FFmpeg
+        from signstudio.core.formats.video import check_tracker
+
+        def use(video: Path) -> None:
+            self.studio.documents.open([video], append=True, then=self._arrive)
+
+        check_tracker()
+        return RecordDialog(self.window, self.studio.preferences.folder / "recordings", use)
+
+    def _arrive(self) -> None:
+        self._arriving = True
+        self._correct(lambda: None)
+
+    def _open(self, dialog: Callable[[], QDialog]) -> None:
+        try:
+            dialog().open()
+        except InputError as error:
+            self.studio.documents.failed.emit(str(error))
+
+    def _follow(self) -> None:
+        session, corrector, actions = self.studio.session, self.corrector, self._actions
+        posed = session.item is not None and session.item.kind == "pose"
+        for name in _NEEDING_A_SIGN:
+            actions[name].setEnabled(corrector.rendering is not None)
+        actions["new sign"].setEnabled(not (session.unsettled or posed))
+        actions["key pose"].setEnabled(posed and not session.unsettled)
+        actions["touch"].setChecked(corrector.aiming)
+        if self._arriving and session.current:
+            self._arriving = False
+            self.studio.playhead.stop_at(sum(corrector.covered) // 2)
