@@ -80,10 +80,12 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
 ) -> None:
     """Train a model. Under torchrun, several GPUs or machines share the work."""
+    from signstudio.core.corpus.language_codes import language_code
     from signstudio.core.corpus.store import SPLITS
     from signstudio.core.training import distributed, loop
     from signstudio.core.training.start import make_task
 
+    language = language and language_code(language)
     splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
     overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
     task = make_task(kind, corpus, preset, output if resume else None, language=language, **overrides)

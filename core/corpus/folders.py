@@ -53,6 +53,8 @@ class Tree:
         if not self._is_named_for_gloss(folder, named):
             return Place(split=split)
         gloss = self._gloss_level(folder, named)
+        if len(self._names) == 1 and not self._glosses_from and _is_general(gloss):
+            raise InputError(f"the recordings in {folder} have no glosses; add a table, or give --glosses-from files")
         sitting = [level for level in levels if level not in named or len(level.parts) > len(gloss.parts)]
         return Place(gloss_from_name(gloss.name), _joined(sitting), split)
 
@@ -69,9 +71,9 @@ class Tree:
         """As when the source is HELLO, with take1 and take2 in it."""
         if self._glosses_from or len(self._names) > 1:
             return self._glosses_from in ("folders", "top-folders") and len(self._names) == 1
-        keys, name = next(iter(self._keys.values())), gloss_key(self._top.name)
-        is_general = _COLLECTION.fullmatch(name) or name in SPLIT_FOLDERS
-        return all(is_take(key, self._top) for key in keys) and (self._top.name.isupper() or not is_general)
+        keys = next(iter(self._keys.values()))
+        is_general = _is_general(self._top) or self._top.name in SPLIT_FOLDERS
+        return not is_general and all(is_take(key, self._top) for key in keys)
 
     def _is_named_for_gloss(self, folder: PurePosixPath, named: list[PurePosixPath]) -> bool:
         """Whether a folder has the gloss's name, rather than each file."""
@@ -96,16 +98,15 @@ class Tree:
 
     def _holds_signs(self, folder: PurePosixPath, are_ids: bool) -> bool:
         """As words/cat and numbers/1 do, unlike words/take1."""
-        own = gloss_key(folder.name)
-        if not _COLLECTION.fullmatch(own) or folder.name.isupper():
+        if not _is_general(folder):
             return False
-        return bool(NUMBERS.match(own)) or not are_ids or not holds_takes(folder, self._keys[folder])
+        return bool(NUMBERS.match(gloss_key(folder.name))) or not are_ids or not holds_takes(folder, self._keys[folder])
 
     def _gloss_level(self, folder: PurePosixPath, named: list[PurePosixPath]) -> PurePosixPath:
         """Which of several folders, one within another, has the gloss's name."""
         if self._glosses_from:
             return named[0] if self._glosses_from == "top-folders" else named[-1]
-        likely = [level for level in named if not _COLLECTION.fullmatch(level.name.lower()) or level.name.isupper()]
+        likely = [level for level in named if not _is_general(level)]
         likely = [level for level in likely if not level.name.isdigit()] or likely[:1] or named[-1:]
         capitals = [level for level in likely if level.name.isupper()]
         with_takes = [level for level in likely[:-1] if level in self._names]
@@ -118,6 +119,11 @@ class Tree:
             f"in {folder}, either {likely[0].name} or {likely[-1].name} could be the gloss; "
             "give --glosses-from top-folders or --glosses-from folders"
         )
+
+
+def _is_general(folder: PurePosixPath) -> bool:
+    """Such as clips or words. In capitals, it is a gloss."""
+    return bool(_COLLECTION.fullmatch(gloss_key(folder.name))) and not folder.name.isupper()
 
 
 def _levels(folder: PurePosixPath) -> list[PurePosixPath]:

@@ -41,7 +41,7 @@ def columns_about_recordings(table: Path, folder: Folder) -> set[str]:
             columns = {"path", *(rows[0] if rows else ())}
             names = [row["path"] for row in rows]
             lists_clips = "glosses" in columns and (_files_of_many(folder) or any(Path(name).suffix for name in names))
-            if table.name.lower() in INDEXES or lists_clips or _names_any(names, folder):
+            if table.name.lower() in INDEXES or not rows or lists_clips or _names_any(names, folder):
                 return columns
             return set()
         with suppress(NoHeaderError):

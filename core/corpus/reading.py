@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, repeat
+from itertools import chain, groupby, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,13 +56,21 @@ class Reader:
         """Several rows of a table may each take a part of one file."""
         path, count = takes[0].path, 0
         try:
-            for clip, item in zip(stream(path, **self.hints), _items(path), strict=False):
+            for clip, item in zip(self._clips(takes[0]), _items(path), strict=False):
                 count += 1
                 for take in takes:
                     yield Read(path, take.source, self._placed(clip, item, take))
         except InputError as error:
             rest = f"; only the {count} clips before that were read" if count else ""
             yield Read(path, takes[0].source, f"{error}{rest}")
+
+    def _clips(self, take: Take) -> Iterator[Clip]:
+        """A file's only clip goes by the file's name, as in a lexicon, whatever it was called before."""
+        clips = stream(take.path, **self.hints)
+        first = list(islice(clips, 2))
+        if len(first) == 1 and not (first[0].glosses or take.by_name or first[0].source.format in SENTENCE_FORMATS):
+            first = [replace(first[0], name=take.path.stem)]
+        return chain(first, clips)
 
     def _placed(self, clip: Clip, item: Item | None, take: Take) -> Placed | str:
         if item:  # it was prepared before, and stays as it is

@@ -64,6 +64,7 @@ def test_folders_or_files_are_named_for_their_glosses(tmp_path, names, glosses):
     ("names", "answer", "glosses"),
     [
         ("fruit/fig colours/red", "files", [(), ()]),
+        ("clips/001 clips/002", "files", [(), ()]),
         ("hello/anna dog/bob", "folders", [("dog",), ("hello",)]),
         ("cat/anna/1 dog/anna/1", "top-folders", [("cat",), ("dog",)]),
     ],
@@ -77,6 +78,11 @@ def test_unclear_folders_are_asked_about(tmp_path, names, answer, glosses):
 def test_folders_give_splits_but_a_sign_called_test_does_not(tmp_path):
     items, _ = prepared(tmp_path, write(tmp_path / "a", "test/DOG/1 train/DOG/2"), write(tmp_path / "b", "test"))
     assert {item.id: item.split for item in items} == {"test": "train", "DOG:1": "test", "DOG:2": "train"}
+
+
+def test_a_files_only_clip_goes_by_the_files_name(tmp_path):
+    save(tmp_path / "HELLO.h5", replace(SIGN, name="take1"))
+    assert prepared(tmp_path, tmp_path / "HELLO.h5")[0][0].glosses == ("HELLO",)
 
 
 def test_merging_keeps_splits_and_groups(tmp_path):
@@ -118,6 +124,7 @@ def test_every_file_is_used_or_listed(tmp_path):
     [
         ("SENTENCE_NAME\tSENTENCE\nv1\tA pen.", "text but no glosses"),
         ("file,class\nv1.h5,PEN", "no header with a column called glosses"),
+        ("file,gloss\n", "lists no recordings"),
         ("movie,gloss\nv1,PEN", "no column called path"),
     ],
 )

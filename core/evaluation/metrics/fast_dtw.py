@@ -15,6 +15,6 @@ def fast_dtw(frames: np.ndarray, reference: np.ndarray, radius: int = 1) -> Warp
 
 
 def _distance(a: np.ndarray, b: np.ndarray) -> float:
-    """The package's own `dist=2` gives the same, at twice the cost."""
+    """The package's own `dist=2` gives the same, and takes two thirds longer."""
     difference = a - b
     return sqrt(difference.dot(difference))
