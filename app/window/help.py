@@ -16,6 +16,8 @@ OTHER_INPUT = {
     "Give the plain keys back to playback": "Esc, in the text box",
     "Orbit, pan and zoom a figure": "drag, Shift-drag, scroll",
     "Select a joint": "click it, its cell or its row",
+    "Move a joint, or turn the palm": "drag its handle; Shift-drag for depth",
+    "Nudge the chosen handle": "arrows, Page Up, Page Down; Shift for less",
     "Select several signs": "Ctrl-click or Shift-click them",
     "Reorder a sign": "drag it",
     "Trim or retime a sign": "drag or Shift-drag its end",

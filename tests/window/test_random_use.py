@@ -19,8 +19,12 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from signstudio.app.window.state.dragging import PARTS
+from signstudio.app.window.state.fingers import touch_spot
 from signstudio.core import load, save
+from signstudio.core.body.skeleton import SIDES
 from signstudio.core.formats.avatars.choices import load_avatar
+from signstudio.core.languages.handshapes import handshapes
 from signstudio.core.projects.file import load_project
 from signstudio.core.projects.rendering import render_project
 from signstudio.core.sentences.corrections.kinds import SPOTS, Copy, Handshape, Hold, Move, Repeat, Touch
@@ -49,7 +53,7 @@ WEIGHTS |= {
     "pick_a_word": 3,
 }
 WEIGHTS |= {"write_a_face": 4, "write_a_passage": 2, "spoil_a_source": 3, "save_and_reopen": 5, "hurry": 12}
-WEIGHTS |= {"correct_a_sign": 5, "choose_a_signer": 2}
+WEIGHTS |= {"correct_a_sign": 3, "use_the_correct_panel": 6, "use_my_signs": 4, "choose_a_signer": 2}
 
 
 def quick_avatar(choice):
@@ -144,6 +148,26 @@ class Monkey:
             session.edit(
                 "correcting", sentence=session.sentence.with_corrections(session.selection[0], rng.choice(corrections))
             )
+
+    def use_the_correct_panel(self):
+        window, studio, rng = self.user.window, self.user.studio, self.rng
+        window.menus["correct"].trigger()
+        studio.corrector.take(rng.choice(SIDES), rng.choice(PARTS))
+        if (way := rng.randrange(3)) == 0:
+            studio.dragging.nudge(np.array([rng.uniform(-0.2, 0.2) for _ in range(3)]))
+        elif way == 1:
+            window.correct.shapes.chosen.emit(rng.choice(list(handshapes())))
+        else:
+            touch_spot(studio.corrector, rng.choice(SPOTS))
+
+    def use_my_signs(self):
+        own, rng = self.user.studio.own_signs, self.rng
+        if not self.user.session.language:
+            return
+        if (glosses := own.mine.glosses()) and rng.random() < 0.4:
+            own.remove(rng.choice(glosses)) if rng.random() < 0.5 else own.rename(rng.choice(glosses), "OTHER")
+        elif self.user.window.menus["keep"].isEnabled():
+            own.keep(rng.choice(["MINE", "HELLO"]), variant=rng.random() < 0.3)
 
     def choose_a_signer(self):
         self.user.studio.cast.choose(self.rng.choice(["mannequin", "skeleton", str(self.folder / "figure.glb")]))
@@ -272,7 +296,7 @@ def test_random_use_never_fails_loses_work_or_leaves_a_stale_result(user, tmp_pa
             uncached = Library(session.library.models, session.library.recordings)
             fresh = render_project(session.project, uncached)
             assert same(user.clip, fresh.right.clip)
-            assert same(user.other, fresh.left.clip)
+            assert same(user.other, fresh.right.clip if user.left.view.from_aside else fresh.left.clip)
             checked += 1
         else:
             assert session.problem or session.unknown or not session.sentence.signs
