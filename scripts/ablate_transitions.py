@@ -33,10 +33,11 @@ def main() -> None:
         f"r = {ratio}, {padding} padding": compare_gaps(models[ratio], clips, padding) for ratio, padding in cases
     }
     first = next(iter(reports.values()))
+    metrics = [name for name in first.metrics if name.startswith(("dtw", "wrists", "fingers"))]
     rows = {name: first.rows[name] for name in ("linear interpolation", "cubic spline")}
-    print("| |", " | ".join(first.metrics), "|\n" + "|---" * 7 + "|")
+    print("| |", " | ".join(metrics), "|\n" + "|---" * 7 + "|")
     for name, row in (rows | {name: report.rows[SYSTEM] for name, report in reports.items()}).items():
-        centimetres = (row[metric].value / 10 for metric in first.metrics)
+        centimetres = (row[metric].value / 10 for metric in metrics)
         print(f"| {name} |", " | ".join(f"{value:.2f}" for value in centimetres), "|")
 
 

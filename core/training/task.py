@@ -8,12 +8,11 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from signstudio.core.clip.clip import Clip
+from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.models.header import Header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
-
-SEVERAL_LANGUAGES = "mul"  # in ISO 639-3
 
 
 class Plateau(Config):
