@@ -78,7 +78,7 @@ class OwnSignsDialog(_Dialog):
         ]
         why = "Let the generator make takes of these signs too. Type ~ before a gloss to get its take."
         self._for_all = [
-            button("Export…", "Write them all as a lexicon that a colleague can open.", self._export),
+            button("Export them…", "Write them all as a lexicon that a colleague can open.", self._export),
             button("Teach the generator", why, self._teach),
         ]
         close = button("Close", "Go back to the window.", self.accept)

@@ -43,15 +43,12 @@ class _Mirror(QWidget):
                 painter.drawImage(box, image)
             if take:
                 counting, font = now < take[0], painter.font()
-                font.setPixelSize(self.height() // (3 if counting else 12))
+                font.setPixelSize(self.height() // (4 if counting else 12))
                 painter.setFont(font)
-                if counting:
-                    paint_plate(
-                        painter, self.rect(), Qt.AlignmentFlag.AlignCenter, str(math.ceil(take[0] - now)), theme().text
-                    )
-                else:
-                    text = f"● Sign now: {max(math.ceil(take[1] - now), 0)}"
-                    paint_plate(painter, self.rect(), Qt.AlignmentFlag.AlignTop, text, theme().bad)
+                text = str(math.ceil(take[0] - now)) if counting else f"● Sign now: {max(math.ceil(take[1] - now), 0)}"
+                paint_plate(
+                    painter, self.rect(), Qt.AlignmentFlag.AlignTop, text, theme().text if counting else theme().bad
+                )
 
 
 class RecordDialog(QDialog):

@@ -26,7 +26,6 @@ class SignMenu(QObject):
         super().__init__(menu)
         self._actions, self.window, self.studio, self.corrector = actions, window, studio, studio.corrector
         corrector, add = studio.corrector, partial(actions.add, menu)
-        self._arriving = False  # whether to stop in the selected sign once it is rendered
 
         def correction(
             name: str, title: str, key: str, do: Callable[[], object], short: str = "", why: str = ""
@@ -92,8 +91,9 @@ class SignMenu(QObject):
         return RecordDialog(self.window, self.studio.preferences.folder / "recordings", use)
 
     def _arrive(self) -> None:
-        self._arriving = True
-        self._correct(lambda: None)
+        """The bookmark then takes the playhead into the new sign."""
+        self.studio.playhead.play(False)
+        self.correcting.emit()
 
     def _open(self, dialog: Callable[[], QDialog]) -> None:
         try:
@@ -109,6 +109,3 @@ class SignMenu(QObject):
         actions["new sign"].setEnabled(not (session.unsettled or posed))
         actions["key pose"].setEnabled(posed and not session.unsettled)
         actions["touch"].setChecked(corrector.aiming)
-        if self._arriving and session.current:
-            self._arriving = False
-            self.studio.playhead.stop_at(sum(corrector.covered) // 2)

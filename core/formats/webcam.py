@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import av
+from av.video.frame import PictureType
+from av.video.reformatter import VideoReformatter
 
-from signstudio.core.formats.video_tracker import open_video
+from signstudio.core.formats.video_tracker import LONGEST_SIDE, open_video
 from signstudio.core.support.atomic import replacing
 from signstudio.core.support.errors import InputError
 
@@ -51,18 +53,19 @@ def webcams() -> list[Webcam]:
 
 
 def write_video(path: Path, pictures: Iterable[Picture]) -> None:
-    """Each picture keeps its own time, since a camera slows down in dim light."""
+    """It is as large as tracking can use. Each picture keeps its own time, since a camera slows down in dim light."""
     pictures = iter(pictures)
     if (first := next(pictures, None)) is None:
         raise InputError("the camera gave no pictures")
     with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as movie:
         video: Any = movie.add_stream("libx264", 30, {"preset": "ultrafast", "crf": "18"})
-        video.width, video.height = (side - side % 2 for side in (first.frame.width, first.frame.height))
+        size, converter = (first.frame.width, first.frame.height), VideoReformatter()
+        video.width, video.height = (2 * round(side * min(LONGEST_SIDE / max(size), 1) / 2) for side in size)
         video.pix_fmt, video.codec_context.time_base, stamp = "yuv420p", TICK, -1
         for seconds, taken in chain([first], pictures):
-            frame = av.VideoFrame.from_ndarray(taken.to_ndarray(format="rgb24"), format="rgb24")
+            frame = converter.reformat(taken, video.width, video.height, video.pix_fmt)
             frame.pts = stamp = max(round((seconds - first.seconds) / TICK), stamp + 1)
-            frame.time_base = TICK
+            frame.time_base, frame.pict_type = TICK, PictureType.NONE
             movie.mux(video.encode(frame))
         movie.mux(video.encode())
 

@@ -6,10 +6,12 @@ import pytest
 from signstudio.core import Clip
 from signstudio.core.body.hand import HIGHEST, LOWEST, hand_joints, handshape
 from signstudio.core.body.head import head_from_angles
-from signstudio.core.body.skeleton import LEFT, REST_POSE, RIGHT, SIDES, bone_lengths
+from signstudio.core.body.skeleton import LEFT, NOSE, REST_POSE, RIGHT, SIDES, bone_lengths
 from signstudio.core.formats.avatars.choices import load_avatar
+from signstudio.core.scene.avatar import Region
 from signstudio.core.scene.figure import all_own_joints, figure
 from signstudio.core.scene.geometry import about, length, normalised, twist_about
+from signstudio.core.scene.picking import skin_under
 from tests.bodies import sign
 from tests.scene.characters import ADULT, CHILD, LONG_ARMED, POINTING, finger_at_lips, reaching, write_character
 
@@ -90,3 +92,15 @@ def test_a_turning_palm_shares_its_twist_with_the_forearm(character):
 
 def test_a_collapsed_body_gives_finite_matrices(character):
     assert np.isfinite(character.pose(Clip(np.zeros((2, 50, 3))), slice(2)).matrices).all()
+
+
+@pytest.mark.parametrize("head", [None, head_from_angles(-0.5, 0.25, 0.15)], ids=["ahead", "turned"])
+def test_a_click_on_the_lips_means_the_lips(character, head):
+    pose = finger_at_lips(head)
+    shown = figure(character, pose, 0)
+    (lips,) = (part for part in character.parts if part.name == "Lips")
+    ahead = shown.matrices[NOSE, :, 2]
+    ray = lips.skinned(shown.matrices)[0].mean(axis=0) + ahead, -ahead
+    point = skin_under(ray, shown, pose, [Region.HEAD, Region.TRUNK])
+    assert length(point - pose.joints[0, TIP]) < CONTACT
+    assert skin_under((ray[0], ahead), shown, pose, list(Region)) is None

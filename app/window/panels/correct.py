@@ -29,7 +29,7 @@ class CorrectPanel(Panel):
         why = "The part of the sign that the next correction covers. It eases in and out."
         form.choice("Covers", why, self._scopes, lambda: corrector.scope, corrector.cover)
         self.hint = plain_label(colour=FAINT, wrap=True)
-        self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)  # so that nothing below it moves
+        self.hint.setFixedHeight(3 * self.fontMetrics().lineSpacing())  # so that nothing below it moves
         self.shapes = Palette(renderer)
         self.shapes.chosen.connect(lambda name: corrector.add(Handshape(name=name)))
         self.spots = explained(
@@ -47,7 +47,7 @@ class CorrectPanel(Panel):
         top = form, self.hint, self.shapes, touching, row(*others, None)
         self.setLayout(layout := column(*top, self.corrections, None, row(self.pose, None, keep), spacing=6))
         layout.setContentsMargins(0, 0, 0, 6)
-        self.shapes.setFixedHeight(round(3.4 * self.shapes.gridSize().height()))
+        self.shapes.setFixedHeight(round(3.3 * self.shapes.gridSize().height()))
 
     def follow(self) -> None:
         super().follow()
@@ -85,7 +85,10 @@ class CorrectPanel(Panel):
         if not (rendering := self.session.current) or self.corrector.aiming:
             return ""
         missed = rendering.performance.missed_touches(rendering.right.clip)
-        return next((line for place, line in missed if place == self.session.selected), "")
+        return next(
+            (f"{line} Touch it again, or turn the hand." for place, line in missed if place == self.session.selected),
+            "",
+        )
 
     def _hint(self) -> str:
         corrector = self.corrector

@@ -57,6 +57,8 @@ class CorrectionList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.corrector.remove()
+        elif event.text().isalpha():
+            event.ignore()  # letters are the window's keys
         else:
             super().keyPressEvent(event)
 

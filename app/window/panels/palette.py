@@ -31,6 +31,7 @@ class Palette(QListWidget):
         super().__init__()
         explained(self, "Handshapes", "Click a handshape, or press Enter on it, to give it to the hand.")
         self.renderer, self._side, self._drawn = renderer, RIGHT, 0
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the plain keys still go to the window
         self.setViewMode(QListView.ViewMode.IconMode)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)

@@ -1,9 +1,11 @@
 """A widget that shows one frame of a figure."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from PySide6.QtCore import QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
 from signstudio.app.window.stage.renderer import Renderer
@@ -28,6 +30,7 @@ class Canvas(QWidget):
         self.figure: Figure | None = None
         self.message = message  # shown in place of a figure
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._exposed = QRegion()  # what is being painted
         self._settling = QTimer(self, singleShot=True, interval=SETTLED)
         self._settling.timeout.connect(self.update)
 
@@ -40,16 +43,18 @@ class Canvas(QWidget):
                 self.message = NO_OPENGL
         self.stir()
 
-    def stir(self) -> None:
+    def stir(self, unchanged: Sequence[QRect] = ()) -> None:
+        """Draw again, quickly for now."""
         if self.figure and self.renderer.software:
             self._settling.start()
-        self.update()
+        self.update(reduce(QRegion.subtracted, map(QRegion, unchanged), QRegion(self.rect())))
 
     def settle(self) -> None:
         self._settling.stop()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._exposed = event.region()
         with QPainter(self) as painter:
             if self.report and self.figure and self.renderer.available:
                 self.paint_figure(painter, self.report, self.figure)
@@ -64,5 +69,7 @@ class Canvas(QWidget):
 
     def paint_view(self, painter: QPainter, box: QRect, camera: Camera, shown: Figure, **options: Any) -> None:
         """`options` are the renderer's."""
+        if not self._exposed.intersects(box):
+            return
         size, fine = box.size() * self.devicePixelRatioF(), not self._settling.isActive()
         painter.drawImage(box, self.renderer.draw(shown, camera, size, fine=fine, **options))

@@ -60,7 +60,7 @@ class FigureView(Canvas):
 
     def show_preview(self, preview: Figure | None) -> None:
         self.preview = preview
-        self.stir()
+        self.stir([inset.box for inset in self.close_ups() if inset.regions == WITHOUT_ARMS])
 
     def close_ups(self) -> list[Inset]:
         if self.report is None or self.shown is None or self.from_aside:

@@ -15,6 +15,7 @@ from signstudio.app.window.state.fingers import touch_on
 from signstudio.app.window.widgets.controls import tip
 from signstudio.core.scene.avatar import HANDS, Region
 from signstudio.core.scene.figure import Figure
+from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import Mesh
 from signstudio.core.scene.picking import skin_under
 
@@ -120,13 +121,13 @@ class Handling(QObject):
         moved, camera = event.position() - grip.pressed, grip.inset.camera
         if moved.manhattanLength() < SLIP and self.dragging.preview is None:
             return True
-        deep, palm = event.modifiers() & Modifier.ShiftModifier, grip.handle.part == "palm"
-        pixels = np.array([0, 0, moved.x() if palm else moved.y()] if deep else [moved.x(), -moved.y(), 0])
-        if palm:
-            # The knob goes the pointer's way, even when it is behind the hand.
-            behind = not deep and palm_normal(grip.joints, grip.handle.side) @ camera.axes()[2] < 0
-            self.dragging.drag(_turn(pixels * DEGREES_PER_PIXEL * (-1 if behind else 1), grip.inset))
+        shifted = event.modifiers() & Modifier.ShiftModifier
+        if grip.handle.part == "palm":
+            normal, pull = palm_normal(grip.joints, grip.handle.side), np.array([moved.x(), -moved.y(), 0])
+            pixels = -moved.x() * normal if shifted else _pulling(normal, pull @ camera.axes(), camera.axes()[2])
+            self.dragging.drag(DEGREES_PER_PIXEL * pixels)
         else:
+            pixels = np.array([0, 0, moved.y()] if shifted else [moved.x(), -moved.y(), 0])
             distance = camera.project(grip.handle.place(grip.joints), *grip.inset.size)[2]
             metres = pixels * distance / camera.distance / camera.pixels_per_metre(*grip.inset.size)
             self.dragging.drag(metres @ camera.axes())
@@ -145,6 +146,8 @@ class Handling(QObject):
         elif event.key() == Key.Key_Escape and (corrector.aiming or corrector.part):
             corrector.aim(False)
             corrector.take(corrector.side)
+        elif event.key() == Key.Key_Delete and corrector.active and corrector.chosen:
+            corrector.remove()
         elif self.offered and corrector.part and event.key() in WAYS and not modifiers & ~Modifier.ShiftModifier:
             way, inset = np.array(WAYS[event.key()]) * (FINE if modifiers else 1), self.view.whole
             self.dragging.nudge(
@@ -153,6 +156,13 @@ class Handling(QObject):
         else:
             return False
         return True
+
+
+def _pulling(normal: np.ndarray, pull: np.ndarray, towards: np.ndarray) -> np.ndarray:
+    """The axis, as long as the pull, that turns a palm its way. A pull along the knob's stalk rolls it in depth."""
+    way, nearer_pole = normalised(pull), np.copysign(1, normal @ towards) * towards
+    axis = np.cross(normal, way) + (normal @ way) ** 2 * np.cross(nearer_pole, way)
+    return np.linalg.norm(pull) * normalised(axis)
 
 
 def _turn(degrees: np.ndarray, inset: Inset) -> np.ndarray:

@@ -14,7 +14,7 @@ from signstudio.core.body.skeleton import JOINTS
 from signstudio.core.scene.figure import Figure, figure
 from signstudio.core.scene.findings import place_to_watch
 
-CATCH_UP = 60  # milliseconds
+CATCH_UP = 100  # milliseconds
 
 
 class Stage(QWidget):

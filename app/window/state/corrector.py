@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from signstudio.app.window.state.playhead import Playhead
 from signstudio.app.window.state.session import Session
 from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.projects.rendering import Rendering
+from signstudio.core.sentences.corrections.arms import restfulness
 from signstudio.core.sentences.corrections.kinds import Copy, Correction, Finger, Handshape, Hold, OfHand, Repeat, Touch
-from signstudio.core.sentences.corrections.spots import gaps_to
 from signstudio.core.sentences.sentence import MOST_LAYERS
 
-AS_NEAR = 0.005  # metres by which a fingertip may be farther from its spot than at its nearest, and count as there
 SCOPES = {
     "letter": "This letter",
     "sign": "The whole sign",
@@ -25,6 +24,7 @@ SCOPES = {
 
 class Corrector(QObject):
     changed = Signal()
+    made = Signal(object)  # a correction that was added or changed
     refused = Signal(str)
 
     def __init__(self, session: Session, playhead: Playhead) -> None:
@@ -34,10 +34,7 @@ class Corrector(QObject):
         self.side: Side = RIGHT
         self.part: str | None = None  # the handle of that side which the keys move
         self.aiming = False  # whether the next click on the figure is a point to touch
-        self._scope, self._row, self._frame, self._place = "letter", -1, 0, 0
-        self._awaited: Touch | None = None  # once it is rendered, the playhead goes to where it touches
-        self._following = QTimer(self, singleShot=True, interval=0)  # after a click on the timeline has selected
-        self._following.timeout.connect(self._select_sign_at_playhead)
+        self._scope, self._row, self._place = "letter", -1, 0
         playhead.moved.connect(self._follow_playhead)
         playhead.toggled.connect(self.changed)
         session.changed.connect(self._follow_session)
@@ -96,7 +93,7 @@ class Corrector(QObject):
         if active != self.active:
             self.active, self.aiming, self.part = active, False, None
             if active and self.session.item:
-                self.side = LEFT if self.session.sentence.is_mirrored(self.session.selected) else RIGHT
+                self.side = self._leading_side()
                 self.stop_in_sign()
             self.changed.emit()
 
@@ -142,8 +139,8 @@ class Corrector(QObject):
         new = self.fitted(correction)
         others = [old for old in self.corrections if not _overrules(new, old)]
         self._row, self.aiming = _row_for(new, others), False
-        self._awaited = new if isinstance(new, Touch) else None
         self.store([*others[: self._row], new, *others[self._row :]], f"correcting the {new.kind}")
+        self.made.emit(new)
 
     def copy_to_other_hand(self) -> None:
         self.take(LEFT if self.side == RIGHT else RIGHT)
@@ -154,8 +151,8 @@ class Corrector(QObject):
         corrections, row = self.corrections, self.row if row is None else row
         if 0 <= row < len(corrections):
             corrections[row] = new = corrections[row].changed(**settings)
-            self._awaited = new if isinstance(new, Touch) and new.on else None
             self.store(corrections, f"changing correction {row + 1}", gradual="on" not in settings)
+            self.made.emit(new)
 
     def remove(self) -> None:
         if (row := self.row) >= 0:
@@ -170,6 +167,15 @@ class Corrector(QObject):
         session.edit(name, gradual, sentence=sentence)
         self.changed.emit()
 
+    def _leading_side(self) -> Side:
+        """The dominant hand, unless only the other one is raised."""
+        place = self.session.selected
+        sides = (LEFT, RIGHT) if self.session.sentence.is_mirrored(place) else (RIGHT, LEFT)
+        if not (rendering := self.rendering):
+            return sides[0]
+        joints = rendering.right.clip.joints[slice(*rendering.extents[place])]
+        return min(sides, key=lambda side: restfulness(joints, side) > 0.5)
+
     def _turned(self, corrections: Sequence[Correction]) -> list[Correction]:
         mirrored = self.session.sentence.is_mirrored(self.session.selected)
         return [correction.mirrored() if mirrored else correction for correction in corrections]
@@ -182,29 +188,14 @@ class Corrector(QObject):
         return [(span.start, span.end) for span, owner in spans if owner == self.session.selected]
 
     def _follow_playhead(self) -> None:
-        moved, self._frame = self.playhead.frame != self._frame, self.playhead.frame
-        if moved and self.active and not self.playhead.playing:
-            self._following.start()
-
-    def _select_sign_at_playhead(self) -> None:
-        if rendering := self.rendering:
-            under = (place for place, frames in rendering.extents.items() if self.playhead.frame in range(*frames))
-            if (place := next(under, None)) is not None and place not in self.session.selection:
-                self.session.select(place)
-        self.changed.emit()
+        if self.active and not self.playhead.playing:
+            self.changed.emit()
 
     def _follow_session(self) -> None:
-        session, touch = self.session, self._awaited
-        if session.selected != self._place:
-            self._place, self._row, self._awaited = session.selected, -1, None
-        elif touch and (rendering := session.current):
-            self._awaited = None
-            if not self.playhead.playing and session.selected in rendering.extents:
-                start, end = rendering.extents[session.selected]
-                gaps = gaps_to(touch, rendering.right.clip.at(slice(start, end)))
-                here = self.playhead.frame - start
-                if not (0 <= here < len(gaps) and gaps[here] < gaps.min() + AS_NEAR):
-                    self.playhead.seek(start + int(gaps.argmin()))
+        if self.session.selected != self._place:
+            self._place, self._row = self.session.selected, -1
+            if (item := self.session.item) and item.kind != "pose":
+                self.take(self._leading_side())
 
 
 def _overrules(new: Correction, old: Correction) -> bool:

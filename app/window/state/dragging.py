@@ -49,12 +49,18 @@ class Dragging(QObject):
     def held(self) -> bool:
         return self._pending is not None
 
+    @property
+    def _is_posed(self) -> bool:
+        """A key pose is one pose, which its middle frame shows best."""
+        return self.session.item is not None and self.session.item.kind == "pose"
+
     def begin(self) -> bool:
         """Take hold of the corrector's chosen handle, if it has one."""
-        corrector, rendering, frame = self.corrector, self.corrector.rendering, self.corrector.playhead.frame
+        corrector, rendering = self.corrector, self.corrector.rendering
         if not (rendering and corrector.has_handles and corrector.part):
             return False
         if self._gesture is None or not self._is_current(self._gesture):
+            frame = sum(corrector.covered) // 2 if self._is_posed else corrector.playhead.frame
             clip, still = rendering.performance.clip, (0, 0, 0)
             pose = replace(clip.at(slice(frame, frame + 1)), lengths=rendering.right.clip.reference_lengths())
             blank = (
@@ -105,7 +111,8 @@ class Dragging(QObject):
 
     def _handle(self) -> tuple[object, ...]:
         corrector = self.corrector
-        return self.session.selected, corrector.side, corrector.part, corrector.playhead.frame, corrector.covered
+        when = None if self._is_posed else (corrector.playhead.frame, corrector.covered)
+        return self.session.selected, corrector.side, corrector.part, when
 
     def _is_current(self, gesture: _Gesture) -> bool:
         return gesture.handle == self._handle() and gesture.sentence == self.session.sentence

@@ -7,6 +7,7 @@ from itertools import chain, dropwhile, takewhile
 from pathlib import Path
 
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from PySide6.QtCore import QObject, Signal
 
 from signstudio.app.window.state.worker import Worker
@@ -58,11 +59,12 @@ class Recorder(QObject):
         return path
 
     def _shown(self, pictures: Iterator[Picture], camera: Webcam) -> Iterator[Picture]:
+        converter = VideoReformatter()
         for picture in pictures:
             report("Recording", 0)  # where closing takes effect
             height = round(PREVIEW_WIDTH * picture.frame.height / picture.frame.width)
             self.now = picture.seconds
-            self.preview = picture.frame.to_ndarray(width=PREVIEW_WIDTH, height=height, format="rgb24")
+            self.preview = converter.reformat(picture.frame, PREVIEW_WIDTH, height, "rgb24").to_ndarray()
             yield picture
         raise InputError(f"{camera.title} has stopped giving pictures.")
 

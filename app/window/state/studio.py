@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from signstudio.app.window.state.autosave import Autosave
+from signstudio.app.window.state.bookmark import Bookmark
 from signstudio.app.window.state.cast import Cast
 from signstudio.app.window.state.catalogue import Catalogue
 from signstudio.app.window.state.corrector import Corrector
@@ -36,7 +37,7 @@ class Studio:
         self.autosave = Autosave(self.documents, home / "autosave")
         self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
         self.corrector, self.own_signs = Corrector(session, self.playhead), OwnSigns(self.teacher)
-        self.dragging = Dragging(self.corrector)
+        self.dragging, self.bookmark = Dragging(self.corrector), Bookmark(self.corrector)
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
         self.training = RunMonitor(self.documents)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}

@@ -1,0 +1,118 @@
+import av
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from signstudio.app.window.state import recorder
+from signstudio.core import Touch, audit
+from signstudio.core.body.skeleton import RIGHT
+from signstudio.core.formats import video, webcam
+from signstudio.core.formats.video_tracker import even_frames, frame_times, pictures
+from signstudio.core.languages.lexicons.lexicon import Lexicon
+from signstudio.core.languages.lexicons.personal import MySigns
+from signstudio.core.sentences.corrections.spots import gaps_to
+from tests.bodies import as_mediapipe, sign
+from tests.window.correcting import CHIN, LIPS, dialog, give_shape, keep, listed, pose, pull, start, touch_face
+
+
+def gap(user, finger, spot):
+    return gaps_to(Touch(finger=finger, spot=spot), user.clip).min()
+
+
+def test_a_corrected_sign_is_kept_and_comes_when_typed_after_a_restart(user):
+    start(user, "quiet")
+    give_shape(user, "1")
+    touch_face(user, LIPS)
+    keep(user, "")
+    assert (user.text, user.session.item.kind, listed(user)) == ("quiet", "lexicon", [])
+
+    user.quit()
+    user.launch()
+    user.type("teacher quiet")
+    assert [span.origin for span in user.clip.spans] == ["generated", "lexicon"]
+    assert gap(user, "index", "lips") < 0.015
+
+    start(user, "quiet")
+    pull(user, user.right.view, "wrist", -30, 30)
+    moved = pose(user)[RIGHT.wrist]
+    keep(user, "")  # Enter makes a variant, and replaces nothing
+    assert (user.text, list(MySigns("ins").glosses())) == ("QUIET-2", ["QUIET", "QUIET-2"])
+    assert np.linalg.norm(user.clip.joints[:, RIGHT.wrist] - moved, axis=1).min() < 0.01
+
+
+def test_a_new_sign_is_posed_renamed_exported_taught_and_removed(user, tmp_path, monkeypatch):
+    user.choose_language("French Sign Language")
+    user.paste("bonjour")
+    user.menu("new sign")
+    give_shape(user, "flat")
+    touch_face(user, CHIN)
+    user.click("Add a key pose")
+    pull(user, user.left.view, "wrist", 50, 40)
+    keep(user, "zut")
+    assert (user.text, audit(user.clip).count) == ("bonjour ZUT", 0)
+    assert gap(user, "middle", "chin") < 0.015
+
+    signs = dialog(user, "my signs")
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("a=b", True))
+    user.click("Rename")
+    assert "no brackets" in signs.note.text()
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("flûte", True))
+    user.click("Rename")
+    assert (user.text, signs.list.item(0).text(), "ZUT" in user.session.known) == ("bonjour FLÛTE", "FLÛTE", False)
+    user.will_choose(tmp_path / "mine")
+    user.click("Export them")
+    assert list(Lexicon(tmp_path / "mine.zip").glosses) == ["FLÛTE"]
+    user.click("Teach the generator")
+    user.answers = ["Remove it"]
+    user.click("Remove")
+    user.click("Close")
+    assert [span.origin for span in user.clip.spans] == ["generated"] * 2
+    assert not MySigns("fsl").glosses()
+
+
+@pytest.fixture
+def camera(tmp_path, monkeypatch):
+    """A film that grows brighter by four levels a frame, at 25 frames a second."""
+    frames = [av.VideoFrame.from_ndarray(np.full((48, 64, 3), 4 * n, np.uint8), format="rgb24") for n in range(60)]
+    webcam.write_video(path := tmp_path / "camera.mp4", [webcam.Picture(n / 25, f) for n, f in enumerate(frames)])
+    monkeypatch.setenv(webcam.STAND_IN, str(path))
+    monkeypatch.setattr(recorder, "COUNTDOWN", 0.4)
+    monkeypatch.setattr(video, "check_tracker", lambda: None)
+    return path
+
+
+def test_a_sign_is_recorded_after_the_countdown_and_kept(user, camera, monkeypatch):
+    points = np.pad(as_mediapipe(sign(1).joints), ((0, 0), (0, 478), (0, 0)), constant_values=np.nan)
+    monkeypatch.setattr(video, "landmarks", lambda _: (points.astype(float), 25.0, 16 / 9))  # the film shows no one
+    recording = dialog(user, "record")
+    recording.seconds.setValue(1)
+    user.until(recording.record.isEnabled)
+    recording.record.click()
+    begins, _ = recording.recorder.take
+    user.until(lambda: "recording" in user.text)
+    user.wait()
+
+    (film,) = (user.home / "recordings").iterdir()
+    chosen, fps = even_frames(frame_times(film))
+    assert (len(chosen), fps) == pytest.approx((25, 25), abs=1)
+    assert begins >= 0.4
+    assert next(pictures(film)).mean() == pytest.approx(4 * (25 * begins % 60), abs=8)
+    assert user.studio.corrector.has_handles
+    keep(user, "wave")
+    assert (user.text, user.clip.spans[0].origin) == ("WAVE", "lexicon")
+
+
+def test_cancelling_records_nothing_and_a_broken_camera_says_so(user, camera):
+    recording = dialog(user, "record")
+    user.until(recording.record.isEnabled)
+    recording.record.click()
+    user.until(lambda: recording.recorder.now > recording.recorder.take[0] + 0.1)
+    user.click("Cancel")
+    assert QApplication.activeModalWidget() is None
+    assert not list((user.home / "recordings").iterdir())
+
+    camera.write_text("junk")
+    recording = dialog(user, "record")
+    user.until(lambda: "gives no pictures" in recording.note.text())
+    assert not recording.record.isEnabled()
+    user.click("Cancel")
