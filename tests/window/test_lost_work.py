@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from signstudio.core import load, save
+from signstudio.core.languages.lexicons.personal import MySigns
 from signstudio.core.projects.file import save_project
+from signstudio.core.sentences.corrections.kinds import Hold
 from tests.bodies import sign
 from tests.test_stored import STORED
 
@@ -115,3 +117,19 @@ def test_the_model_in_use_is_saved_and_not_the_file_that_has_replaced_it(user, t
     user.menu("save", project := tmp_path / "a.signstudio")
     reopen(user, project)
     assert np.array_equal(user.clip.joints, clip.joints)
+
+
+def test_a_sign_that_is_kept_later_changes_no_saved_project_and_costs_no_correction(user, tmp_path):
+    user.paste("books dog")
+    user.session.edit("correcting", sentence=user.session.sentence.with_corrections(0, Hold()))
+    user.menu("save", project := tmp_path / "a.signstudio")
+    clip = user.clip
+    for gloss in ("BOOK", "DOG"):
+        MySigns("ins").save(gloss, sign())
+    user.session.refresh()
+    user.wait()
+    assert [span.origin for span in user.clip.spans] == ["generated", "lexicon"]
+    reopen(user, project)
+    assert np.array_equal(user.clip.joints, clip.joints)
+    user.paste("books dog")
+    assert [span.origin for span in user.clip.spans] == ["lexicon", "lexicon"]

@@ -1,11 +1,14 @@
 """Cuts and moves stretches of the typed text, and leaves the rest as it was written."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.punctuation import PAUSES
+from signstudio.core.sentences.sentence import Item
 from signstudio.core.sentences.words import Word
 
 Stretch = tuple[int, int]  # of characters
+Stays = Callable[[Item], bool]
 
 
 def stretches(words: Sequence[Word]) -> list[Stretch]:
@@ -40,3 +43,15 @@ def moved(text: str, cuts: Sequence[Stretch], to: int) -> str:
     before = without(text[:to], [cut for cut in cuts if cut[1] <= to])
     after = without(text[to:], [(start - to, end - to) for start, end in cuts if start >= to])
     return joined(before, *(text[start:end] for start, end in cuts), after)
+
+
+def keeping_signs(parser: Parser, text: str, words: Sequence[Word], items: Sequence[Item], stays: Stays) -> str:
+    """The text, changed so that a generated or spelled item that `stays` does so once a lexicon has its word."""
+    signed = [word for word in words if word.item]
+    if len(signed) != len(items):
+        return text
+    for word, item in reversed(list(zip(signed, items, strict=True))):
+        hidden = word.item and word.item.kind == "lexicon" and word.item.label.upper() == item.label.upper()
+        if hidden and item.kind in ("gloss", "spelled") and stays(item):
+            text = f"{text[: word.start]}{{{word.typed}={parser.text_for(item)}}}{text[word.end :]}"
+    return text

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
 from signstudio.app.window.state.history import STEPS_KEPT, UndoStep
 from signstudio.app.window.state.remembered import UNKNOWN
+from signstudio.app.window.state.rewording import keeping_signs
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.languages.lexicons.personal import MySigns
@@ -57,6 +58,7 @@ class Session(QObject):
         self.mixes_languages = False  # whether that is why
         self.advice = Advice()
         self._parsed: str | None = None
+        self._origin: Literal["file", "typing", "edit"] = "edit"  # of the project that is yet to be parsed
         self._warm_parser: Parser | None = None
         self._drawn_on: tuple[object, ...] = ()  # what the parser was made from
         self._reusable: Performances | None = None  # None once the files behind the rendering have changed
@@ -120,6 +122,7 @@ class Session(QObject):
     def edit(self, name: str, gradual: bool = False, **changes: object) -> None:
         """Every change that the user makes comes through here, and so can be undone."""
         if (project := self.project.changed(**changes)) != self.project:
+            self._origin = "typing" if changes.keys() == {"text"} else "edit"
             self.history.push(UndoStep(name, self.project, project, self._step_to, gradual))
 
     def set_text(self, text: str) -> None:
@@ -164,6 +167,7 @@ class Session(QObject):
         """Begin afresh, with nothing to undo."""
         self.library, self.project, self.selected = library or self.library, project, 0
         self.rendering, self.partial, self._companions, self.face = None, False, frozenset(), None
+        self._origin = "file"
         self.history.clear()
         self.refresh()
         self.rendered.emit()
@@ -208,9 +212,17 @@ class Session(QObject):
             self._read_vocabulary(project)
         if self._parsed != project.text:
             self.words, self._parsed = self.parser.words(project.text), project.text
-        if not self.waiting:  # or the words that wait would lose their edits
-            items = keeping_edits([word.item for word in self.words if word.item], project.sentence.items)
-            self.project = project.changed(sentence=project.sentence.changed(items=items))
+        if self.waiting:  # the items stay as they are, or the words that wait would lose their edits
+            return
+        text = keeping_signs(self.parser, project.text, self.words, project.sentence.items, self._stays)
+        if text != project.text:
+            self.words, self._parsed = self.parser.words(text), text
+        items = keeping_edits([word.item for word in self.words if word.item], project.sentence.items)
+        self.project, self._origin = project.changed(text=text, sentence=project.sentence.changed(items=items)), "edit"
+
+    def _stays(self, item: Item) -> bool:
+        """A lexicon's sign wins as one types. It changes no project that is opened, and costs no correction."""
+        return self._origin == "file" or (self._origin == "edit" and bool(item.corrections))
 
     def _read_vocabulary(self, project: Project) -> None:
         model, library = project.sentence.model, self.library

@@ -110,7 +110,7 @@ class Notices(QScrollArea):
         model, limits = self.session.sentence.model, load_language(self.session.language).limits
         about = ("Credit and limits", partial(show_language, self, self.session.language))
         if all(item.file or item.kind == "pause" for item in self.session.sentence.items):
-            return Remark("These signs come from recordings.", offers=(about,))
+            return Remark("These signs come from your files, lexicons or own signs.", offers=(about,))
         if model:
             return Remark(
                 f"Model: {model_name(model)}, with {len(self.session.header.vocabulary):,} signs.", offers=(about,)
