@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.editing import sign_frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +18,15 @@ class Anchors:
     edges: np.ndarray  # where each joined frame now starts, and where the last ends
 
     @classmethod
-    def of(cls, clip: Clip, owners: Sequence[int]) -> Self:
-        """`owners` has a place for each span. A clip with no spans is one sign."""
+    def of(cls, clip: Clip, owners: Sequence[int], trim: bool) -> Self:
+        """`owners` has a place for each span. A clip with no spans is one sign, less its rest if that is trimmed."""
         joined: dict[int, tuple[int, int]] = {}
         for span, place in zip(clip.spans, owners, strict=False):
             start = joined[place][0] if place in joined else span.start
             joined[place] = start, span.end
-        return cls(joined or {owners[0]: (0, len(clip))}, np.arange(len(clip) + 1.0))
+        if not joined:
+            joined[owners[0]] = sign_frames(clip) if trim else (0, len(clip))
+        return cls(joined, np.arange(len(clip) + 1.0))
 
     def after(self, edges: np.ndarray) -> Self:
         """Once the clip's present frames have gone to these `edges`."""

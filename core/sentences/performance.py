@@ -1,6 +1,6 @@
 """A sentence before the refiner, and where each of its items went."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.anchors import Anchors
-from signstudio.core.sentences.corrections.kinds import Touch
+from signstudio.core.sentences.corrections.kinds import Correction, Move, Touch
 from signstudio.core.sentences.corrections.spots import gaps_to
 from signstudio.core.sentences.face_ranges import FaceRange
 from signstudio.core.sentences.fetch import Fetched
@@ -117,7 +117,7 @@ class Performance:
         """The places of signs whose touch the arm could not make or the refiner undid, each with a line to show."""
         for place, (start, end) in self.extents.items():
             item = self.sentence.items[place]
-            for touch in (each for each in item.corrections if isinstance(each, Touch) and each.on):
+            for touch in _meant_touches(item.corrections):
                 shown = touch.mirrored() if self.sentence.is_mirrored(place) else touch
                 if (gap := gaps_to(shown, refined.at(slice(start, end))).min()) > NEAR_ENOUGH:
                     yield place, f"In {item.label}, the fingertip stays {100 * gap:.0f} cm from the {touch.spot}."
@@ -131,5 +131,16 @@ class Performance:
             return first, first + max(round((end - start) * item.speed), 1)
         if item.kind in ("clip", "lexicon"):
             piece = next(piece for piece, part in self.fetched if place in part.places)
-            return piece.kept_frames(self.sentence.trim and bool(self.clip.spans))
+            return piece.kept_frames(self.sentence.trim)
         return None
+
+
+def _meant_touches(corrections: Sequence[Correction]) -> list[Touch]:
+    """Not those from which the hand was then moved away."""
+    touches = list[Touch]()
+    for correction in (each for each in corrections if each.on):
+        if isinstance(correction, Touch):
+            touches.append(correction)
+        elif isinstance(correction, Move) and correction.joint != "elbow":
+            touches = [touch for touch in touches if touch.hand != correction.hand]
+    return touches

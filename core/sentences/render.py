@@ -58,7 +58,8 @@ def _perform(sentence: Sentence, library: Library, each_step: Refinement | None)
     joined = _join(fetched, sentence, library)
 
     clip = replace(joined.unrefined(), language=language)
-    anchors, cues = Anchors.of(clip, [place for each in fetched for place in each.owners]), cues_of(fetched)
+    owners = [place for each in fetched for place in each.owners]
+    anchors, cues = Anchors.of(clip, owners, sentence.trim), cues_of(fetched)
     clip, anchors = corrected(clip, anchors, sentence, held_frames(fetched, clip.fps), library.memo)
     clip, anchors, overruns = paced(clip, anchors, sentence, cues)
     faces = placed_ranges(sentence, anchors)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from signstudio.core import InputError, Sentence, audit, render
+from signstudio.core import InputError, Sentence, audit, render, save
 from signstudio.core.body.hand import ANGLE_NAMES, hand_pose
 from signstudio.core.body.shape import HEAD, body_shape
 from signstudio.core.body.skeleton import LEFT, NOSE, RIGHT, WRISTS, mirror
@@ -12,6 +12,7 @@ from signstudio.core.sentences.corrections.spots import gaps_to, on_skin, touch_
 from signstudio.core.sentences.keeping import corrected_sign
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import POSE, Item
+from tests.bodies import sign
 
 TIP = RIGHT.finger("index", 3)
 UP = Move(joint="wrist", by=(-0.03, 0.06, 0.02))
@@ -79,9 +80,9 @@ def test_a_touch_can_stay_and_can_be_on_the_other_hand(both):
     assert gaps_to(touch, after)[span.start + 14 : span.end - 14].max() < 0.015
 
 
-def test_a_touch_that_is_then_undone_is_named(three, library):
+def test_a_touch_that_is_then_spoilt_is_named_unless_the_hand_was_moved_away(three, library):
     touch = Touch(finger="index", spot="forehead")
-    for corrections, missed in (([touch], []), ([touch, Move(joint="wrist", by=(0, 0, 0.15))], [1])):
+    for corrections, missed in (([touch], []), ([touch, Turn(by=(40, 0, 0))], [1]), ([touch, UP], [])):
         performance = next(perform([three.with_corrections(1, *corrections)], library))
         assert [place for place, _ in performance.missed_touches(performance.refined(three.refinement))] == missed
 
@@ -168,3 +169,18 @@ def test_a_new_sign_is_made_of_key_poses_and_kept_whole(library):
     assert (kept.glosses, audit(kept).count) == (("MINE",), 0)
     assert np.abs(own(kept, 0) - shown.joints[shown.spans[0].start : shown.spans[1].end]).max() < 0.006
     assert kept.joints[[0, -1]][:, WRISTS, 1].max() < -0.5
+
+
+def test_a_lone_recording_is_corrected_where_it_will_be_beside_a_neighbour(tmp_path):
+    save(path := tmp_path / "take.pose", sign(1, frames=120))
+    plain = Item(kind="clip", label="take", file=str(path))
+    raised = plain.changed(corrections=(Move(joint="wrist", by=(0, 0.05, 0), start=0.1, end=0.2),))
+    highest = []
+    for others in ((), (plain,)):
+        before, after = (
+            render(Sentence(items=(item, *others))).joints[:100, RIGHT.wrist, 1] for item in (plain, raised)
+        )
+        lift = after - before
+        highest.append(after[lift > 0.045])
+        assert abs(lift[:5]).max() < 1e-3
+    assert highest[0] == pytest.approx(highest[1], abs=0.005)
