@@ -25,6 +25,8 @@ def test_a_corrected_sign_is_kept_and_comes_when_typed_after_a_restart(user):
     touch_face(user, LIPS)
     keep(user, "")
     assert (user.text, user.session.item.kind, listed(user)) == ("quiet", "lexicon", [])
+    user.press("Ctrl+Z")
+    assert (user.session.item.kind, len(listed(user))) == ("gloss", 2)
 
     user.quit()
     user.launch()
@@ -48,6 +50,7 @@ def test_a_new_sign_is_posed_renamed_exported_taught_and_removed(user, tmp_path,
     touch_face(user, CHIN)
     user.click("Add a key pose")
     pull(user, user.left.view, "wrist", 50, 40)
+    assert "fingertip" not in user.window.correct.hint.text()  # the hand left the chin on purpose
     keep(user, "zut")
     assert (user.text, audit(user.clip).count) == ("bonjour ZUT", 0)
     assert gap(user, "middle", "chin") < 0.015
@@ -99,7 +102,9 @@ def test_a_sign_is_recorded_after_the_countdown_and_kept(user, camera, monkeypat
     assert next(pictures(film)).mean() == pytest.approx(4 * (25 * begins % 60), abs=8)
     assert user.studio.corrector.has_handles
     keep(user, "wave")
-    assert (user.text, user.clip.spans[0].origin) == ("WAVE", "lexicon")
+    (span,) = user.clip.spans
+    assert (user.text, span.origin) == ("WAVE", "lexicon")
+    assert span.end - span.start < 0.9 * len(points)  # without the rest at its ends
 
 
 def test_cancelling_records_nothing_and_a_broken_camera_says_so(user, camera):

@@ -11,12 +11,15 @@ from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.corrector import SCOPES
 from signstudio.app.window.state.fingers import leading_finger, touch_spot
 from signstudio.app.window.state.studio import Studio
-from signstudio.app.window.widgets.controls import column, explained, plain_label, row, tool
+from signstudio.app.window.state.wording import part_name
+from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row, tool
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD, FAINT
 from signstudio.core.body.skeleton import SIDES
 from signstudio.core.sentences.corrections.kinds import Handshape
+
+TALL = 56  # lines of text in a window that has room for a third row of handshapes
 
 
 class CorrectPanel(Panel):
@@ -39,15 +42,16 @@ class CorrectPanel(Panel):
         self.spots.setMaxVisibleItems(len(SPOT_TITLES))
         self.spots.activated.connect(self._touch)
         self.corrections = CorrectionForm(corrector)
-        self._tools = {name: tool(actions[name]) for name in ("touch", "finger", "hold", "repeat", "copy hand")}
-        touch, *others = self._tools.values()
+        touch, *others = (tool(actions[name]) for name in ("touch", "finger", "hold", "repeat", "copy hand"))
         self.pose, keep = tool(actions["key pose"]), tool(actions["keep"])
+        self.remover = button("Remove", "Take the selected correction off the sign (Del).", corrector.remove)
+        self.remover.setAccessibleName("Remove the correction")
         touching = row(touch, self.spots)
         touching.setStretch(1, 1)
         top = form, self.hint, self.shapes, touching, row(*others, None)
-        self.setLayout(layout := column(*top, self.corrections, None, row(self.pose, None, keep), spacing=6))
+        foot = row(None, self.pose), row(self.remover, None, keep)
+        self.setLayout(layout := column(*top, self.corrections, None, *foot, spacing=6))
         layout.setContentsMargins(0, 0, 0, 6)
-        self.shapes.setFixedHeight(round(3.3 * self.shapes.gridSize().height()))
 
     def follow(self) -> None:
         super().follow()
@@ -59,6 +63,7 @@ class CorrectPanel(Panel):
         name = item.label[:30].replace("&", "&&") if item and usable else "a sign"
         self.form.setTitle("Shape the key pose" if posed else f"Correct {name}")
         self.pose.setVisible(posed)
+        self.remover.setEnabled(usable and corrector.chosen is not None)
         shapes = [each for each in corrector.corrections if isinstance(each, Handshape) and each.on]
         given = [shape.name for shape in shapes if shape.side == corrector.side]
         self.shapes.show_choice(corrector.side, given[-1] if given else "")
@@ -67,6 +72,8 @@ class CorrectPanel(Panel):
         self.hint.setForegroundRole(BAD if missed else FAINT)
 
     def showEvent(self, event: QShowEvent) -> None:
+        rows = 3.3 if self.window().height() >= TALL * self.fontMetrics().height() else 2.15  # a part row says: scroll
+        self.shapes.setFixedHeight(round(rows * self.shapes.gridSize().height()))
         self.corrector.activate(True)
         super().showEvent(event)
 
@@ -97,8 +104,9 @@ class CorrectPanel(Panel):
         if not corrector.has_handles:
             return "Pause inside the sign, or press E, to get its handles."
         if corrector.aiming:
-            return f"Click the head, the body or the other hand where the {leading_finger(corrector)} tip should touch."
+            finger = part_name(leading_finger(corrector))
+            return f"Click the head, the body or the other hand where the tip of the {finger} should touch."
         if corrector.part:
             deed = "turn" if corrector.part == "palm" else "move"
-            return f"The arrows and Page Up or Down {deed} the {corrector.part}. Esc lets go."
+            return f"The arrows and Page Up or Down {deed} the {part_name(corrector.part)}. Esc lets go."
         return "Drag a dot to move a joint, or the green knob to turn the palm."

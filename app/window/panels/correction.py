@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider
 
 from signstudio.app.window.state.corrector import Corrector
 from signstudio.app.window.state.fingers import finger_pose
 from signstudio.app.window.state.wording import described, spot_name
-from signstudio.app.window.widgets.controls import button, explained, row
+from signstudio.app.window.widgets.controls import explained
 from signstudio.app.window.widgets.form import Form
 from signstudio.core.body.skeleton import FINGERS
 from signstudio.core.languages.handshapes import handshapes
@@ -85,8 +85,9 @@ class CorrectionForm(Form):
         self.choice("Finger", "Which finger.", fingers.copy, read("finger"), write("finger"))
         self.slider("Curl", "From straight to closed.", 0, 1, partial(self._of_finger, 0), write("curl"))
         self.slider("Spread, °", "Towards the thumb's side.", -45, 60, partial(self._of_finger, 1), write("spread"))
-        for slider in self.controls["Spread, °"].parentWidget().children()[1:]:
-            slider.setSingleStep(slider.singleStep() * 20)
+        spread = self.controls["Spread, °"]
+        spread.setSingleStep(1)
+        spread.parentWidget().findChild(QSlider).setSingleStep(100)  # it counts hundredths
         why = "What the fingertip touches."
         self.choice("Spot", why, SPOT_TITLES.copy, read("spot"), lambda spot: change(spot=spot, offset=(0, 0, 0)))
         why = "Keep the fingertip there throughout. Otherwise the sign keeps its movement, and touches in passing."
@@ -96,8 +97,6 @@ class CorrectionForm(Form):
         for name, end in {"Starts, %": "start", "Ends, %": "end"}.items():
             why = "As a share of the sign, so that it keeps its place at any speed."
             self.number(name, why, 0, 100, partial(self._percent, end), partial(self._move_end, end))
-        self.remover = button("Remove the correction", "Take it off the sign (Del, in the list).", corrector.remove)
-        self.rows.addRow(row(None, self.remover))
 
     def follow(self) -> None:
         super().follow()
@@ -108,7 +107,6 @@ class CorrectionForm(Form):
             shown += ["Starts, %"] if isinstance(chosen, Hold) else ["Starts, %", "Ends, %"]
         for name in self.controls:
             self.show_rows(name in shown, name)
-        self.remover.setVisible(chosen is not None)
 
     def _reader(self, name: str, otherwise: object = None) -> Callable[[], Any]:
         return lambda: getattr(self.corrector.chosen, name, otherwise)

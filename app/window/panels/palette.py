@@ -37,9 +37,8 @@ class Palette(QListWidget):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setIconSize(PICTURE)
-        cell = PICTURE + QSize(6, self.fontMetrics().height() + 6)
+        cell = PICTURE + QSize(3, self.fontMetrics().height() + 6)
         self.setGridSize(cell)
-        self.setMinimumHeight(2 * cell.height() + 8)
         self.setStyleSheet("QListView { font-size: 8pt; } QListView::item { padding: 0; }")
         names = list(dict.fromkeys([*COMMONEST, *sorted(handshapes(), key=lambda name: len(name) == 1)]))
         self._poses = {side: _poses(names, side) for side in HANDS}

@@ -12,6 +12,7 @@ from signstudio.app.window.stage.handles import Handle, handle_at, handle_marks,
 from signstudio.app.window.stage.insets import Inset
 from signstudio.app.window.state.dragging import Dragging
 from signstudio.app.window.state.fingers import touch_on
+from signstudio.app.window.state.wording import part_name
 from signstudio.app.window.widgets.controls import tip
 from signstudio.core.scene.avatar import HANDS, Region
 from signstudio.core.scene.figure import Figure
@@ -82,7 +83,9 @@ class Handling(QObject):
         self._show_cursor(handle)
         if self.offered:
             name = (
-                f"{'Turn' if handle.part == 'palm' else 'Move'} the {handle.side.name} {handle.part}" if handle else ""
+                f"{'Turn' if handle.part == 'palm' else 'Move'} the {handle.side.name} {part_name(handle.part)}"
+                if handle
+                else ""
             )
             QToolTip.showText(event.globalPosition().toPoint(), tip(name), self.view)
         return self.offered

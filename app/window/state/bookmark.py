@@ -53,7 +53,7 @@ class Bookmark(QObject):
         if moved_on:
             self._touch = None
         if self._in_use and (moved_on or rendering is not before):
-            frame = self._frame_in(rendering, None if moved_on else before)
+            frame = self._frame_in(rendering, None if moved_on and rendering is before else before)
             if frame != self.playhead.frame:
                 self.playhead.seek(frame)
         self._frame = self.playhead.frame
@@ -61,8 +61,9 @@ class Bookmark(QObject):
     def _frame_in(self, rendering: Rendering, before: Rendering | None) -> int:
         place, frame = self._place, self.playhead.frame
         start, end = rendering.extents[place]
-        if not before or before.project.text != rendering.project.text or place not in before.extents:
-            return frame if start <= frame < end else (start + end) // 2
+        retyped = before is not None and before.project.text != rendering.project.text
+        if retyped or not before or place not in before.extents:
+            return frame if start <= frame < end and not retyped else (start + end) // 2
         if self._frame in range(*before.extents[place]) and before.extents[place] != (start, end):
             share = before.performance.anchors.share_at(place, self._frame)
             frame = min(rendering.performance.anchors.frame_at(place, share), end - 1)

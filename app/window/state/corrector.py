@@ -1,6 +1,7 @@
 """Edits the selected sign's corrections. All here is as the user sees it, so it is mirrored with the sign."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,9 +10,10 @@ from signstudio.app.window.state.session import Session
 from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.projects.rendering import Rendering
 from signstudio.core.sentences.corrections.arms import restfulness
-from signstudio.core.sentences.corrections.kinds import Copy, Correction, Finger, Handshape, Hold, OfHand, Repeat, Touch
+from signstudio.core.sentences.corrections.kinds import Copy, Correction, Finger, Handshape, Hold, Layer, OfHand, Touch
 from signstudio.core.sentences.sentence import MOST_LAYERS
 
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
 SCOPES = {
     "letter": "This letter",
     "sign": "The whole sign",
@@ -120,7 +122,7 @@ class Corrector(QObject):
         self._row = row
         self.changed.emit()
 
-    def fitted(self, correction: Correction) -> Correction:
+    def fitted(self, correction: AnyLayer) -> AnyLayer:
         """For the hand and the range that are chosen."""
         assert self.rendering
         anchors, place = self.rendering.performance.anchors, self.session.selected
@@ -128,7 +130,7 @@ class Corrector(QObject):
             return correction.changed(start=anchors.share_at(place, self.playhead.frame))
         start, end = (anchors.share_at(place, frame) for frame in self.covered)
         correction = correction.changed(start=start, end=end)
-        return correction if isinstance(correction, Repeat) else correction.changed(hand=self.side.name)
+        return correction.changed(hand=self.side.name) if isinstance(correction, OfHand) else correction
 
     def add(self, correction: Correction) -> None:
         """It takes the place of one that it would overrule."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from signstudio.app.window.state.corrector import Corrector
 from signstudio.core.body.skeleton import FINGERS, Side
 from signstudio.core.clip.clip import Clip
+from signstudio.core.projects.rendering import Rendering
 from signstudio.core.refiner.refine import refine
 from signstudio.core.sentences.corrections.kinds import Correction, Move, Turn
 from signstudio.core.sentences.corrections.shapes import reshaped
@@ -27,7 +28,9 @@ class _Gesture:
     """It lasts for as long as one handle is worked on in one frame, so several drags of it make one correction."""
 
     handle: tuple[object, ...]
-    pose: Clip  # the frame without this correction, before the refiner
+    # The frame in view, without this correction and before the refiner. Then the one in which the hand is highest,
+    # since a hand that hangs throughout is moved in another way.
+    poses: Clip
     earlier: list[Correction]
     kept: Move | Turn  # as of the last release
     sentence: Sentence  # likewise
@@ -60,17 +63,7 @@ class Dragging(QObject):
         if not (rendering and corrector.has_handles and corrector.part):
             return False
         if self._gesture is None or not self._is_current(self._gesture):
-            frame = sum(corrector.covered) // 2 if self._is_posed else corrector.playhead.frame
-            clip, still = rendering.performance.clip, (0, 0, 0)
-            pose = replace(clip.at(slice(frame, frame + 1)), lengths=rendering.right.clip.reference_lengths())
-            blank = (
-                Turn(by=still)
-                if corrector.part == "palm"
-                else Move.model_validate({"joint": corrector.part, "by": still})
-            )
-            fitted = corrector.fitted(blank)
-            assert isinstance(fitted, Move | Turn)
-            self._gesture = _Gesture(self._handle(), pose, corrector.corrections, fitted, self.session.sentence)
+            self._gesture = self._new_gesture(rendering)
         self._pending = self._gesture.kept
         return True
 
@@ -78,11 +71,11 @@ class Dragging(QObject):
         """`by` is counted from `begin`: metres, or for the palm a rotation vector in degrees."""
         if not (self.held and (gesture := self._gesture)):
             return
-        pose, kept = gesture.pose, gesture.kept
+        pose, kept = gesture.poses.at(slice(1)), gesture.kept
         wanted = kept.changed(
             by=_both_turns(kept.by, by) if isinstance(kept, Turn) else _rounded((kept.by + by).clip(-2, 2))
         )
-        joints = reshaped(pose, wanted, np.ones(1)).joints
+        joints = reshaped(gesture.poses, wanted, np.ones(2)).joints[:1]
         if isinstance(wanted, Move):  # a pull past the arm's reach would stretch it out in every frame
             wanted = wanted.changed(by=_rounded((joints - pose.joints)[0, joint_of(wanted.side, wanted.joint)]))
         self._pending, self.preview = wanted, refine(replace(pose, joints=joints), self.session.sentence.refinement)
@@ -108,6 +101,16 @@ class Dragging(QObject):
         if not self.held and self.begin():
             self.drag(by)
             self.end(gradual=True)
+
+    def _new_gesture(self, rendering: Rendering) -> _Gesture:
+        corrector, clip, (start, end) = self.corrector, rendering.performance.clip, self.corrector.covered
+        frame = (start + end) // 2 if self._is_posed else corrector.playhead.frame
+        highest = start + clip.joints[start:end, corrector.side.wrist, 1].argmax()
+        poses = replace(clip.at(np.array([frame, highest])), lengths=rendering.right.clip.reference_lengths())
+        part, still = corrector.part, (0, 0, 0)
+        blank = Turn(by=still) if part == "palm" else Move.model_validate({"joint": part, "by": still})
+        made = corrector.fitted(blank)
+        return _Gesture(self._handle(), poses, corrector.corrections, made, self.session.sentence)
 
     def _handle(self) -> tuple[object, ...]:
         corrector = self.corrector

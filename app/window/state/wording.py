@@ -20,8 +20,12 @@ _WAYS = (("right", "left"), ("down", "up"), ("back", "forward"))
 _ON_OTHER_ARM = {"back": "back of the other hand"} | {name: f"other {name}" for name in ("forearm", "wrist", "palm")}
 
 
+def part_name(part: str) -> str:
+    return f"{part} finger" if part in FINGERS[1:] else part
+
+
 def spot_name(spot: str) -> str:
-    return f"other {spot} tip" if spot in FINGERS else _ON_OTHER_ARM.get(spot, spot.replace("-", " "))
+    return f"other {part_name(spot)}" if spot in FINGERS else _ON_OTHER_ARM.get(spot, spot.replace("-", " "))
 
 
 def described(correction: Correction) -> str:
@@ -35,17 +39,17 @@ def _deed(correction: Correction) -> str:
     match correction:
         case Move(joint=joint, by=by):
             main = max(range(3), key=lambda axis: abs(by[axis]))
-            return f"{joint} {100 * math.hypot(*by):.1f} cm {_WAYS[main][by[main] > 0]}"
+            return f"{part_name(joint)} {100 * math.hypot(*by):.1f} cm {_WAYS[main][by[main] > 0]}"
         case Turn(by=by):
             return f"palm turned {math.hypot(*by):.0f}°"
         case Handshape(name=name):
             return f"handshape {name}"
         case Finger(finger=finger, curl=curl, spread=spread):
             settings = [f"curl {curl:.0%}"] if curl is not None else []
-            return " ".join([finger, *settings, *([f"spread {spread:.0f}°"] if spread is not None else [])])
+            return " ".join([part_name(finger), *settings, *([f"spread {spread:.0f}°"] if spread is not None else [])])
         case Touch(finger=finger, spot=spot, offset=offset, stay=stay):
             where = "near " if any(offset) else "on " * stay
-            return f"{finger} {'stays' if stay else 'touches'} {where}the {spot_name(spot)}"
+            return f"{part_name(finger)} {'stays' if stay else 'touches'} {where}the {spot_name(spot)}"
         case Copy():
             return "hand copies the other"
         case Hold(seconds=seconds, start=start):
