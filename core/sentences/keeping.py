@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from signstudio.core.clip.clip import Clip
+from signstudio.core.clip.editing import retimed
+from signstudio.core.formats.hints import USUAL_FPS
 from signstudio.core.refiner.refine import refine
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.poses import from_rest
@@ -24,6 +26,7 @@ def corrected_sign(sentence: Sentence, places: int | Iterable[int], library: Lib
     performance = next(perform([plain], library, keep_raw=False))
     frames = slice(performance.extents[chosen[0]][0], performance.extents[chosen[-1]][1])
     sign = performance.refined(sentence.refinement).at(frames)
+    sign = retimed(sign, max(sign.fps, USUAL_FPS))  # or a slow camera would set the rate of each sentence that it opens
     joiner = library.models.joiner(sentence.transitions)
     return refine(from_rest(sign, gloss or sentence.items[chosen[0]].label, "lexicon", joiner), sentence.refinement)
 

@@ -86,7 +86,7 @@ def camera(tmp_path, monkeypatch):
 
 def test_a_sign_is_recorded_after_the_countdown_and_kept(user, camera, monkeypatch):
     points = np.pad(as_mediapipe(sign(1).joints), ((0, 0), (0, 478), (0, 0)), constant_values=np.nan)
-    monkeypatch.setattr(video, "landmarks", lambda _: (points.astype(float), 25.0, 16 / 9))  # the film shows no one
+    monkeypatch.setattr(video, "landmarks", lambda _: (points.astype(float), 15.0, 16 / 9))  # the film shows no one
     recording = dialog(user, "record")
     recording.seconds.setValue(1)
     user.until(recording.record.isEnabled)
@@ -103,8 +103,8 @@ def test_a_sign_is_recorded_after_the_countdown_and_kept(user, camera, monkeypat
     assert user.studio.corrector.has_handles
     keep(user, "wave")
     (span,) = user.clip.spans
-    assert (user.text, span.origin) == ("WAVE", "lexicon")
-    assert span.end - span.start < 0.9 * len(points)  # without the rest at its ends
+    assert (user.text, span.origin, user.clip.fps) == ("WAVE", "lexicon", 25)
+    assert (span.end - span.start) / 25 < 0.8 * len(points) / 15  # without the rest at its ends
 
 
 def test_cancelling_records_nothing_and_a_broken_camera_says_so(user, camera):
