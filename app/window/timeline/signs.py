@@ -185,7 +185,8 @@ def _blocks(rendering: Rendering) -> list[Block]:
             blocks[place, 0] = Block(items[place].label, span.origin, *rendering.extents[place])
         else:
             blocks[place, number] = Block(span.label, span.origin, span.start, span.end)
-    return list(blocks.values()) or [Block(" ".join(clip.glosses) or clip.name, "recorded", 0, len(clip))]
+    name = " ".join(clip.glosses) or clip.name
+    return list(blocks.values()) or [Block(name, "recorded", *frames) for frames in rendering.extents.values()]
 
 
 def _cue_frames(rendering: Rendering, first: int) -> tuple[int, int]:
