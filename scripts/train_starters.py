@@ -14,8 +14,10 @@ from starters.corpora import LANGUAGES, write_corpora
 from signstudio import resources
 from signstudio.core import Generator, teach
 from signstudio.core.corpus.store import SPLITS, Corpus
+from signstudio.core.models.weights import save_model
 
 STEPS = ("corpora", "generator", "recognisers", "transitions")
+OMEGAS = {"ins": 1.5}  # chosen on dev. Its signs are averages of several takes, which move less than any one
 
 
 def train(kind: str, corpus: Path, run: Path, *options: str) -> Path:
@@ -31,11 +33,15 @@ def make_generators(folder: Path) -> None:
     )
     for language in LANGUAGES:
         with Corpus(folder / f"{language}.h5") as corpus:
-            teach(network, corpus.clips(*SPLITS), language).save(
-                resources.LANGUAGES / language / "generator.safetensors"
-            )
+            save_taught(network, corpus, SPLITS, language, resources.LANGUAGES / language / "generator.safetensors")
             if language == "ins":  # the one to score on the sittings that were left out
-                teach(network, corpus.clips("train", "dev"), language).save(folder / "ins-held-out.safetensors")
+                save_taught(network, corpus, ("train", "dev"), language, folder / "ins-held-out.safetensors")
+
+
+def save_taught(network: Generator, corpus: Corpus, splits: tuple[str, ...], language: str, path: Path) -> None:
+    taught = teach(network, corpus.clips(*splits), language)
+    config = taught.config.changed(omega=OMEGAS.get(language, taught.config.omega))
+    save_model(path, taught.network, taught.header.changed(config=config.model_dump()))
 
 
 def make_recognisers(folder: Path) -> None:

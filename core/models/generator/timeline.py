@@ -20,6 +20,7 @@ from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.support.errors import InputError
 
 TEMPO_SPREAD = 0.5  # share of the recordings' own variation in length that a seed draws on
+MANNER_SPREAD = np.array([0.75, 0.75, 0.75, 1, 1.25, 1.25])  # of that in training. Place carries meaning; elbows do not
 
 
 class Timeline(NamedTuple):
@@ -49,7 +50,7 @@ def plan(network: GlossNetwork, cues: Sequence[Cue], tokens: Sequence[int], seed
         # Whole tokens, so that a change in one sign's length does not regroup the noise of those after it.
         segments.append(_Segment(token, max(round(length / config.stride), 1) * config.stride, sign))
         if config.code:
-            manners.append(sign.standard_normal(MANNERS).clip(-2, 2))
+            manners.append(MANNER_SPREAD * sign.standard_normal(MANNERS).clip(-2, 2))
     segments.append(_Segment(FALL, config.fall, np.random.default_rng([seed, len(cues), 0, 0])))
 
     kinds, natural, streams = zip(*segments, strict=True)

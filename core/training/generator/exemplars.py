@@ -18,6 +18,7 @@ LEAST_TEMPO_SPREAD = 0.14  # deviation of the log of a sign's length; one take s
 MOST_TAKES = 24  # that are compared; the work grows with their square
 KEPT = 0.8  # share of the takes that are averaged. The others may be other variants of the word
 ELBOW_WEIGHT, FINGER_WEIGHT, DEPTH_WEIGHT = 0.4, 0.6, 0.3
+MOST_GAIN = 1.25  # by which an averaged movement is enlarged
 LOST_HAND = 1.0  # how much farther from the others a take counts if its hands were never seen
 
 
@@ -65,7 +66,19 @@ def _common_form(poses: np.ndarray, trust: np.ndarray, raised: np.ndarray) -> tu
         share = (trust[place, matched] + 1e-4) / np.bincount(moments)[moments, None]
         np.add.at(total, moments, poses[place, matched] * share)
         np.add.at(weight, moments, share)
-    return total / weight, chosen
+    return _as_lively(total / weight, poses[chosen]), chosen
+
+
+def _as_lively(average: np.ndarray, takes: np.ndarray) -> np.ndarray:
+    """Averaging shrinks a movement, so the arms' is enlarged until the wrists travel as far as in the usual take."""
+
+    def travel(poses: np.ndarray) -> float:
+        return float(np.linalg.norm(np.diff(body_of(poses)[:, WRISTS, :2], axis=0), axis=-1).sum())
+
+    gain = np.clip(np.median([travel(take) for take in takes]) / (travel(average) + 1e-6), 1, MOST_GAIN)
+    arms = body_of(average)[:, WRISTS + ELBOWS]
+    body_of(average)[:, WRISTS + ELBOWS] = arms + (gain - 1) * (arms - np.median(arms, axis=0))
+    return average
 
 
 def _looks(poses: np.ndarray, raised: np.ndarray) -> np.ndarray:
