@@ -4,9 +4,6 @@ from hypothesis import settings
 
 from signstudio.app.cli import main
 from signstudio.core import Generator, Joiner
-from signstudio.core.corpus.prepare import prepare
-from signstudio.core.corpus.store import Corpus
-from tests.bodies import DATA
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -21,14 +18,6 @@ def generator():
 @pytest.fixture(scope="session")
 def joiner():
     return Joiner.load()
-
-
-@pytest.fixture(scope="session")
-def real_corpus(tmp_path_factory):
-    path = tmp_path_factory.mktemp("real") / "corpus.h5"
-    prepare([DATA / "include", DATA / "include-2d"], path)
-    with Corpus(path) as corpus:
-        yield corpus
 
 
 @pytest.fixture(autouse=True)

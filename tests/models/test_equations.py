@@ -208,7 +208,12 @@ def test_glosses_are_dropped_sentence_by_sentence(monkeypatch):
 
 def test_the_refiner_runs_at_every_step_and_off_is_a_run_without_it():
     network = small_network()
-    header = Header(kind="generator", config={}, vocabulary=("A", "B", "C"), gates={"length": 0.5, "angle": 0.25})
+    header = Header(
+        kind="generator",
+        config=network.config.model_dump(),
+        vocabulary=("A", "B", "C"),
+        gates={"length": 0.5, "angle": 0.25},
+    )
     generator = Generator(network, header)
     off, on = (generator.generate("A B", refiner=refiner) for refiner in ("off", "paper"))
     assert (on.settings["gate_length"], on.settings["gate_angle"]) == (0.5, 0.25)

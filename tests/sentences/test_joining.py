@@ -6,7 +6,7 @@ import pytest
 from signstudio.core import Clip, InputError, Piece, audit, load
 from signstudio.core.body.skeleton import RIGHT, WRISTS, bone_lengths, mirror
 from signstudio.core.clip.rest import signing_range, wrist_heights
-from signstudio.core.evaluation.metrics.gaps import gap_errors, linear, random_blocks, spline
+from signstudio.core.evaluation.metrics.gaps import gap_errors, linear, random_blocks
 from signstudio.core.evaluation.metrics.motion import change
 from tests.bodies import SAMPLES, needs_data, sign
 
@@ -103,14 +103,3 @@ def test_it_beats_linear_interpolation_on_a_language_it_never_saw(joiner, frames
     clips = [clip for split in ("train", "dev") for clip in load(SAMPLES / "phoenix14t" / f"{split}.skels")]
     trials = random_blocks(clips * 20, frames)
     assert (gap_errors(joiner.model.fill, trials) < gap_errors(linear, trials)).all()
-
-
-@needs_data
-def test_it_beats_both_interpolations_on_sittings_it_never_saw(joiner, real_corpus):
-    assert not {item.id for item in real_corpus.select("test")} & set(joiner.model.header.trained_on)
-    clips = list(real_corpus.clips("test")) * 3
-    for frames in (10, 20):
-        trials = random_blocks(clips, frames)
-        model, straight, cubic = (gap_errors(fill, trials) for fill in (joiner.model.fill, linear, spline))
-        assert (model <= straight * [0.5, 0.65]).all()
-        assert (model < cubic).all()

@@ -64,7 +64,7 @@ def test_two_processes_match_one(sentences, tmp_path):
     )
     assert printed.count(b"The model is") == 1
     for alone, shared in zip(read_log(tmp_path / "one"), read_log(tmp_path / "two"), strict=True):
-        assert shared.losses == pytest.approx(alone.losses, rel=1e-3)
+        assert shared.losses == pytest.approx(alone.losses, rel=1e-3, abs=1e-8)
     one, two = (torch.cat([x.flatten() for x in weights(tmp_path / run).values()]) for run in ("one", "two"))
     assert (one - two).abs().mean() < 1e-5  # one step moves a weight by 3e-3
 

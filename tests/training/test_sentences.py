@@ -38,15 +38,16 @@ def test_a_model_with_the_papers_structure_signs_alike_through_every_interface(c
     cli("train", "generator", sentences, "-o", "run", "--preset", sentences.with_name("pidiffsign.toml"), "--steps", 9)
     generator = Generator.load("run")
     assert 0.5 != read_status("run").log[-1].gates["length"] != generator.header.gates["length"] != 0.5
-    cli("generate", "CAT DOG", "--model", "run", "--refiner", "paper", "-o", "out.h5")
+    cli("generate", "CAT DOG", "--model", "run", "--refiner", "paper", "--keep-unrefined", "-o", "out.h5")
     (written,), called = load("out.h5"), generator.generate("CAT DOG", refiner="paper")
     np.testing.assert_array_equal(written.joints, called.joints)
     np.testing.assert_array_equal(written.raw, called.raw)
     items = tuple(Item(kind="gloss", label=gloss) for gloss in ("CAT", "DOG"))
     off = render(Sentence(items=items, model="run", refinement=Refinement(refiner="off")))
     np.testing.assert_array_equal(off.joints, called.raw)
-    paused = render(Sentence(items=(*items, Item(kind="pause", label=".")), model="run", trim=False))
-    np.testing.assert_allclose(paused.joints[: len(off)], generator.generate("CAT DOG").joints, atol=1e-4)
+    own = generator.header.refinement(gate_contact=0)  # parting overlaps would feel the pause coming
+    paused = render(Sentence(items=(*items, Item(kind="pause", label=".")), model="run", trim=False, refinement=own))
+    np.testing.assert_allclose(paused.joints[: len(off)], generator.generate("CAT DOG", refiner=own).joints, atol=1e-4)
 
 
 def test_batches_show_each_recording_once_an_epoch_with_little_padding():

@@ -37,6 +37,7 @@ def test_a_cell_a_row_or_a_joint_selects_its_check_everywhere(user):
     assert f"reaches {worst.reading:.1f}{unit} at frame {worst.frame}" in transport.angle.heading
 
     frame = int(report.excess[:, ELBOW].argmax())
+    user.playhead.seek((frame + 20) % len(report.excess))  # or its line might cover the cell
     x, y = round(transport.map.x_of(frame + 0.5)), int(transport.map.y_of(ROWS.index(ELBOW) + 0.5))
     r, g, _ = user.pixels(transport.map)[y, x]
     assert r > g + 60
