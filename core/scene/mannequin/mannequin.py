@@ -45,8 +45,9 @@ class Mannequin(Avatar):
     def __init__(self) -> None:
         self.joint_of_bone = np.array([*np.repeat([PARTS[number].joint for number in _CAPSULES], 2), NECK, NOSE])
         limbs = [_flesh(PARTS[number], 2 * place) for place, number in enumerate(_CAPSULES)]
+        collar = _collar(2 * _CAPSULES.index(PART_NAMES.index("neck")))
         head = head_part(body_shape(REST_POSE - REST_POSE[NOSE]), _HEAD_BONE)
-        self.parts = [as_part("Body", joined([*limbs, _torso()])), head]
+        self.parts = [as_part("Body", joined([*limbs, collar, _torso()])), head]
 
     def pose(self, clip: Clip, frames: slice) -> Poses:
         joints, head = clip.joints[frames], None if clip.head is None else clip.head[frames]
@@ -102,6 +103,15 @@ def _torso() -> Solid:
     outwards = directions(latitudes, 32, np.interp(heights, [-0.16, -0.05], [1.3, 2.6]))
     centres = np.outer(heights, Y)
     return Blend(body_shape(REST_POSE), TORSO, 0.012).solid(centres, outwards, _TORSO_BONE, _TORSO)
+
+
+def _collar(bone: int) -> Solid:
+    """A roll neck. The shoulders do not slope, so a bare neck would look far too long."""
+    solid = capsule(bone, 20, 5, _TORSO)
+    is_top = solid.bones[:, None] > bone
+    up = solid.vertices[-1]
+    vertices = np.where(is_top, 1.06 * solid.vertices + 1.45 * up, 1.25 * solid.vertices)
+    return solid._replace(vertices=vertices, bones=np.full_like(solid.bones, bone))
 
 
 def _flesh(part: BodyPart, first_bone: int) -> Solid:
