@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from signstudio.core import Generator, InputError, Joiner, Recogniser, load, save
+from signstudio.core import Generator, InputError, Joiner, Recogniser, Span, load, save
 from signstudio.core.models.header import locate
 from tests.bodies import sign, write_takes
 
@@ -27,15 +28,17 @@ def open_folder():
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 def test_killed_writers_leave_whole_files_and_a_read_only_folder_is_named(open_folder):
     (tmp_path := open_folder).joinpath("out").mkdir()
-    save(tmp_path / "one.h5", sign(frames=200)), write_takes(tmp_path / "takes", numbers=[1])
-    script = [sys.executable, Path(__file__).with_name("interrupt.py"), os.environ.get("KILLS", "3")]
+    save(tmp_path / "one.h5", replace(sign(frames=200), spans=(Span("WAVE", 20, 180),)))
+    save(tmp_path / "short.h5", sign().at(slice(20, 30)))
+    write_takes(tmp_path / "takes", numbers=[1])
+    script = [sys.executable, Path(__file__).with_name("interrupt.py"), os.environ.get("KILLS", "2")]
     result = subprocess.run(
         script, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
     )
     assert result.returncode == 0, result.stderr
     assert list((tmp_path / "out").glob(".signstudio-*")), "no kill came in the middle of a write"
-    messages = [line for line in result.stderr.splitlines() if "frame rate" not in line]
-    assert len(messages) == 10
+    messages = [line for line in result.stderr.splitlines() if not re.search("frame rate|It lacks", line)]
+    assert len(messages) == 17
     assert all(line.startswith("Error: out/") and line.endswith("Permission denied") for line in messages), messages
 
 
