@@ -17,16 +17,27 @@ from signstudio.core.body.skeleton import JOINT_NAMES, NECK, PARENTS
 from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
 from signstudio.core.clip.clip import Clip, Source, Span
 from signstudio.core.clip.tracks import TRACKS
-from signstudio.core.formats.hdf5_file import FORMAT_VERSION, array, member, opened, writing
+from signstudio.core.formats.hdf5_file import FORMAT_VERSION, MOST_COMPRESSED, array, member, opened, writing
 from signstudio.core.formats.hints import ASSUMED_RATE, USUAL_FPS, Hints, rate_was_assumed
 from signstudio.core.refiner.audit import audit
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
 
+FREE_BYTES_IN_ALL = 1 << 22
 _SPAN = np.dtype([("label", h5py.string_dtype()), ("start", "i4"), ("end", "i4"), ("origin", h5py.string_dtype())])
 
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
+    """Each dataset may be somewhat larger than the room that it takes, but a file may not have many such."""
+    allowance = FREE_BYTES_IN_ALL + MOST_COMPRESSED * path.stat().st_size
+    for clip in _clips(path, hints):
+        allowance -= clip.joints.nbytes
+        if allowance < 0:
+            raise InputError(f"its clips are compressed more than {MOST_COMPRESSED} times, and such data is not read")
+        yield clip
+
+
+def _clips(path: Path, hints: Hints) -> Iterator[Clip]:
     with opened(path, only_ours=False) as file:
         if "format_version" not in file.attrs:
             from signstudio.core.formats import hdf5_datasets  # brings the whole clean-up

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.languages.fingerspelling import fingerspell
 from signstudio.core.refiner.refinement import Refinement
-from signstudio.core.sentences.joining.pieces import Piece
+from signstudio.core.sentences.joining.pieces import USUAL_GAP, Piece
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.pacing import Cue
 from signstudio.core.sentences.plan import Part
@@ -19,7 +19,6 @@ from signstudio.core.sentences.spelling import letter_clip
 from signstudio.core.support.errors import InputError
 
 IDLE = 2.0  # seconds to spare before the next slot, in which the hands go down to rest
-USUAL_GAP = 0.35  # seconds
 
 
 class Fetched(NamedTuple):

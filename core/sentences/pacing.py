@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
-from signstudio.core.clip.clip import Clip, check_frames
+from signstudio.core.clip.clip import Clip
 from signstudio.core.sentences.anchors import Anchors, moved_spans
+from signstudio.core.sentences.joining.pieces import check_growth
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.sentences.times import Slot
 from signstudio.core.support.timing import smooth
@@ -94,7 +95,8 @@ def paced(clip: Clip, anchors: Anchors, sentence: Sentence, cues: Sequence[Cue])
             overruns = [Overrun(sentence.signs[0], late / clip.fps, message)]
 
     edges = np.concatenate([[0], pace.lengths.cumsum()])
-    check_frames(frames := max(round(edges[-1]), 1))
+    frames = max(round(edges[-1]), 1)
+    check_growth(len(clip), frames, clip.fps)
     edges *= frames / edges[-1]
     times = np.interp(np.arange(frames) + 0.5, edges, np.arange(len(edges))) - 0.5
     return replace(clip.at(times, moved_spans(clip.spans, edges)), glosses=clip.glosses), anchors.after(edges), overruns

@@ -110,3 +110,12 @@ CLAIMS = {
     "one byte each": {"shape": (6_000, 50, 3), "dtype": "i1"},
     "vast chunk": {"shape": (8, 50, 3), "dtype": "f4", "maxshape": (None, 50, 3), "chunks": (10**6, 50, 3)},
 }
+
+
+def test_many_small_claims_do_not_add_up_to_much_memory(tmp_path):
+    with h5py.File(path := tmp_path / "a.h5", "w") as file:
+        file.attrs["format_version"] = 1
+        for number in range(50):
+            file.create_dataset(f"clips/{number}/joints", (430, 50, 3), "f4").parent.attrs["fps"] = 25
+    with pytest.raises(InputError, match="compressed more than"):
+        load(path)

@@ -9,6 +9,7 @@ from signstudio.core.sentences.anchors import Anchors, eased
 from signstudio.core.sentences.corrections.kinds import Correction, Hold, Layer, Repeat
 from signstudio.core.sentences.corrections.shapes import reshaped
 from signstudio.core.sentences.corrections.timing import lengthened
+from signstudio.core.sentences.joining.pieces import check_growth
 from signstudio.core.sentences.memo import Memo, fingerprint
 from signstudio.core.sentences.sentence import Sentence
 
@@ -33,10 +34,12 @@ def corrected(
             stretch = clip.at(frames)
             key = correction, weights.tobytes(), fingerprint(stretch)
             clip.joints[frames] = memo.get(key, partial(reshaped, stretch, correction, weights)).joints
+    frames_before = len(clip)
     for place, correction in corrections:
         if isinstance(correction, Hold | Repeat):
             clip, edges = lengthened(clip, correction, *_frames(correction, place, anchors))
             anchors = anchors.after(edges)
+            check_growth(frames_before, len(clip), clip.fps)
     return clip, anchors
 
 

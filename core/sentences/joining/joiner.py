@@ -16,7 +16,7 @@ from signstudio.core.models.transitions.inbetweener import Inbetweener
 from signstudio.core.models.transitions.padding import Padding
 from signstudio.core.refiner.refine import refine
 from signstudio.core.refiner.refinement import Refinement, Refining
-from signstudio.core.sentences.joining.pieces import Piece, check_timing, make_ready, travel_frames
+from signstudio.core.sentences.joining.pieces import Piece, check_size, check_timing, make_ready, travel_frames
 from signstudio.core.sentences.joining.seams import blend_seams
 from signstudio.core.sentences.memo import Memo
 from signstudio.core.support.errors import InputError
@@ -56,6 +56,7 @@ class Joiner:
         refinement = Refinement.of(refiner, **refining)
         lead = pieces[0].clip.mirrored() if pieces[0].mirror else pieces[0].clip
         fps, body = lead.fps, lead.reference_lengths()
+        check_size(pieces, fps, gap)
         at_rest = [True, *(piece.rests for piece in pieces[:-1]), True]  # before each piece, and after the last
         parts, memo = [], memo or Memo()
         for place, piece in enumerate(pieces):

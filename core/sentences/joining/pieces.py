@@ -1,18 +1,21 @@
 """Makes a clip ready to be joined: trimmed, at the sentence's frame rate, on the sentence's body."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from signstudio.core.body.skeleton import SIDES
-from signstudio.core.clip.clip import Clip, Span
+from signstudio.core.clip.clip import Clip, Span, check_frames
 from signstudio.core.clip.editing import concatenate, cut, on_body, retimed, sign_frames
 from signstudio.core.clip.rest import moving_range
 from signstudio.core.support.errors import InputError
 
 SLOWEST, FASTEST = 0.1, 10.0
 LONGEST_GAP = 500  # frames
+MOST_ADDED = 100_000  # frames beyond the clips' own, so that a small input cannot ask for gigabytes
 SHORTEST_GAP, GAP_PER_ROOT_METRE = 0.12, 0.45  # seconds; a reach takes time in proportion to the root of its length
+USUAL_GAP = 0.35  # seconds
 BRAKING = 0.05  # seconds in which the hands lose most of their speed at a pause
 
 
@@ -60,6 +63,27 @@ def check_timing(speed: float, gap: int | None) -> None:
         raise InputError(f"speed goes from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
     if gap is not None and not 0 <= gap <= LONGEST_GAP:
         raise InputError(f"a gap goes from 0 to {LONGEST_GAP} frames, not {gap}")
+
+
+def check_growth(before: int, after: int, fps: float) -> None:
+    """Before the work of making `after` frames out of `before`."""
+    if after - before > MOST_ADDED:
+        raise InputError(
+            f"at {fps:g} frames a second this would make {after:,} frames out of {before:,}, and {MOST_ADDED:,} at "
+            "most may be added; check the clips' frame rates and speeds, or make it in parts"
+        )
+    check_frames(after)
+
+
+def check_size(pieces: Sequence[Piece], fps: float, gap: int | None) -> None:
+    """By a generous estimate of the frames that joining them at this rate would make."""
+    before, after, usual_gap = 0, 0.0, USUAL_GAP * fps if gap is None else gap
+    for piece in pieces:
+        start, end = piece.trim if isinstance(piece.trim, tuple) else (0, len(piece.clip))
+        before += end - start
+        after += ((end - start) / piece.clip.fps / piece.speed + piece.pause) * fps
+        after += usual_gap if piece.gap is None else piece.gap
+    check_growth(before, round(after), fps)
 
 
 def make_ready(piece: Piece, trim: bool, fps: float, body: np.ndarray | None, first: bool, last: bool) -> Clip:
