@@ -36,3 +36,7 @@ def progress_bar(only: str | tuple[str, ...] = "") -> Iterator[None]:
 
         with watching(show):
             yield
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -10,7 +10,7 @@ from signstudio.core.support.errors import InputError
 
 
 def my_signs(
-    language: Annotated[str | None, Option(help="The sign language.  [default: ins]")] = None,
+    language: Annotated[str | None, Option(help="The sign language.  [default: an added clip's own, else ins]")] = None,
     add: Annotated[tuple[str, Path] | None, Option(metavar="GLOSS FILE", help="Keep a clip under a gloss.")] = None,
     rename: Annotated[tuple[str, str] | None, Option(metavar="OLD NEW", help="Give a sign another gloss.")] = None,
     remove: Annotated[str | None, Option(metavar="GLOSS", help="Delete a sign.")] = None,
@@ -31,6 +31,7 @@ def my_signs(
         gloss, clips = add[0], load(add[1])
         if len(clips) != 1:
             raise InputError(f"{add[1]}: it holds {len(clips)} clips, and a sign is one")
+        mine = MySigns(language or clips[0].language)
         if gloss_from_name(gloss) in mine.glosses() and not overwrite:
             raise InputError(f"you have a sign called {gloss} already; add --overwrite, or choose another gloss")
         if on_rates := rate_remark(clips):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from signstudio.app.commands.console import progress_bar, remark
+from signstudio.app.commands.console import counted, progress_bar, remark
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.files import in_the_way, save
 from signstudio.core.formats.hints import USUAL_FPS
@@ -32,6 +32,15 @@ class Destination:
     captions: str | None = None
     marks: bool | None = None
 
+    @property
+    def each_apart(self) -> bool:
+        return "{name}" in self.path.name or "{n}" in self.path.name
+
+    @property
+    def takes_many(self) -> bool:
+        with blame(self.path):
+            return self.each_apart or format_of(self.path, WRITABLE).many
+
     def write(self, clips: Iterable[Clip], only: str = "") -> None:
         """`only` names the one task whose progress is shown."""
         with blame(self.path):
@@ -43,19 +52,18 @@ class Destination:
                 f"{self.path}: a {kind.name} file holds no avatar; write a movie, a picture or a .glb file"
             )
         shot = self._shot() if kind in STAGED else None
-        each_apart = "{name}" in self.path.name or "{n}" in self.path.name
-        adding = kind == HDF5 and not each_apart and not self.overwrite and in_the_way(self.path)
+        adding = kind == HDF5 and not self.each_apart and not self.overwrite and in_the_way(self.path)
         rates: list[float] = []
 
-        def counted() -> Iterator[Clip]:
+        def noted() -> Iterator[Clip]:
             for clip in clips:
                 rates.append(clip.fps)
                 yield clip
 
         with progress_bar(only):
-            for path, part in self._apart(counted()) if each_apart else [(self.path, counted())]:
+            for path, part in self._apart(noted()) if self.each_apart else [(self.path, noted())]:
                 save(path, part, overwrite=self.overwrite, shot=shot)
-        print(f"{'Added' if adding else 'Wrote'} {len(rates)} clip{'s' * (len(rates) != 1)} to {self.path}")
+        print(f"{'Added' if adding else 'Wrote'} {counted(len(rates), 'clip')} to {self.path}")
         if kind == SKELS and (others := set(rates) - {USUAL_FPS}):
             remark(f"A .skels file stores no frame rate. Read it back with --fps {max(others):g}, or use --to-fps 25.")
 

@@ -29,6 +29,7 @@ def generate(
     from_file: Annotated[
         Path | None, Option("--from", help="A text file with a clip a line, or .srt or .vtt subtitles for one clip.")
     ] = None,
+    passage: Annotated[bool, Option("--passage", help="Sign all the lines of --from as one clip.")] = False,
     language: Language = None,
     model: options.Model = None,
     transitions: options.Transitions = None,
@@ -62,7 +63,7 @@ def generate(
 ) -> None:
     """Sign a text, word for word."""
     from signstudio.app.commands.output import Destination
-    from signstudio.app.commands.signer import Signer
+    from signstudio.app.commands.signer import Signer, read_text
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Sentence
     from signstudio.core.sentences.subtitles import SUBTITLE_SUFFIXES, read_subtitles
@@ -89,10 +90,14 @@ def generate(
         captions=captions,
         marks=marks,
     )
-    if from_file and from_file.suffix.lower() not in SUBTITLE_SUFFIXES:
-        destination.write(signer.sign_list(from_file), only="Generating")
+    if not from_file:
+        destination.write(signer.sign_text(" ".join(text or ())))
+    elif from_file.suffix.lower() in SUBTITLE_SUFFIXES:
+        destination.write(signer.sign_text(read_subtitles(from_file)))
+    elif passage:
+        destination.write(signer.sign_text(read_text(from_file).strip()))
     else:
-        destination.write(signer.sign_text(read_subtitles(from_file) if from_file else " ".join(text or ())))
+        destination.write(signer.sign_list(from_file, destination.takes_many), only="Generating")
 
 
 def join(

@@ -42,9 +42,14 @@ class Signer:
         parser = self._parser()
         return rendered([self._sentence(parser.items(line)) for line in lines], self.library, self.keep_raw)
 
-    def sign_list(self, path: Path) -> Iterator[Clip]:
-        """Every line is checked before any is signed."""
+    def sign_list(self, path: Path, many_fit: bool) -> Iterator[Clip]:
+        """Every line is checked before any is signed. `many_fit` is whether the output can take a clip for each."""
         chunks = self._chunks(path)
+        if not many_fit and sum(map(len, chunks)) > 1:
+            raise InputError(
+                f"{path}: each line is a clip, and the output holds one. Add --passage to sign them as one, "
+                "or put {n} in the output's name for a file each"
+            )
         small = locate(self.settings.model, "generator").stat().st_size <= LARGEST_SHARED
         shared = small and len(chunks) >= FEWEST_SHARED
         return chain.from_iterable(in_processes(self._sign_chunk, chunks, "Generating", shared))
@@ -52,10 +57,9 @@ class Signer:
     def _chunks(self, path: Path) -> list[list[str]]:
         chunks, signs, parser = list[list[str]](), CHUNK, self._parser()
         words: dict[str, Word] = {}  # one of each, to remark on
+        lines = read_text(path).split("\n")
         with blame(path):
-            if path.stat().st_size > MAX_LIST_BYTES:
-                raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
-            for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+            for number, line in enumerate(lines, start=1):
                 try:
                     if items := parser.items(line):
                         self._sentence(items)  # an edit may not fit it
@@ -90,6 +94,13 @@ class Signer:
 @cache
 def _worker_signer(settings: Sentence, lexicons: tuple[str, ...], edits: tuple[str, ...], keep_raw: bool) -> Signer:
     return Signer(settings, lexicons, edits, keep_raw, Library())
+
+
+def read_text(path: Path) -> str:
+    with blame(path):
+        if path.stat().st_size > MAX_LIST_BYTES:
+            raise InputError(f"a list of sentences may hold {MAX_LIST_BYTES >> 20} MB at most")
+        return path.read_text(encoding="utf-8-sig")
 
 
 def _say(lines: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from signstudio.app.commands import options
-from signstudio.app.commands.console import progress_bar, remark
+from signstudio.app.commands.console import counted, progress_bar, remark
 from signstudio.core.support.progress import report
 
 
@@ -56,7 +56,8 @@ def prepare(
         remark(line)
     splits, glosses = Counter(item.split for item in items), {gloss for item in items for gloss in item.glosses}
     sizes = ", ".join(f"{splits[split]} {split}" for split in SPLITS)
-    print(f"Wrote {len(items)} recordings of {len(glosses)} glosses to {output}: {sizes}")
+    held = f"{counted(len(items), 'recording')} of {counted(len(glosses), 'gloss', 'glosses')}"
+    print(f"Wrote {held} to {output}: {sizes}")
 
 
 def train(
@@ -68,7 +69,7 @@ def train(
     seed: Annotated[int | None, Option(help="[default: the preset's]")] = None,
     init: Annotated[str | None, Option(help="A generator to teach the corpus's signs to, or starter.")] = None,
     language: Annotated[
-        str | None, Option(help="The corpus's sign language, such as ase. It picks the starter.")
+        str | None, Option(help="The corpus's sign language, such as ase. It picks the starter.  [default: its own]")
     ] = None,
     recogniser: Annotated[
         str | None, Option(help="Pick the best generator by this model's back-translation, or the starter's.")
@@ -82,9 +83,12 @@ def train(
     """Train a model. Under torchrun, several GPUs or machines share the work."""
     from signstudio.core.corpus.language_codes import language_code
     from signstudio.core.corpus.store import SPLITS
+    from signstudio.core.models.header import STARTER
     from signstudio.core.training import distributed, loop
     from signstudio.core.training.start import make_task
 
+    if not language and STARTER in (init, recogniser):
+        language = _language_of(corpus)
     language = language and language_code(language)
     splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
     overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
@@ -104,3 +108,11 @@ def train(
         say(f"Stopped at step {reached}; --resume goes on from there")
     else:
         say(f"The model is {output / 'best.safetensors'}")
+
+
+def _language_of(path: Path) -> str | None:
+    """That of its first recording. Training refuses any others."""
+    from signstudio.core.corpus.store import Corpus
+
+    with Corpus(path) as corpus:
+        return corpus.clip(corpus.items[0]).language if corpus.items else None

@@ -11,6 +11,8 @@ NUMBERS = re.compile("num|digit|chiffre|nombre|zahl|ziffer")
 SPLIT_FOLDERS = ("train", "dev", "val", "valid", "validation", "test")
 _COPY = re.compile(r"[ -]+copy( \d+)?$| ?\(\d+\)$")
 _TAKE = re.compile(r"(take|mvi|img|mov|vid|video|clip|sample|seq|sequence|rec|recording|rep|signer)[-_ ]*\d[-_\d ]*")
+_ID = re.compile(r"[a-z]{0,3}[-_]?(0\d+|\d{4,})")
+LARGEST_LOOSE_NUMBER = 10
 
 
 def name_key(name: str) -> str:
@@ -27,6 +29,15 @@ def holds_takes(folder: PurePath, keys: list[str]) -> bool:
 def is_take(key: str, folder: PurePath) -> bool:
     """Such as take1, MVI_29, or hello_2 in HELLO."""
     return bool(_TAKE.fullmatch(key) or re.fullmatch(rf"{re.escape(gloss_key(folder.name))}[-_ ]*\d+", key))
+
+
+def is_id(name: str, folder: PurePath) -> bool:
+    """Such as 001, v0412 or take1, which are hardly glosses. In a folder of numbers, 25 and 1000 are."""
+    key = name_key(name)
+    if key.isdecimal() and NUMBERS.match(gloss_key(folder.name)):
+        return False
+    is_large_number = key.isdecimal() and int(key[:9]) > LARGEST_LOOSE_NUMBER
+    return is_large_number or bool(_ID.fullmatch(key) or _TAKE.fullmatch(key))
 
 
 def are_numbered(keys: list[str]) -> bool:

@@ -53,7 +53,8 @@ def prepare(
             intake = _Intake(output, language_code(language) if language else None)
             takes = intake.chosen(found)
             read_ahead(dict.fromkeys(take.path for take in takes))
-            items = write_corpus(output, unblamed(intake.accepted(Reader(hints, tier).read_all(takes))), seed)
+            reads = Reader(hints, tier, trusts_names=glosses_from == "files").read_all(takes)
+            items = write_corpus(output, unblamed(intake.accepted(reads)), seed)
         except InputError as error:
             raise InputError(zips.named(str(error))) from error
     remarks = [remark_on_rates(intake.rates, given.default_fps), *intake.remarks, _on_both_sides(items)]

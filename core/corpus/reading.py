@@ -11,6 +11,7 @@ from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import cut_seconds, sign_frames
 from signstudio.core.clip.glosses import gloss_from_name, gloss_key
 from signstudio.core.corpus.listed import Take
+from signstudio.core.corpus.naming import is_id
 from signstudio.core.corpus.split import split_named
 from signstudio.core.corpus.store import Corpus, Item, Placed, is_corpus
 from signstudio.core.corpus.table import Label
@@ -37,6 +38,7 @@ class Read(NamedTuple):
 class Reader:
     hints: dict[str, Any]
     tier: str | None = None
+    trusts_names: bool = False  # the user says that the files are named for their glosses
 
     def read_all(self, takes: list[Take]) -> Iterator[Read]:
         """Many small files are shared among processes. Large ones are streamed, so that memory stays flat."""
@@ -98,6 +100,11 @@ class Reader:
         if label.name and not (glosses or spans):
             raise InputError("the table gives it no glosses")
         if not (glosses or spans) and (clip.source.format not in SENTENCE_FORMATS or clip.name == path.stem):
+            if is_id(clip.name, path.parent) and not self.trusts_names:
+                raise InputError(
+                    f"{clip.name} looks like the name of a take, not of a sign. Put it in a folder that is named for "
+                    "its gloss, or list it in a table; if that is its gloss, give --glosses-from files"
+                )
             glosses = (gloss_from_name(clip.name),)
         if len(glosses) == 1 and not spans:
             spans = (Span(glosses[0], *sign_frames(clip)),)

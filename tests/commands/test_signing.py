@@ -129,3 +129,34 @@ def test_my_signs_come_before_the_models(cli):
     assert cli("my-signs") == "HI\n"
     cli("my-signs", "--remove", "hi")
     assert cli("my-signs") == ""
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["fast.h5", "slow.h5"],
+        ["fast.h5", "--duration", "1000"],
+        ["fast.h5", *["--edit", "1:hold=5"] * 45],
+        ["fast.h5", *["fast.h5"] * 250, "--gap", "500"],
+    ],
+)
+def test_a_small_input_cannot_ask_for_a_vast_clip(cli, arguments):
+    save("fast.h5", replace(sign(), fps=500))
+    save("slow.h5", replace(sign(frames=400), fps=1))
+    assert "100,000 at most may be added" in cli("join", *arguments, "-o", "a.h5", fails=True)
+
+
+def test_a_clips_own_language_is_used_where_none_is_named(cli):
+    save("WAVE.h5", replace(sign(), language="fsl"))
+    assert "French" in cli("my-signs", "--add", "SALUT", "WAVE.h5")
+    assert "1 recording of 1 gloss " in cli("prepare", "WAVE.h5", "-o", "corpus.h5")
+    cli("train", "generator", "corpus.h5", "-o", "run", "--init", "starter", "--with-all")
+    assert {"WAVE", "BONJOUR"} <= set(cli("vocabulary", "--model", "run").split())
+
+
+def test_the_lines_of_a_file_are_signed_as_one_passage_when_asked(cli, tmp_path):
+    (tmp_path / "talk.txt").write_bytes("\ufeffHello teacher.\r\n\r\nGood morning.\r\n".encode())
+    assert "--passage" in cli("generate", "--from", "talk.txt", "-o", "talk.vtt", fails=True)
+    cli("generate", "--from", "talk.txt", "--passage", "--duration", 6, "-o", "talk.h5")
+    (clip,) = load("talk.h5")
+    assert (clip.glosses, clip.seconds) == (("HELLO", "TEACHER", "GOOD-MORNING"), 6)

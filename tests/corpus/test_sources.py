@@ -179,3 +179,11 @@ def test_exported_signs_are_taken_from_their_exact_copies(tmp_path):
     with Corpus(tmp_path / "out.h5") as corpus:
         assert np.array_equal(corpus.clip(item).motion(), mine.clip("TEST").motion())
     assert (item.glosses, item.split, said) == (("TEST",), "train", "")
+
+
+def test_a_takes_name_is_no_gloss_unless_the_user_says_so(tmp_path):
+    takes = write(tmp_path / "a", "001 69241 MVI_29 v007 25 5 cat welcome1 numbers/100")
+    items, said = prepared(tmp_path, takes)
+    assert {item.glosses[0] for item in items} == {"5", "cat", "welcome1", "100"}
+    assert said.count("--glosses-from files") == 5
+    assert len(prepared(tmp_path, takes, glosses_from="files")[0]) == 9

@@ -50,9 +50,7 @@ def dgs(tmp_path_factory):
 
 
 def test_two_signers_are_never_merged(dgs):
-    with pytest.raises(
-        InputError, match="set the tier to 'Lexem_Gebärde_r_A,Lexem_Gebärde_l_A' or 'Lexem_Gebärde_r_B'"
-    ):
+    with pytest.raises(InputError, match="set --tier to 'Lexem_Gebärde_r_A,Lexem_Gebärde_l_A' or 'Lexem_Gebärde_r_B'"):
         spans(dgs)
     assert spans(dgs, tier="B") == spans(dgs, glosses=("ja1",)) == [("JA1", 40, 50)]
     with pytest.raises(InputError, match="or participants is C"):

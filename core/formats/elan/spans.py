@@ -62,7 +62,7 @@ def _of_glosses(choices: list[list[Tier]]) -> list[Tier]:
     likely = [group for group in named if group[0].parent not in names] or choices
     if len(likely) > 1:
         listed = " or ".join(repr(",".join(tier.name for tier in group)) for group in likely[:12])
-        raise InputError(f"it is not clear which tiers hold this signer's glosses; set the tier to {listed}")
+        raise InputError(f"it is not clear which tiers hold this signer's glosses; set --tier to {listed}")
     return likely[0]
 
 

@@ -73,9 +73,8 @@ def on_text(unknown: Sequence[str], language: Language, other: Language | None) 
     lacking = f"{language.name} has no sign for {'it' if len(unknown) == 1 else 'them'} here"
     if any(map(is_usually_spelled, unknown)) and not language.has_alphabet:
         lacking += ", and no alphabet or digits"
-    if other:
-        return f"{lacking}. {on_other(other)}"
-    return f"{lacking}. Open a lexicon with the missing signs, or leave a word out by typing {{{unknown[0]}=}}"
+    remedy = f"Open a lexicon with the missing signs, or leave a word out by typing {{{unknown[0]}=}}"
+    return f"{lacking}. {remedy}" + (f". {on_other(other)}" if other else "")
 
 
 def on_other(language: Language) -> str:
