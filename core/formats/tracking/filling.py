@@ -5,6 +5,7 @@ import numpy as np
 from signstudio.core.body.forearms import forearm_axes
 from signstudio.core.body.hand import HIGHEST, LOWEST, RELAXED, hand_joints
 from signstudio.core.body.skeleton import JOINT_NAMES, NECK, REST_POSE, SIDES, Side
+from signstudio.core.formats.tracking.flips import wrist_bends
 from signstudio.core.formats.tracking.hands import SeenHand
 from signstudio.core.support.timing import fill_gaps, runs, sample, smooth
 
@@ -53,12 +54,12 @@ def whole_hand(
     seen = np.isin(np.arange(len(body)), hand.frames)
     angles, bends = np.tile(RELAXED, (len(body), 1)), np.tile([0.0, 0, 0, 1], (len(body), 1))
     if seen.any():
-        angles[seen], bends[seen] = hand.angles, (forearm[seen].inv() * Rotation.from_matrix(hand.rotation)).as_quat()
+        angles[seen], bends[seen] = hand.angles, wrist_bends(hand, body, side)
         known = seen | relax_lost | _resting_unseen(wrist[:, 1], seen, fps)
         steps = np.linalg.norm(np.diff(wrist[:, :2], axis=0, prepend=wrist[:1, :2]), axis=-1)
         travel = np.cumsum(steps + DRIFT / fps)
         between = np.interp(travel, travel[known], np.arange(known.sum()))
-        angles, bends = sample(angles[known], between), sample(_continuous(bends[known]), between)
+        angles, bends = sample(angles[known], between), sample(bends[known], between)
     turns = calmed(_continuous((forearm * Rotation.from_quat(bends)).as_quat()), fps)
     return hand_joints(calmed(angles, fps).clip(LOWEST, HIGHEST), side, Rotation.from_quat(turns).as_matrix(), length)
 

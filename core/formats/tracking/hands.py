@@ -8,14 +8,14 @@ from signstudio.core.body.hand import HUMAN_LENGTHS, hand_joints
 from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SIDES, WRISTS, Side
 from signstudio.core.formats.tracking.arms import USUAL_LENGTHS
 from signstudio.core.formats.tracking.hand_depth import TRACKED_DEPTH, with_true_depth, with_usual_depth_scale
-from signstudio.core.formats.tracking.hand_fit import HandFit, fit_hands
+from signstudio.core.formats.tracking.hand_fit import fit_hands
 
 STRAY = 0.2  # metres from its wrist beyond which a hand is a false detection
 HABIT = 0.03  # metres in favour of the clip's usual labelling; it decides when the wrists are close together
 SMALLEST = 0.02  # metres across; points closer together than this are no hand
 SAME_HAND = 0.012  # metres between the points of two detections of one hand
 MISSHAPEN = 0.07  # share of its length by which the fit misses points that are no hand
-FLIPPED = np.radians(70)  # a hand that turns by this and straight back was mistracked for a frame
+WELL_FITTED, LEAST_WORTH = 0.025, 0.3  # the same share for a sound sighting, and the worth of one almost misshapen
 KNUCKLE, FORWARD = 9, 0.006  # the middle one, and the tracked metres before the wrist at which it is surely so
 END_ON = 0.8  # share of its length by which a forearm reaches forward when it points at the camera
 SIGNING_HEIGHT = -0.4  # metres; hands above this decide the size, since they carry the meaning
@@ -29,6 +29,7 @@ class SeenHand(NamedTuple):
     angles: np.ndarray  # (seen, 21)
     rotation: np.ndarray  # (seen, 3, 3)
     wrist: np.ndarray  # (seen, 2) in the picture
+    worth: np.ndarray  # (seen,) up to 1, by how well the model fits
 
 
 def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -75,7 +76,9 @@ def fit_seen_hands(
     guess[folded, :, 2] = as_right[folded, :, 2] / TRACKED_DEPTH if has_depth else -guess[folded, :, 2]
     fit = fit_hands(guess, waits, 1.0 if has_depth else FLAT_DOUBT)
 
-    trusted = _trusted(fit, waits) & ~(points_forward & _overbent(fit.pose.rotation[..., 2], forearms))
+    misfit = fit.error / fit.pose.length
+    worth = np.interp(misfit, [WELL_FITTED, MISSHAPEN], [1, LEAST_WORTH])
+    trusted = (misfit < MISSHAPEN) & ~(points_forward & _overbent(fit.pose.rotation[..., 2], forearms))
     trusted |= not trusted.any()  # doubtful sightings are better than none
     signing = trusted & (fit.centre[:, 1] > SIGNING_HEIGHT)
     length = float(np.median(fit.pose.length[signing if signing.any() else trusted]).clip(*HUMAN_LENGTHS))
@@ -86,7 +89,7 @@ def fit_seen_hands(
     for side, kept in zip(SIDES, (trusted & ~is_left, trusted & is_left), strict=True):
         flip = np.array([-side.sign, 1, 1])
         own_rotation = rotation[kept] * np.outer(flip, flip)
-        hands[side] = SeenHand(numbers[kept], angles[kept], own_rotation, wrists[kept] * flip[:2])
+        hands[side] = SeenHand(numbers[kept], angles[kept], own_rotation, wrists[kept] * flip[:2], worth[kept])
     return hands, length
 
 
@@ -99,17 +102,3 @@ def _forearm(points: np.ndarray, side: Side) -> np.ndarray:
 def _overbent(pointing: np.ndarray, forearms: np.ndarray) -> np.ndarray:
     """Where a hand that does not point forward is at more than a right angle to its forearm."""
     return ((pointing * forearms).sum(axis=1) < 0) & (pointing[:, 2] < 0)
-
-
-def _trusted(fit: HandFit, waits: np.ndarray) -> np.ndarray:
-    """The frames that show a hand, and do not flip over for an instant."""
-    rotation = fit.pose.rotation
-
-    def turned(apart: int) -> np.ndarray:
-        trace = (rotation[apart:] * rotation[:-apart]).sum(axis=(1, 2))
-        return np.arccos(((trace - 1) / 2).clip(-1, 1))
-
-    trusted = fit.error < MISSHAPEN * fit.pose.length
-    jumps = (turned(1) > FLIPPED) & (waits < 0.1)
-    trusted[1:-1] &= ~(jumps[:-1] & jumps[1:] & (turned(2) < FLIPPED / 2))
-    return trusted

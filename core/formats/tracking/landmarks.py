@@ -15,14 +15,16 @@ from signstudio.core.body.skeleton import (
     ROOTS,
     SHOULDER_WIDTH,
     SHOULDERS,
+    Side,
 )
 from signstudio.core.clip.clip import Clip, Source, check_fps
 from signstudio.core.formats.tracking.arms import arm_clues, with_arm_depth
 from signstudio.core.formats.tracking.contact import with_contacts
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.filling import whole_body, whole_hand
+from signstudio.core.formats.tracking.flips import without_flips
 from signstudio.core.formats.tracking.glitches import with_leaps_bridged, with_steady_sides, without_guesses
-from signstudio.core.formats.tracking.hands import assign_hands, fit_seen_hands
+from signstudio.core.formats.tracking.hands import SeenHand, assign_hands, fit_seen_hands
 from signstudio.core.formats.tracking.trunk import likely_width, with_rigid_trunk
 from signstudio.core.support.errors import InputError
 
@@ -79,10 +81,9 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
 
     joints, observed = np.zeros_like(points), np.isfinite(points[..., :2]).all(axis=-1)
     joints[:, :8] = with_rigid_trunk(whole_body(points, hands, fps, notes))
-    clues, pointing = arm_clues(points), np.zeros((len(points), 2, 3))
-    for index, hand in enumerate(hands.values()):
-        pointing[hand.frames, index] = hand.rotation[..., 2]
-    joints[:, :8] = with_arm_depth(joints[:, :8], clues, pointing, fps)
+    clues = arm_clues(points)
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, _pointing(hands, len(points)), fps)
+    hands = {side: without_flips(hand, joints[:, :8], side, fps) for side, hand in hands.items()}
     notes.append("Arm depth was rebuilt from how short each bone looks, and from what the hands seem to touch.")
     notes.append(f"A hand {length * 100:.1f} cm long was fitted to the landmarks.")
     if not landmarks.has_depth:
@@ -103,7 +104,7 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     if landmarks.face is not None:
         clip = with_face(clip, placement.apply(landmarks.face))
     joints = with_contacts(joints, clip.head, fps, clues.depth_trust)
-    joints[:, :8] = with_arm_depth(joints[:, :8], clues, pointing, fps, keep_wrists=True)
+    joints[:, :8] = with_arm_depth(joints[:, :8], clues, _pointing(hands, len(points)), fps, keep_wrists=True)
     return replace(clip, joints=joints)
 
 
@@ -122,6 +123,14 @@ def tracked_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, 
     if np.array_equal(placement.axes, UNTURNED):
         points = without_guesses(points, lowest=(placement.origin[1] - landmarks.bottom) * placement.scale)
     return points, placement
+
+
+def _pointing(hands: dict[Side, SeenHand], frames: int) -> np.ndarray:
+    """The (frames, 2, 3) direction of each hand, or zero where it was not seen."""
+    pointing = np.zeros((frames, 2, 3))
+    for index, hand in enumerate(hands.values()):
+        pointing[hand.frames, index] = hand.rotation[..., 2]
+    return pointing
 
 
 def _placement(points: np.ndarray, notes: list[str]) -> Placement:
