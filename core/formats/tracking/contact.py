@@ -10,6 +10,7 @@ from signstudio.core.formats.tracking.touches import (
     SLOW,
     chest_odds,
     head_odds,
+    mirrored,
     odds_against,
     tip_speed,
     touching_frames,
@@ -30,7 +31,8 @@ def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float, depth
     for index, side in enumerate(SIDES):
         touches[:, index], floors[:, index] = _against_trunk(shape, joints, side, fps, depth_trust)
 
-    partings, firmness = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2], SYMMETRY * _mirrored(joints)
+    # Hands that mirror each other are equally far forward.
+    partings, firmness = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2], SYMMETRY * mirrored(joints)
     depths = _shifts(touches[..., 2], floors, partings, firmness, fps)
     met, meeting = _meeting(shape, joints, depths[:, 0] - depths[:, 1], fps)
     if met.any():
@@ -121,11 +123,3 @@ def _cheapest_path(costs: np.ndarray, steps: np.ndarray) -> np.ndarray:
 def _hand_and_forearm(shape: Shape, side: Side) -> Balls:
     hand, forearm = balls(shape, HANDS[side], 3), balls(shape, FOREARMS[side], 10)
     return Balls(*(np.concatenate([ours, arm[:, 3:]], axis=1) for ours, arm in zip(hand, forearm, strict=True)))
-
-
-def _mirrored(joints: np.ndarray) -> np.ndarray:
-    """From 0 to 1: how nearly each hand is the other's mirror image. Such hands are equally far forward."""
-    right, left = joints[:, RIGHT.hand, :2], joints[:, LEFT.hand, :2] * [-1, 1]
-    offsets = right - left
-    offsets[..., 0] -= 0.7 * offsets[..., 0].mean(axis=1, keepdims=True)  # the sign may be made off centre
-    return np.interp(np.linalg.norm(offsets, axis=-1).mean(axis=1), [0.03, 0.07], [1, 0])

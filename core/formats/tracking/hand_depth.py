@@ -1,6 +1,7 @@
 """A first guess at a hand's true depth, from its outline and whatever flattened depth the tracker gave."""
 
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -9,6 +10,8 @@ from signstudio import resources
 from signstudio.core.body.skeleton import HAND_PARENTS
 
 TRACKED_DEPTH = 0.45  # the share of a hand's depth that MediaPipe reports
+SAME_OUTLINE, STEADYING = 0.015, 0.12  # metres in the picture and seconds within which two frames share their depth
+NEIGHBOURS = 6  # the most frames on each side that do so
 
 
 def with_true_depth(hands: np.ndarray) -> np.ndarray:
@@ -20,6 +23,21 @@ def with_true_depth(hands: np.ndarray) -> np.ndarray:
     bone_depths = (values @ weight.T + bias) * size[:, None]
     depth = bone_depths.reshape(-1, 5, 4).cumsum(axis=2).reshape(-1, 20)
     return np.dstack([hands[..., :2], np.pad(depth, ((0, 0), (1, 0)))])
+
+
+def with_steady_depth(hands: np.ndarray, waits: np.ndarray) -> np.ndarray:
+    """(frames, 21, 3) hands, `waits` seconds apart, whose joints change depth only as they move in the picture."""
+    outlines = hands[..., :2] - hands[..., :2].mean(axis=1, keepdims=True)
+    depths, totals = hands[..., 2].copy(), np.ones(hands.shape[:2])
+    for apart in range(1, min(NEIGHBOURS + 1, len(hands))):
+        moved = np.linalg.norm(outlines[apart:] - outlines[:-apart], axis=-1)
+        moved = np.maximum(moved, moved.mean(axis=1, keepdims=True))
+        seconds = np.convolve(waits, np.ones(apart), "valid")[:, None]
+        weights = np.exp(-((moved / SAME_OUTLINE) ** 2) - (seconds / STEADYING) ** 2)
+        for ours, theirs in permutations([slice(apart, None), slice(-apart)]):
+            depths[ours] += weights * hands[theirs, :, 2]
+            totals[ours] += weights
+    return np.dstack([hands[..., :2], depths / totals])
 
 
 def with_usual_depth_scale(hands: np.ndarray) -> np.ndarray:

@@ -7,7 +7,12 @@ import numpy as np
 from signstudio.core.body.hand import HUMAN_LENGTHS, hand_joints
 from signstudio.core.body.skeleton import LEFT, RIGHT, ROOTS, SIDES, WRISTS, Side
 from signstudio.core.formats.tracking.arms import USUAL_LENGTHS
-from signstudio.core.formats.tracking.hand_depth import TRACKED_DEPTH, with_true_depth, with_usual_depth_scale
+from signstudio.core.formats.tracking.hand_depth import (
+    TRACKED_DEPTH,
+    with_steady_depth,
+    with_true_depth,
+    with_usual_depth_scale,
+)
 from signstudio.core.formats.tracking.hand_fit import fit_hands
 
 STRAY = 0.2  # metres from its wrist beyond which a hand is a false detection
@@ -74,7 +79,7 @@ def fit_seen_hands(
     points_forward = tracked[:, 2] > FORWARD if has_depth else forearms[:, 2] > END_ON
     folded = points_forward & _overbent(guess[:, KNUCKLE] - guess[:, 0], forearms)
     guess[folded, :, 2] = as_right[folded, :, 2] / TRACKED_DEPTH if has_depth else -guess[folded, :, 2]
-    fit = fit_hands(guess, waits, 1.0 if has_depth else FLAT_DOUBT)
+    fit = fit_hands(with_steady_depth(guess, waits), waits, 1.0 if has_depth else FLAT_DOUBT)
 
     misfit = fit.error / fit.pose.length
     worth = np.interp(misfit, [WELL_FITTED, MISSHAPEN], [1, LEAST_WORTH])
