@@ -1,4 +1,4 @@
-"""Measure the clean-up of tracked landmarks: depth against motion capture, the fit in the picture, touch and speed."""
+"""Measure the clean-up of tracked landmarks: depth against motion capture, fit in the picture, flips, touch, speed."""
 
 import argparse
 import tempfile
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from signstudio.core import Clip, load
+from signstudio.core.body.hand import hand_pose
 from signstudio.core.body.shape import HEAD, body_shape
 from signstudio.core.body.skeleton import LEFT, NECK, SHOULDER_WIDTH, SIDES
 from signstudio.core.clip.rest import RAISED, shoulder_width, wrist_heights
@@ -26,7 +27,8 @@ TOUCH = 0.02  # metres
 HAND_DEPTH, BODY_DEPTH = 0.45, 2.5  # MediaPipe's, as shares of the truth
 HAND_NOISE, BODY_NOISE = 0.002, (0.004, 0.004, 0.04)  # metres
 SETS = {"include": "*/*.npy", "include-2d": "*/*.npy", "lsf": "clips/*.npz", "asl": "clips/*.npz"}
-TAKES = 60  # of each set, for the error in the picture
+TAKES = 60  # of each set, for the error in the picture and the flips
+FLIP, SNAP = np.radians([2000, 1500])  # a second: faster than a hand turns, and than a finger joint usually bends
 
 
 def as_tracked(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -79,6 +81,23 @@ def picture_errors(files: list[Path]) -> str:
     return f"{np.mean(distances):.1f} mm; raised hands {np.mean(distances, where=raised):.1f} mm"
 
 
+def flips(files: list[Path]) -> str:
+    """The takes in which a raised hand or one of its joints jumps, and the share of its sightings that are left out."""
+    fastest, kept = [], []
+    for landmarks in map(landmarks_of, files):
+        clip, (points, _) = clean(landmarks), tracked_points(landmarks, [])
+        steps = [np.zeros((1, 2))]
+        for side, raised in zip(SIDES, wrist_heights(clip.joints).T > RAISED, strict=True):
+            angles, rotation, _ = hand_pose(clip.joints[:, side.hand].astype(float), side)
+            turns = np.arccos((((rotation[1:] * rotation[:-1]).sum(axis=(1, 2)) - 1) / 2).clip(-1, 1))
+            bends = np.abs(np.diff(angles, axis=0)).max(axis=1)
+            steps.append(np.column_stack([turns, bends])[raised[1:] & raised[:-1]])
+            kept += list(clip.observed[raised & np.isfinite(points[:, side.root, 0]), side.root])
+        fastest.append(np.concatenate(steps).max(axis=0) * clip.fps)
+    flipped, snapped = np.mean(np.array(fastest) > [FLIP, SNAP], axis=0)
+    return f"a hand in {flipped:.0%} of {len(files)} takes, a joint in {snapped:.0%}; {1 - np.mean(kept):.1%} left out"
+
+
 def head_gap(clip: Clip) -> float:
     """Metres from the head's skin to the nearest joint of a hand, at the closest frame."""
     return float(body_shape(clip.joints, clip.head).nearest(clip.joints[:, LEFT.root :], HEAD).distance.min())
@@ -111,17 +130,17 @@ def speeds(folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SETS)} and samples/gltf")
-    parser.add_argument("measures", nargs="*", default=["depth", "picture", "touch", "speed"])
+    parser.add_argument("measures", nargs="*", default=["depth", "picture", "flips", "touch", "speed"])
     arguments = parser.parse_args()
     data = arguments.data
     if "depth" in arguments.measures:
         captures = sorted((data / "samples" / "gltf").iterdir())
         print("Depth, from MediaPipe's:", depth_errors(captures, has_depth=True))
         print("Depth, from none:", depth_errors(captures, has_depth=False))
-    if "picture" in arguments.measures:
-        for name, pattern in SETS.items():
+    for measure, title, describe in (("picture", "In the picture", picture_errors), ("flips", "Flips", flips)):
+        for name, pattern in SETS.items() if measure in arguments.measures else ():
             files = sorted((data / name).glob(pattern))
-            print(f"In the picture, {name}:", picture_errors(files[:: len(files) // TAKES]))
+            print(f"{title}, {name}:", describe(files[:: len(files) // TAKES]))
     if "touch" in arguments.measures:
         for kind, words in (("touch the head", TOUCHING.split()), ("stay off it", NEAR_THE_FACE.split())):
             print(f"Signs that {kind}, tuned on:", head_gaps(data, words[::2]))

@@ -18,7 +18,7 @@ from signstudio.core.body.skeleton import (
     Side,
 )
 from signstudio.core.clip.clip import Clip, Source, check_fps
-from signstudio.core.formats.tracking.arms import arm_clues, with_arm_depth
+from signstudio.core.formats.tracking.arms import ArmClues, arm_clues, with_arm_depth
 from signstudio.core.formats.tracking.contact import with_contacts
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.filling import whole_body, whole_hand
@@ -80,10 +80,10 @@ def clean(landmarks: Landmarks, relax_lost_hands: bool = False) -> Clip:
     hands, length = fit_seen_hands(points, fps, landmarks.has_depth, landmarks.depth_scale_known)
 
     joints, observed = np.zeros_like(points), np.isfinite(points[..., :2]).all(axis=-1)
-    joints[:, :8] = with_rigid_trunk(whole_body(points, hands, fps, notes))
     clues = arm_clues(points)
-    joints[:, :8] = with_arm_depth(joints[:, :8], clues, _pointing(hands, len(points)), fps)
-    hands = {side: without_flips(hand, joints[:, :8], side, fps) for side, hand in hands.items()}
+    first_body = _body(points, hands, clues, fps, [])  # to judge the hands by; those that are kept then place it anew
+    hands = {side: without_flips(hand, first_body, side, fps) for side, hand in hands.items()}
+    joints[:, :8] = _body(points, hands, clues, fps, notes)
     notes.append("Arm depth was rebuilt from how short each bone looks, and from what the hands seem to touch.")
     notes.append(f"A hand {length * 100:.1f} cm long was fitted to the landmarks.")
     if not landmarks.has_depth:
@@ -123,6 +123,12 @@ def tracked_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, 
     if np.array_equal(placement.axes, UNTURNED):
         points = without_guesses(points, lowest=(placement.origin[1] - landmarks.bottom) * placement.scale)
     return points, placement
+
+
+def _body(points: np.ndarray, hands: dict[Side, SeenHand], clues: ArmClues, fps: float, notes: list[str]) -> np.ndarray:
+    """(frames, 8, 3) with no gaps, and with depth for the arms."""
+    flat = with_rigid_trunk(whole_body(points, hands, fps, notes))
+    return with_arm_depth(flat, clues, _pointing(hands, len(points)), fps)
 
 
 def _pointing(hands: dict[Side, SeenHand], frames: int) -> np.ndarray:

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from signstudio.core import Clip, audit
+from signstudio.core.body.hand import hand_joints
 from signstudio.core.body.shape import HANDS, HEAD, TORSO, body_shape
 from signstudio.core.body.skeleton import LEFT, RIGHT
 from signstudio.core.formats.tracking.contact import with_contacts
@@ -34,6 +36,21 @@ def test_a_hand_that_lingers_on_the_face_touches_it_without_entering(arm):
 
 def test_a_hand_that_reaches_out_before_the_face_stays_off_it():
     assert gap(seen_flat(right=([-0.03, 0.1, 0.45], FLAT, -90)), HEAD).min() > 0.1
+
+
+def test_a_finger_that_points_forward_from_before_the_chin_is_not_drawn_back_to_it():
+    joints = signer(right=([-0.03, 0.08, 0.24], POINTING, 0))
+    joints[:, RIGHT.hand] = joints[:, [RIGHT.wrist]] + hand_joints(POINTING)
+    assert gap(Clip(with_contacts(joints, None, FPS, depth_trust=0)), HEAD).min() > 0.05
+
+
+def test_two_palms_brought_side_by_side_to_the_chin_touch_it():
+    joints = signer(right=([-0.09, -0.035, 0.24], FLAT, 0), left=([0.09, -0.035, 0.24], FLAT, 0))
+    for side in (RIGHT, LEFT):
+        upright = Rotation.from_euler("xyz", [-90, -90 * side.sign, 25 * side.sign], degrees=True).as_matrix()
+        joints[:, side.hand] = joints[:, [side.wrist]] + hand_joints(FLAT, side, upright)
+    assert gap(Clip(joints), HEAD).min() > 0.05
+    assert gap(Clip(with_contacts(joints, None, FPS, depth_trust=0)), HEAD).max() < 0.02
 
 
 def test_a_sound_tracked_depth_overrules_the_picture():
