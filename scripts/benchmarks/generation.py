@@ -21,7 +21,7 @@ from signstudio.core.sentences.render import opening
 from signstudio.core.training.start import read_preset
 
 FRAMES = 120
-SENTENCES = {"ins": "HELLO TEACHER THANK-YOU", "fsl": "BONJOUR JE-NE-SAIS-PAS", "ase": "BABY CRY"}
+SENTENCES = {"ins": "HELLO TEACHER THANK-YOU", "fsl": "BONJOUR JE-NE-SAIS-PAS", "ase": "BABY BROTHER"}
 KEEPS_SCORES = 1.05  # DTW and hand speeds within this factor of those at 50 steps
 
 
