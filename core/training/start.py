@@ -12,6 +12,7 @@ from signstudio.core.support.settings import locate, read_toml
 from signstudio.core.training.generator.coded_tasks import DictionaryTask, TeachingTask
 from signstudio.core.training.generator.objective import GeneratorPreset
 from signstudio.core.training.generator.task import GeneratorTask
+from signstudio.core.training.generator.teaching import teach
 from signstudio.core.training.recogniser.task import RecogniserPreset, RecogniserTask
 from signstudio.core.training.status import read_config
 from signstudio.core.training.task import Preset, Task
@@ -61,12 +62,16 @@ def _generator_task(corpus: Corpus, preset: GeneratorPreset, steps_chosen: bool)
     # A language with no starter of its own begins from the network that all the starters share.
     unshipped = names_starter(training.init) and training.language not in (None, *starter_languages())
     parent = Generator.load(training.init, None if unshipped else training.language, tuned=False)
+    items = corpus.select(*training.splits)
     if not preset.objective.only_new:
         if unshipped:
             raise InputError(f"there is no starter of {training.language} to fine-tune; teach it that language first")
+        new = (item for item in items if any(gloss not in parent.vocabulary for gloss in item.glosses))
+        timed = [item for item in new if corpus.timing(item)[1]]
+        if parent.config.code and timed:  # new signs then start from their codes, and not from an average one
+            parent = teach(parent, map(corpus.clip, timed), training.language)
         return GeneratorTask(corpus, preset, parent)
 
-    items = corpus.select(*training.splits)
     if not parent.config.keyframes:
         raise InputError(f"{training.init} has no keyframes, so it cannot be taught. {FINE_TUNE}")
     if untimed := [item.id for item in items if len(item.glosses) > 1 and not corpus.timing(item)[1]]:

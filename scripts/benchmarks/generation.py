@@ -1,6 +1,7 @@
 """Generating, beside the paper's recipe as written."""
 
 from argparse import Namespace
+from copy import deepcopy
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -10,12 +11,14 @@ import torch
 from benchmarks.clock import row, scaling, timed
 
 from signstudio.core import Generator, Library, Sentence, render, teach
+from signstudio.core.body.skeleton import REST_POSE, bone_lengths
 from signstudio.core.corpus.store import SPLITS, Corpus
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
 from signstudio.core.evaluation.metrics.motion import hand_speeds
 from signstudio.core.models.devices import bfloat16_is_faster, use_bfloat16
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS, Conditioning, ConditioningBatch
 from signstudio.core.models.generator.network import GlossNetwork
+from signstudio.core.models.header import Header
 from signstudio.core.samplers.ddim import ddim, guide
 from signstudio.core.sentences.render import opening
 from signstudio.core.training.start import read_preset
@@ -40,17 +43,16 @@ def as_written(network: GlossNetwork) -> None:
 
 
 def run(folder: Path, given: Namespace) -> None:
-    """Without a fitted model the baseline has random weights, which cost the same."""
-    paper = given.paper
-    fitted = Generator.load(paper[0], tuned=False) if paper else None
-    network = fitted.network if fitted else GlossNetwork(read_preset("generator", "paper").model, 3)
-    baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(network), 2)
+    """Without a fitted model the paper's has random weights, which cost the same."""
+    paper = Generator.load(given.paper[0], tuned=False) if given.paper else _unfitted()
+    baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(paper.network), 2)
     for language, sentence in SENTENCES.items():
         starter = Generator.load(language=language)
         name = f"`{language}` starter, {len(starter.vocabulary):,} signs, refined"
         timed(name, partial(starter.generate, sentence, frames=FRAMES), 21, "200×", baseline)
-    if paper and fitted:
-        _paper_rows(fitted, *paper, baseline)
+    _paper_rows(paper, baseline)
+    if given.paper:
+        _fitted_rows(paper, given.paper[1], baseline)
 
     rng = np.random.default_rng(0)
     lines = [rng.choice(starter.vocabulary, rng.integers(1, 6)).tolist() for _ in range(200)]
@@ -89,13 +91,33 @@ def _passage_rows(glosses: list[str]) -> None:
     timed("the passage again, with one word changed", with_another_word, 5, "150 ms")
 
 
-def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> None:
+def _unfitted() -> Generator:
+    network = GlossNetwork(read_preset("generator", "paper").model, 3).eval().requires_grad_(False)
+    network.standardiser.fit(REST_POSE[None])
+    network.bone_lengths[:] = torch.from_numpy(bone_lengths(REST_POSE))
+    network.refiner.start_from(network.bone_lengths)
+    return Generator(network, Header(kind="generator", config=network.config.model_dump(), vocabulary=("A", "B", "C")))
+
+
+def _sign(generator: Generator, steps: int, keep_raw: bool = False) -> np.ndarray:
+    options = {"steps": steps, "frames": FRAMES, "refiner": "paper", "keep_raw": keep_raw}
+    return next(generator.sample([generator.vocabulary[:3]], **options)).joints
+
+
+def _in_bfloat16(generator: Generator) -> Generator:
+    use_bfloat16(network := deepcopy(generator.network))
+    return Generator(network, generator.header)
+
+
+def _paper_rows(paper: Generator, baseline: float) -> None:
+    timed("`paper`, 50 steps, float32", lambda: _sign(paper, 50), 2, "", baseline)
+    if bfloat16_is_faster(torch.device("cpu")):
+        timed("`paper`, 50 steps, bfloat16", partial(_sign, _in_bfloat16(paper), 50), 2, "4×", baseline)
+
+
+def _fitted_rows(fitted: Generator, corpus: Path, baseline: float) -> None:
     with Corpus(corpus) as recordings:
         real = list(recordings.clips(*SPLITS))
-
-    def sign(generator: Generator, steps: int, keep_raw: bool = False) -> np.ndarray:
-        options = {"steps": steps, "frames": FRAMES, "refiner": "paper", "keep_raw": keep_raw}
-        return next(generator.sample([real[0].glosses], **options)).joints
 
     def scores(steps: int) -> np.ndarray:
         lines, frames = [clip.glosses for clip in real], map(len, real)
@@ -104,12 +126,7 @@ def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> 
             pose_dtw([(a.joints, b.joints) for a, b in zip(made, real, strict=True)]).mean(), hand_speeds(made)
         )
 
-    timed("`paper`, 50 steps, float32", lambda: sign(fitted, 50), 2, "", baseline)
-    reduced = Generator.load(run, tuned=False)
-    use_bfloat16(reduced.network)
-    if bfloat16_is_faster(torch.device("cpu")):
-        timed("`paper`, 50 steps, bfloat16", lambda: sign(reduced, 50), 2, "4×", baseline)
-    apart = 1000 * np.linalg.norm(sign(reduced, 50) - sign(fitted, 50), axis=-1).mean()
+    apart = 1000 * np.linalg.norm(_sign(_in_bfloat16(fitted), 50) - _sign(fitted, 50), axis=-1).mean()
     row("`paper`, 50 steps: bfloat16's joints from float32's", f"{apart:.2g} mm", "2 mm")
 
     full = scores(50)
@@ -118,5 +135,5 @@ def _paper_rows(fitted: Generator, run: Path, corpus: Path, baseline: float) -> 
         if dtw < KEEPS_SCORES and np.abs(np.log(speeds)).max() < np.log(KEEPS_SCORES):
             break
     name = f"`paper`, {steps} steps, the fewest that keep DTW and speeds within 5%"
-    timed(name, lambda: sign(fitted, steps), 5, "20×", baseline)
-    timed("the same, and a second run for the unrefined joints", lambda: sign(fitted, steps, True), 5, "", baseline)
+    timed(name, lambda: _sign(fitted, steps), 5, "20×", baseline)
+    timed("the same, and a second run for the unrefined joints", lambda: _sign(fitted, steps, True), 5, "", baseline)

@@ -121,3 +121,11 @@ def test_fine_tuning_on_faces_gives_a_faceless_generator_one(corpus, tmp_path):
 def test_the_paper_preset_makes_no_face(corpus):
     faces = store(corpus.with_name("more-faces.h5"), [take(0, "SMILE", face=np.full((60, 52), 0.5))])
     assert not task(faces, "pidiffsign").network.config.face
+
+
+def test_fine_tuning_a_starter_begins_a_new_sign_from_its_code(cli, starter, tmp_path):
+    store(tmp_path / "corpus.h5", [new := take(2, "NEW")])
+    options = "--init", "starter", "--language", "fsl", "--preset", "fine-tune", "--steps", 1
+    cli("train", "generator", "corpus.h5", "-o", "run", *options)
+    tuned, taught = (each.generate("NEW", frames=60).joints for each in (Generator.load("run"), teach(starter, [new])))
+    assert 0 < np.linalg.norm(tuned - taught, axis=-1).mean() < 0.05

@@ -14,7 +14,7 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from signstudio.core.body.forearms import to_forearm
-from signstudio.core.body.skeleton import LEFT, NECK, NOSE, REST_POSE, RIGHT, mirror
+from signstudio.core.body.skeleton import JOINTS, LEFT, NECK, NOSE, REST_POSE, RIGHT, mirror
 from signstudio.core.models.features import attach_hands, detach_hands
 from signstudio.core.models.layers import AdaLNZero, TimeEmbedding, feed_forward, zeroed
 from signstudio.core.models.transitions.gap import Gap, Sample, TransitionConfig, TransitionNetwork
@@ -163,7 +163,7 @@ class ArmNetwork(TransitionNetwork):
         latent = sample(denoise, torch.zeros(len(gaps), 2, self.config.latent)).flatten(0, 1)
         since = torch.minimum(torch.arange(1.0, int(frames.max()) + 1), frames[:, None])
         arms = self.decode(latent, trusts[-1], condition, since, padding).numpy()
-        right, left = (np.zeros((len(gaps), since.shape[1], 50, 3), np.float32) for _ in range(2))
+        right, left = (np.zeros((len(gaps), since.shape[1], JOINTS, 3), np.float32) for _ in range(2))
         right[:, :, ARM], left[:, :, ARM] = arms[::2], arms[1::2]
         right[:, :, LEFT.wrist] = left[:, :, LEFT.wrist] = 0  # each arm only watches the other's wrist
         poses = right + mirror(left)

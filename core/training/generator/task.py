@@ -96,8 +96,11 @@ class GeneratorTask(Task):
         """Each gloss's number of takes and whether they have a head and a face; and which takes are left-handed."""
         takes, tracks, left_handed = np.zeros(len(vocabulary), int), np.zeros((len(vocabulary), 2), bool), []
         for item in self.items:
-            clip, places = self.corpus.clip(item), vocabulary.places(item.glosses)
+            places = vocabulary.places(item.glosses)
             takes[places] += 1
+            if not (self.objective.expression or self.objective.right_handed):
+                continue  # a large corpus takes a while to read
+            clip = self.corpus.clip(item)
             tracks[places] |= tracks_seen(clip).any(axis=0)
             if is_left_handed(clip):
                 left_handed.append(item.id)

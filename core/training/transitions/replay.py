@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from signstudio.core.body.skeleton import JOINTS
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.rest import signing_range
 from signstudio.core.models.features import detach_hands
@@ -55,6 +56,5 @@ class Replay:
 
     def at(self, stretches: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         flat = np.clip(times, stretches[:, 2:3], stretches[:, 3:]).ravel()
-        return sample(self.poses, flat).reshape(*times.shape, 50, 3), sample(self.weights, flat).reshape(
-            *times.shape, 50
-        )
+        poses, weights = sample(self.poses, flat), sample(self.weights, flat)
+        return poses.reshape(*times.shape, JOINTS, 3), weights.reshape(*times.shape, JOINTS)
