@@ -50,7 +50,7 @@ def convert(
     from dataclasses import replace
 
     from signstudio.app.commands.console import remark
-    from signstudio.app.commands.output import Destination
+    from signstudio.app.commands.output import Destination, Look
     from signstudio.core import load_limits, refine
     from signstudio.core.clip.clip import check_fps
     from signstudio.core.clip.editing import retimed
@@ -68,8 +68,8 @@ def convert(
 
     batch = _Batch(files, options.hints(fps, aspect, layout, sides, hands, force_fps, person), clip)
     batch.check_those_replaced_by(output)
-    look = avatar, size, background, captions, marks
-    Destination(output, overwrite, compare, view, frame, height, *look).write(converted(clip) for _, clip in batch)
+    look = Look(compare, view, avatar, size, background, captions, marks, frame, height)
+    Destination(output, overwrite, look).write(converted(clip) for _, clip in batch)
     if note := remark_on_rates(batch.rates, None if force_fps else fps):
         remark(note)
     batch.raise_faults()

@@ -33,7 +33,12 @@ LimitTable = Annotated[
 Lexicons = Annotated[
     list[str] | None, Option("--lexicon", help="A folder or zip of clips, or an index.csv. Repeatable.")
 ]
-Language = Annotated[str | None, Option(help="The signed language to take from a lexicon that holds several.")]
+Language = Annotated[
+    str | None,
+    Option(
+        help="The sign language: ins, fsl, ase, or a lexicon's code.  [default: the model's or lexicon's, else ins]"
+    ),
+]
 Gap = Annotated[int | None, Option(help="Frames between signs.  [default: automatic]")]
 Mirror = Annotated[bool, Option("--mirror", help="Sign it all with the other hand.")]
 Edits = Annotated[

@@ -18,19 +18,42 @@ if TYPE_CHECKING:
     from signstudio.core.scene.shot import Shot
 
 
-@dataclass
+@dataclass(frozen=True)
+class Look:
+    """The options for a picture, a movie, captions or a .glb file, as they were typed."""
+
+    compare: bool
+    view: str
+    avatar: str | None
+    size: str | None
+    background: str | None
+    captions: str | None
+    marks: bool | None
+    frame: int | None = None
+    height: int = 600
+
+    def __post_init__(self) -> None:
+        if self.view not in VIEWS:
+            raise InputError(f"the view is one of {', '.join(VIEWS)}, not {self.view!r}")
+
+    def shot(self) -> "Shot":
+        from signstudio.core.formats.avatars.choices import load_avatar
+        from signstudio.core.scene.shot import Shot, parse_size
+
+        width, height = parse_size(self.size) if self.size else (None, self.height)
+        with progress_bar():
+            avatar = load_avatar(self.avatar) if self.avatar else None
+        for note in avatar.notes if avatar else ():
+            remark(f"{self.avatar}: {note}")
+        look: dict[str, Any] = {"background": self.background, "captions": self.captions, "marks": self.marks}
+        return Shot(VIEWS[self.view], self.compare, height, self.frame, avatar=avatar, width=width, **look)
+
+
+@dataclass(frozen=True)
 class Destination:
     path: Path
     overwrite: bool
-    compare: bool = False
-    view: str = "front"
-    frame: int | None = None
-    height: int = 600
-    avatar: str | None = None
-    size: str | None = None
-    background: str | None = None
-    captions: str | None = None
-    marks: bool | None = None
+    look: Look
 
     @property
     def each_apart(self) -> bool:
@@ -45,13 +68,11 @@ class Destination:
         """`only` names the one task whose progress is shown."""
         with blame(self.path):
             kind = format_of(self.path, WRITABLE)
-        if self.view not in VIEWS:
-            raise InputError(f"the view is one of {', '.join(VIEWS)}, not {self.view!r}")
-        if self.avatar and kind not in STAGED:
+        if self.look.avatar and kind not in STAGED:
             raise InputError(
                 f"{self.path}: a {kind.name} file holds no avatar; write a movie, a picture or a .glb file"
             )
-        shot = self._shot() if kind in STAGED else None
+        shot = self.look.shot() if kind in STAGED else None
         adding = kind == HDF5 and not self.each_apart and not self.overwrite and in_the_way(self.path)
         rates: list[float] = []
 
@@ -66,18 +87,6 @@ class Destination:
         print(f"{'Added' if adding else 'Wrote'} {counted(len(rates), 'clip')} to {self.path}")
         if kind == SKELS and (others := set(rates) - {USUAL_FPS}):
             remark(f"A .skels file stores no frame rate. Read it back with --fps {max(others):g}, or use --to-fps 25.")
-
-    def _shot(self) -> "Shot":
-        from signstudio.core.formats.avatars.choices import load_avatar
-        from signstudio.core.scene.shot import Shot, parse_size
-
-        width, height = parse_size(self.size) if self.size else (None, self.height)
-        with progress_bar():
-            avatar = load_avatar(self.avatar) if self.avatar else None
-        for note in avatar.notes if avatar else ():
-            remark(f"{self.avatar}: {note}")
-        look: dict[str, Any] = {"background": self.background, "captions": self.captions, "marks": self.marks}
-        return Shot(VIEWS[self.view], self.compare, height, self.frame, avatar=avatar, width=width, **look)
 
     def _apart(self, clips: Iterable[Clip]) -> Iterator[tuple[Path, Iterable[Clip]]]:
         used = set()

@@ -10,12 +10,6 @@ from signstudio.app.commands import options, picture_options
 from signstudio.app.commands.console import progress_bar, remark
 from signstudio.core.support.errors import InputError
 
-Language = Annotated[
-    str | None,
-    Option(
-        help="The sign language: ins, fsl, ase, or a lexicon's code.  [default: the model's or lexicon's, else ins]"
-    ),
-]
 Mixed = Annotated[bool, Option("--mix-languages", help="Allow signs of several languages in one sentence.")]
 Speed = Annotated[float, Option(help="The speed of the whole, from 0.25 to 4.")]
 Duration = Annotated[float | None, Option(help="Seconds to fit it to. Holds and gaps are shortened before signs.")]
@@ -30,7 +24,7 @@ def generate(
         Path | None, Option("--from", help="A text file with a clip a line, or .srt or .vtt subtitles for one clip.")
     ] = None,
     passage: Annotated[bool, Option("--passage", help="Sign all the lines of --from as one clip.")] = False,
-    language: Language = None,
+    language: options.Language = None,
     model: options.Model = None,
     transitions: options.Transitions = None,
     omega: options.Omega = None,
@@ -62,7 +56,7 @@ def generate(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Sign a text, word for word."""
-    from signstudio.app.commands.output import Destination
+    from signstudio.app.commands.output import Destination, Look
     from signstudio.app.commands.signer import Signer, read_text
     from signstudio.core.sentences.library import Library
     from signstudio.core.sentences.sentence import Sentence
@@ -79,17 +73,8 @@ def generate(
     settings = settings.changed(speed=speed, seconds=duration, gap=gap, mirror=mirror, refinement=refinement)
     signer = Signer(settings, tuple(lexicons or ()), tuple(edits or ()), keep_unrefined or compare, library)
 
-    destination = Destination(
-        output,
-        overwrite,
-        compare,
-        view,
-        avatar=avatar,
-        size=size,
-        background=background,
-        captions=captions,
-        marks=marks,
-    )
+    look = Look(compare, view, avatar, size, background, captions, marks)
+    destination = Destination(output, overwrite, look)
     if not from_file:
         destination.write(signer.sign_text(" ".join(text or ())))
     elif from_file.suffix.lower() in SUBTITLE_SUFFIXES:
@@ -139,7 +124,7 @@ def join(
 ) -> None:
     """Join isolated signs into one sentence."""
     from signstudio.app.commands.edits import apply_edit
-    from signstudio.app.commands.output import Destination
+    from signstudio.app.commands.output import Destination, Look
     from signstudio.app.commands.signer import each_clip_of, rendered
     from signstudio.core.formats.hints import Hints, rate_remark
     from signstudio.core.refiner.refinement import Refinement
@@ -162,21 +147,14 @@ def join(
         sentence = each_clip_of(reduce(apply_edit, edits or (), sentence), library)
     if on_rates := rate_remark(map(library.recordings.clip, sentence.items), fps):
         remark(on_rates)
-    destination = Destination(
-        output,
-        overwrite,
-        compare,
-        view,
-        avatar=avatar,
-        size=size,
-        background=background,
-        captions=captions,
-        marks=marks,
-    )
+    look = Look(compare, view, avatar, size, background, captions, marks)
+    destination = Destination(output, overwrite, look)
     destination.write(rendered([sentence], library))
 
 
-def vocabulary(language: Language = None, model: options.Model = None, lexicons: options.Lexicons = None) -> None:
+def vocabulary(
+    language: options.Language = None, model: options.Model = None, lexicons: options.Lexicons = None
+) -> None:
     """List the glosses that can be signed, one a line."""
     from signstudio.core.sentences.library import Library
 
