@@ -9,6 +9,7 @@ from signstudio.app.commands.arguments import FLAGS, OPTIONS, arguments_for
 from signstudio.core import Library, Sentence, load, render, save
 from signstudio.core.clip.tiers import TEXT, tiers_of
 from signstudio.core.sentences.corrections.kinds import Copy, Finger, Handshape, Hold, Move, Repeat, Touch, Turn
+from signstudio.core.sentences.corrections.spots import gaps_to
 from signstudio.core.sentences.face_ranges import FaceRange
 from tests.bodies import as_mediapipe, sign
 from tests.test_stored import STORED
@@ -160,3 +161,12 @@ def test_the_lines_of_a_file_are_signed_as_one_passage_when_asked(cli, tmp_path)
     cli("generate", "--from", "talk.txt", "--passage", "--duration", 6, "-o", "talk.h5")
     (clip,) = load("talk.h5")
     assert (clip.glosses, clip.seconds) == (("HELLO", "TEACHER", "GOOD-MORNING"), 6)
+
+
+@pytest.mark.parametrize("text", ["Thank you!", "thanks"])
+def test_american_thanks_start_at_the_chin_and_move_forward(cli, text):
+    cli("generate", text, "--language", "ase", "-o", "a.h5")
+    (clip,) = load("a.h5")
+    gaps = gaps_to(Touch(finger="middle", spot="chin"), clip)[clip.spans[0].start : clip.spans[0].end]
+    assert clip.glosses == ("THANK-YOU",)
+    assert gaps[:3].min() < 0.02 < 0.2 < gaps[-1]
