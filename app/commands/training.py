@@ -93,7 +93,11 @@ def train(
     splits = SPLITS if with_all else SPLITS[:2] if with_dev else None
     overrides = {"steps": steps, "seed": seed, "splits": splits, "init": init, "recogniser": recogniser}
     task = make_task(kind, corpus, preset, output if resume else None, language=language, **overrides)
-    for note in task.remarks if distributed.leads() else ():
+    notes = list(task.remarks)
+    if init and task.header.language and not (language or _language_of(corpus)):
+        taken = f"The corpus states no language, so it is taken to be the model's, {task.header.language}."
+        notes.append(f"{taken} If it is not, give --language, or the two will be mixed.")
+    for note in notes if distributed.leads() else ():
         remark(note)
     reached = total = task.preset.training.steps
     say = partial(print, flush=True) if distributed.leads() else len

@@ -9,6 +9,7 @@ from signstudio.app.window.state.remembered import language_name
 from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row
 from signstudio.app.window.widgets.theme import BAD, FAINT
 from signstudio.core.languages.lexicons.personal import checked_gloss
+from signstudio.core.languages.text.tokens import GENERATED
 from signstudio.core.support.errors import InputError
 
 
@@ -76,7 +77,7 @@ class OwnSignsDialog(_Dialog):
             button("Rename…", "Give the sign another gloss.", self._rename),
             button("Remove…", "Delete the sign.", self._remove),
         ]
-        why = "Let the generator make takes of these signs too. Type ~ before a gloss to get its take."
+        why = f"Let the generator make takes of these signs too. Type {GENERATED} before a gloss to get its take."
         self._for_all = [
             button("Export them…", "Write them all as a lexicon that a colleague can open.", self._export),
             button("Teach the generator", why, self._teach),

@@ -88,7 +88,8 @@ def save(
             if not first:
                 raise InputError("there are no clips to write")
             if len(first) > 1:
-                raise InputError(f"a {path.suffix} file holds one clip; pick one, or write each to its own file")
+                advice = "pick one (--clip), or write each to its own file ({n} in the name)"
+                raise InputError(f"a {path.suffix} file holds one clip; {advice}")
             turn.enter_context(turn_at(path))
             options: dict[str, Any] = {"shot": shot} if kind in STAGED else {}
             if kind == ELAN:

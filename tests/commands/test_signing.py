@@ -170,3 +170,9 @@ def test_american_thanks_start_at_the_chin_and_move_forward(cli, text):
     gaps = gaps_to(Touch(finger="middle", spot="chin"), clip)[clip.spans[0].start : clip.spans[0].end]
     assert clip.glosses == ("THANK-YOU",)
     assert gaps[:3].min() < 0.02 < 0.2 < gaps[-1]
+
+
+def test_teaching_says_which_language_it_assumed(cli):
+    save("WAVE.h5", sign())
+    cli("prepare", "WAVE.h5", "-o", "corpus.h5")
+    assert "taken to be the model's, ins" in cli("train", "generator", "corpus.h5", "-o", "run", "--init", "starter")

@@ -110,8 +110,8 @@ def test_what_departs_from_the_text_is_reported():
         "Left out: the, is.",
     ]
     assert american.remarks("HELLO BOOK") == []
-    assert "Indian Sign Language" in american.words("thank you")[0].note
-    assert american.other_language("thank you").code == "ins"
+    assert "Indian Sign Language" in american.words("morning")[0].note
+    assert american.other_language("good morning").code == "ins"
 
 
 def test_a_word_whose_gloss_the_model_lacks_is_not_signed():

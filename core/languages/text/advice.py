@@ -78,7 +78,8 @@ def on_text(unknown: Sequence[str], language: Language, other: Language | None) 
 
 
 def on_other(language: Language) -> str:
-    return f"{language.name} suits this text better: choose it, or use --language {language.code}"
+    remedy = f"choose it, or use --language {language.code}"
+    return f"{language.name} covers more of this text. If your viewers know that language, {remedy}"
 
 
 def _has_sign(word: str, language: Language) -> bool:
