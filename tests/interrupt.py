@@ -28,7 +28,7 @@ REPLACING = [
     "my-signs --add WAVE one.h5",
     "my-signs --export out/mine.zip",
 ]
-TEACH = "train generator out/corpus.h5 --init starter --with-all -o out/taught"
+TEACH = "train generator out/corpus.h5 --init starter --language ins --with-all -o out/taught"
 COMMANDS = ["generate HELLO -o out/added.h5", *(f"{command} --overwrite" for command in REPLACING), TEACH]
 OUT, NOBODY = Path("out"), 65534
 

@@ -73,6 +73,13 @@ class Tree:
             return self._glosses_from in ("folders", "top-folders") and len(self._names) == 1
         keys = next(iter(self._keys.values()))
         is_general = _is_general(self._top) or self._top.name in SPLIT_FOLDERS
+        if all(map(str.isdecimal, keys)) and not NUMBERS.match(gloss_key(self._top.name)):
+            if self._top.name.isupper():
+                return True
+            raise InputError(
+                "its recordings have only numbers for names. Add a table of their glosses, or give --glosses-from "
+                "folders if the folder is named for their gloss, or --glosses-from files if they are signs for numbers"
+            )
         return not is_general and all(is_take(key, self._top) for key in keys)
 
     def _is_named_for_gloss(self, folder: PurePosixPath, named: list[PurePosixPath]) -> bool:

@@ -187,3 +187,11 @@ def test_a_takes_name_is_no_gloss_unless_the_user_says_so(tmp_path):
     assert {item.glosses[0] for item in items} == {"5", "cat", "welcome1", "100"}
     assert said.count("--glosses-from files") == 5
     assert len(prepared(tmp_path, takes, glosses_from="files")[0]) == 9
+
+
+def test_a_folder_of_numbered_takes_is_not_taken_for_numbers(tmp_path):
+    items, _ = prepared(tmp_path, write(tmp_path / "HELLO", "0 1"))
+    assert [item.glosses for item in items] == [("HELLO",)] * 2
+    assert [item.glosses for item in prepared(tmp_path, write(tmp_path / "digits", "0 1"))[0]] == [("0",), ("1",)]
+    with pytest.raises(InputError, match="only numbers for names"):
+        prepared(tmp_path, write(tmp_path / "filmed", "0 1"))
