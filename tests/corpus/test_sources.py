@@ -190,8 +190,10 @@ def test_a_takes_name_is_no_gloss_unless_the_user_says_so(tmp_path):
 
 
 def test_a_folder_of_numbered_takes_is_not_taken_for_numbers(tmp_path):
-    items, _ = prepared(tmp_path, write(tmp_path / "HELLO", "0 1"))
-    assert [item.glosses for item in items] == [("HELLO",)] * 2
-    assert [item.glosses for item in prepared(tmp_path, write(tmp_path / "digits", "0 1"))[0]] == [("0",), ("1",)]
+    def glosses(folder):
+        return [take.label.glosses for take in find_takes([touch(tmp_path / folder, "0 1")], tmp_path / "o.h5").takes]
+
+    assert glosses("HELLO") == [("HELLO",)] * 2
+    assert glosses("digits") == [(), ()]  # so each goes by its file's name
     with pytest.raises(InputError, match="only numbers for names"):
-        prepared(tmp_path, write(tmp_path / "filmed", "0 1"))
+        glosses("filmed")
