@@ -9,7 +9,7 @@ import numpy as np
 
 from signstudio.core.body.forearms import forearm_axes
 from signstudio.core.body.hand import by_digit, from_digits
-from signstudio.core.body.skeleton import Side
+from signstudio.core.body.skeleton import FINGERS, Side
 from signstudio.core.formats.tracking.hands import SeenHand
 from signstudio.core.support.timing import sample
 
@@ -21,6 +21,10 @@ MIDDLE_ROLL, ROLLS, ROLL_WORTHS = -20, [-160, -120, 115, 145], [0.2, 1, 1, -0.2]
 FREE_TURN, FREE_CURL = np.radians([600, 45]), np.radians([1500, 100])
 # The seconds of evidence that a jump costs, as the time in which it could just be made, per radian past the free ones.
 TURN_TIME, CURL_TIME = 0.06, 0.035
+# A curled ring or little finger, hidden by the rest, is often taken for one that is straight and bent back. These are
+# how far its knuckle is behind the middle finger's, and its worth then.
+LAGS, LAGGING_WORTHS = np.radians([35, 55]), [1, 0.4]
+MIDDLE_FINGER = FINGERS.index("middle")
 
 
 def without_flips(hand: SeenHand, body: np.ndarray, side: Side, fps: float) -> SeenHand:
@@ -50,9 +54,10 @@ def _with_steady_digits(hand: SeenHand, frames: int, fps: float) -> SeenHand:
     """Each digit passes straight through the sightings in which it alone is not believed."""
     hinges, worths = by_digit(hand.angles), _worths(hand, frames) / fps
     earlier, waits = _recent(hand.frames, fps)
-    for digit in hinges.swapaxes(0, 1):
+    lags = (hinges[:, [MIDDLE_FINGER], 0] - hinges[..., 0]) * (np.arange(len(FINGERS)) > MIDDLE_FINGER)
+    for digit, belief in zip(hinges.swapaxes(0, 1), np.interp(lags.T, LAGS, LAGGING_WORTHS), strict=True):
         curls = np.abs(digit[:, None] - digit[earlier]).sum(axis=-1)
-        kept = _best_chain(worths, _jump_costs(curls, waits, FREE_CURL, CURL_TIME))
+        kept = _best_chain(worths * belief, _jump_costs(curls, waits, FREE_CURL, CURL_TIME))
         digit[:] = sample(digit[kept], np.interp(hand.frames, hand.frames[kept], np.arange(len(kept))))
     return hand._replace(angles=from_digits(hinges))
 

@@ -58,6 +58,12 @@ def test_a_hidden_finger_that_the_tracker_straightens_stays_curled():
     assert worst_error(clip, truth) < 0.03
 
 
+def test_a_little_finger_that_is_really_raised_for_a_spelled_letter_is_kept():
+    raised = np.interp(np.arange(25), [7, 10, 14, 17], [0, 1, 1, 0])[:, None]
+    truth = held(FIST + raised * (hand.handshape(FIST, little_mcp=0, little_pip=0, little_dip=0) - FIST), [-90] * 25)
+    assert worst_error(cleaned(tracked(truth)), truth) < 0.03
+
+
 @pytest.mark.parametrize("fps", [14, 25])
 def test_fingers_that_really_flick_open_twice_a_second_open_every_time(fps):
     closed = np.interp(np.arange(2 * fps) / fps % 0.5, [0.15, 0.22, 0.36, 0.5], [1, 0, 0, 1])
