@@ -58,9 +58,13 @@ def _rest_height(heights: np.ndarray, fps: float) -> float | None:
     The last two look like a low hold, so they count only if the clip opens there, or one hand never leaves.
     """
     floor, lowest_of_both, top = float(heights.min()), float(heights.max(axis=1).min()), heights.max()
-    opens_there = heights[: max(2, round(LINGERING * fps))].max() < lowest_of_both + SETTLED
+    opening = heights[: max(2, round(LINGERING * fps))].max(axis=1)
+    opens_there = opening.max() < lowest_of_both + SETTLED
     if opens_there and lowest_of_both < min(HIGHEST_REST, top - 4 * SETTLED):
         return lowest_of_both
+    opens_low = opening.max() < min(RAISED, top - 4 * SETTLED) and np.ptp(opening) < 2 * SETTLED
+    if opens_low:  # the arms hang a little bent, and may dip lower on their way back
+        return float(np.median(opening))
     one_stays = heights.max(axis=0).min() < floor + SETTLED and top > floor + 4 * SETTLED
     return floor if floor < HANGING or (one_stays and floor < HIGHEST_REST) else None
 

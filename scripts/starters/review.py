@@ -2,12 +2,12 @@
 
 `review_fsl.csv` is model-labelled, from stick figures and wrist heights; no signer has checked it. It covers every cut
 that the index calls unsure, and the others that looked wrong. Frames count from 0, and `end` is exclusive. The
-American takes are judged by rule. Run this script to list what is left out, and why.
+American takes are judged by rule, bar those in `review_ase.csv`.
+Run this script to list what is left out, and why.
 """
 
 import argparse
 import csv
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -26,8 +26,6 @@ FASTEST_WRIST = 14.0  # shoulder widths a second; about 5 m/s
 MOST_LEAPS = 1  # frames in which the higher wrist is faster than that
 SHORTEST_SIGN = 0.2  # seconds with a hand raised
 LEAST_FOUND = 0.5  # of the frames in which a signing hand is raised
-# These are kept, since they are part of the language. A list that is offered to users may want to mark them.
-CRUDE = {"ase": ("ASS", "ASSHOLE", "BASTARD", "BITCH", "BROWNNOSE", "BULLSHIT", "COCK"), "fsl": ()}
 
 
 class Row(NamedTuple):
@@ -41,12 +39,8 @@ class Row(NamedTuple):
     rejected: str = ""  # why the table leaves it out
 
 
-def reviewed(language: str, data: Path) -> Iterator[Clip]:
-    """Every kept take. `data` is the folder that holds `lsf` and `asl`."""
-    return (clip for clip in map(take, rows(language, data)) if clip is not None)
-
-
 def rows(language: str, data: Path) -> list[Row]:
+    """`data` is the folder that holds `lsf` and `asl`."""
     folder, table = data / FOLDERS[language], Path(__file__).with_name(f"review_{language}.csv")
     verdicts = {verdict["gloss"]: verdict for verdict in _read(table)} if table.exists() else {}
     found = []
@@ -71,7 +65,7 @@ def take(row: Row) -> Clip | None:
 
 def fault(row: Row) -> str:
     """Why a take is left out, if it is. The rules read the raw landmarks, so the clean-up cannot change the verdict."""
-    if row.language != "ase":
+    if row.rejected or row.language != "ase":
         return row.rejected
     with np.load(row.path) as stored:
         return _tracking_fault(stored["landmarks"][..., :2] * [ASPECT, -1], float(stored["fps"]))

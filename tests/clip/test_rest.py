@@ -60,3 +60,9 @@ def test_a_frozen_pose_is_cut_short_but_moving_fingers_are_not():
     path = [0, 10, 15, 25, 75, 80, 85], [HANGING, HANGING, -0.2, CHEST, CHEST, HANGING, HANGING]
     assert near(signing_range(moving(*path, wiggle=0), FPS), 15, 35)
     assert near(signing_range(moving(*path), FPS), 15, 75)
+
+
+def test_bent_arms_are_a_rest_even_if_they_dip_lower_on_the_way_back():
+    bent = -0.41
+    heights = [bent, bent, CHEST, CHEST, bent - 0.06, bent - 0.03, bent - 0.03]
+    assert near(signing_range(moving([0, 20, 25, 45, 51, 55, 90], heights, SIDES), FPS), 24, 46)
