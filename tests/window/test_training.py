@@ -53,7 +53,8 @@ def test_fine_tuning_is_followed_through_a_stop_and_a_resume(user, tmp_path):
     user.click("Resume")
     user.until(lambda: training.phase == "Finished" and user.session.current and user.clip is not first, 120)
     assert training.step == stopped + 2
-    assert np.array_equal(user.clip.joints, Generator.load(run / "latest.safetensors").generate("ZEBRA").joints)
+    last = Generator.load(run / "latest.safetensors").generate("ZEBRA").joints
+    user.until(lambda: user.session.current and np.array_equal(user.clip.joints, last))  # it may take up another first
     assert not np.array_equal(user.clip.joints, first.joints)
 
 
