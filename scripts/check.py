@@ -5,7 +5,7 @@ import sys
 
 from environment import ROOT, run, set_up
 
-set_up("video,dev", virtual_screen=True)
+set_up("video,avatar,dev", virtual_screen=True)
 run("-m", "ruff", "check")
 run("-m", "ruff", "format", "--check")
 

@@ -45,19 +45,23 @@ def launch() -> None:
     row("longest stall while the models load", f"{1000 * max(stalls):.0f} ms", "100 ms")
 
 
-def feel(driver: Driver) -> None:
+def playback(driver: Driver, title: str) -> None:
     playhead = driver.studio.playhead
+    playhead.play()
+    driver.rest(0.5)
+    playhead.seek(0)
+    began = time.perf_counter()
+    driver.painted.clear()
+    driver.until(lambda: playhead.frame >= playhead.frames - 10)
+    speed, drawn = playhead.frame / playhead.fps / (time.perf_counter() - began), len(set(driver.painted))
+    row(title, f"{speed:.2f} of real speed, {drawn} of {playhead.frame} frames drawn", "real speed")
+
+
+def feel(driver: Driver) -> None:
     for width, height in SIZES:
         driver.window.resize(width, height)
         at = f"at {width}x{height}"
-        playhead.play()
-        driver.rest(0.5)
-        playhead.seek(0)
-        began = time.perf_counter()
-        driver.painted.clear()
-        driver.until(lambda: playhead.frame >= playhead.frames - 10)
-        speed, drawn = playhead.frame / playhead.fps / (time.perf_counter() - began), len(set(driver.painted))
-        row(f"playback {at}", f"{speed:.2f} of real speed, {drawn} of {playhead.frame} frames drawn", "real speed")
+        playback(driver, f"playback {at}")
         for name, low, target in (("Angle gate", 0.2, "50 ms"), ("Guidance ω", 1.0, "150 ms")):
             seconds = []
             for move in range(MOVES):
@@ -66,6 +70,9 @@ def feel(driver: Driver) -> None:
             row(f"{name.lower()} moved while playing, {at}", spread(seconds), target)
         seconds = driver.scrub()
         row(f"both views with close-ups, {at}", f"{len(seconds) / sum(seconds):.0f} frames a second", "60")
+    driver.studio.cast.choose("human")
+    driver.rest(0.5)
+    playback(driver, f"playback with the {driver.studio.cast.choice} in both panes, {at}")
 
 
 def passages(driver: Driver) -> None:
