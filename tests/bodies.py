@@ -65,6 +65,14 @@ def write_takes(folder, glosses=("CAT", "DOG", "SUN"), numbers=(1, 2, 101, 102, 
     return folder
 
 
+def write_lexicon(folder):
+    """Three letters, two words, and a gloss that the generator has too."""
+    folder.mkdir()
+    for seed, name in enumerate(["a", "B", "J", "cat", "HELLO", "U.S.A.", "你好"]):
+        np.save(folder / f"{name}.npy", as_mediapipe(sign(seed).joints))
+    return folder
+
+
 def hand_error(a, b):
     """Mean distance between two clips' wrist-relative right fingers."""
     return np.linalg.norm(np.subtract(*(x[:, RIGHT.hand] - x[:, [RIGHT.root]] for x in (a, b))), axis=-1).mean()

@@ -5,6 +5,7 @@ import numpy as np
 from signstudio.core.body.proximity import ARM_PAIRS, Contacts, find_contacts
 from signstudio.core.body.shape import FOREARMS, PARTS, Shape
 from signstudio.core.body.skeleton import LEFT, RIGHT
+from signstudio.core.support.timing import ease
 
 TOUCHING, APART = 0.01, 0.08  # metres of gap up to which a touch is kept whole, and from which there is none
 CLOSEST = 0.003  # metres; a pair this much farther apart than the closest counts for about a third as much
@@ -35,7 +36,7 @@ def touching_shifts(source: Shape, target: Shape) -> np.ndarray:
 
     # Least squares over the two hands, with weights at which a lone touch is made by its share.
     nearness = np.interp(closest, [TOUCHING, APART], [1, 0]).reshape(frames, 1, -1)
-    share = np.sin(np.pi / 2 * nearness) ** 2
+    share = ease(nearness)
     pulls = _LINKS.T * share / (1 - share + 1 / FIRMNESS)
     return np.linalg.solve(np.eye(2) + pulls @ _LINKS, pulls @ wanted.reshape(frames, -1, 3))
 

@@ -13,11 +13,15 @@ from signstudio.core.clip.clip import Clip, check_frames
 from signstudio.core.clip.rest import dominant_side, signing_range
 from signstudio.core.clip.tracks import TRACKS
 from signstudio.core.support.errors import InputError
-from signstudio.core.support.timing import smooth
+from signstudio.core.support.timing import ease, phases_between, smooth
+
+
+def is_left_handed(clip: Clip) -> bool:
+    return dominant_side(clip.joints) == skeleton.LEFT
 
 
 def right_handed(clip: Clip) -> Clip:
-    return clip.mirrored() if dominant_side(clip.joints) == skeleton.LEFT else clip
+    return clip.mirrored() if is_left_handed(clip) else clip
 
 
 def cut(clip: Clip, start: int, end: int) -> Clip:
@@ -70,7 +74,7 @@ def concatenate(clips: Sequence[Clip]) -> Clip:
 def transition(before: Clip, after: Clip, joints: np.ndarray) -> Clip:
     """The frames between two clips. The body takes `joints`, and the other tracks ease from one to the other."""
     ends = concatenate([before.at(slice(-1, None)), after.at(slice(0, 1))])
-    eased = ends.at(np.sin(np.pi / 2 * np.arange(1, len(joints) + 1) / (len(joints) + 1)) ** 2)
+    eased = ends.at(ease(phases_between(len(joints))))
     unobserved: dict[str, Any] = {track.mask: False for track in TRACKS}
     return replace(eased, joints=joints, **unobserved)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import sign_frames
+from signstudio.core.support.timing import ease
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,4 +56,4 @@ def moved_spans(spans: Sequence[Span], edges: np.ndarray) -> tuple[Span, ...]:
 def eased(frames: int, rising: int, start: int, end: int, fallen: int) -> np.ndarray:
     """(frames,) weights that are 1 from `start` up to `end`, and 0 before `rising` and from `fallen` on."""
     share = np.interp(np.arange(frames), (rising - 1, start, max(end - 1, start), max(fallen, start + 1)), (0, 1, 1, 0))
-    return np.sin(np.pi / 2 * share) ** 2
+    return ease(share)

@@ -12,7 +12,7 @@ import numpy as np
 from signstudio.core.clip.clip import Clip
 from signstudio.core.models.generator.cue import Cue
 from signstudio.core.sentences.joining.seams import blend_seams
-from signstudio.core.support.timing import bridge
+from signstudio.core.support.timing import bridge, ease, phases_between
 
 SHORTEST_FADE = 4  # frames; a shorter transition cannot hide a change of take, so its seams are blended
 
@@ -66,7 +66,7 @@ class Phrase:
             ways[place] = _bridged(signs, ways[place], place)
             mixed.add(place)
         for place, detour in detours.items():
-            midway = np.sin(np.pi * _phases(len(detour))) ** 2
+            midway = np.sin(np.pi * phases_between(len(detour)))[:, None] ** 2
             ways[place] = ways[place] + midway * detour
         return _joined(clip, signs, ways, mixed | detours.keys())
 
@@ -100,12 +100,8 @@ def _bridged(signs: list[np.ndarray], way: np.ndarray, place: int) -> np.ndarray
     return bridge(before, after, len(way))
 
 
-def _phases(frames: int) -> np.ndarray:
-    return (np.arange(1, frames + 1, dtype=np.float32) / (frames + 1))[:, None]
-
-
 def _faded(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    share = np.sin(np.pi / 2 * _phases(len(first))) ** 2
+    share = ease(phases_between(len(first)))[:, None]
     return first + share * (second - first)
 
 

@@ -30,9 +30,19 @@ def smooth(values: np.ndarray, seconds: float, fps: float) -> np.ndarray:
     return gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest")
 
 
+def phases_between(frames: int) -> np.ndarray:
+    """How far along each of `frames` is, between a frame before them at 0 and one after them at 1."""
+    return np.arange(1, frames + 1, dtype=np.float32) / (frames + 1)
+
+
+def ease(share: np.ndarray) -> np.ndarray:
+    """From 0 to 1 as `share` goes, but setting out and arriving slowly."""
+    return np.sin(np.pi / 2 * share) ** 2
+
+
 def bridge(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
     """`frames` on the cubic that leaves `before` and enters `after` at their own velocities."""
-    t = (np.arange(1, frames + 1, dtype=np.float32) / (frames + 1)).reshape(-1, *[1] * (before.ndim - 1))
+    t = phases_between(frames).reshape(-1, *[1] * (before.ndim - 1))
     leaving = (before[-1] - before[-2:][0]) * (frames + 1)
     entering = (after[:2][-1] - after[0]) * (frames + 1)
     return before[-1] + (after[0] - before[-1]) * t * t * (3 - 2 * t) + t * (1 - t) * ((1 - t) * leaving - t * entering)

@@ -10,7 +10,7 @@ import pytest
 from signstudio.core import InputError, Lexicon, save
 from signstudio.core.languages.lexicons.lexicon import is_lexicon
 from signstudio.core.languages.lexicons.names import from_names
-from tests.bodies import as_mediapipe, sign, write_takes
+from tests.bodies import as_mediapipe, sign, write_lexicon, write_takes
 
 INDEX = """path,spoken_language,signed_language,start,end,words,glosses,priority
 clips/long.npy,en,ase,0,0,cat,CAT,1
@@ -21,11 +21,7 @@ clips/long.npy,en,ase,0,2.16,ice cream,,
 
 @pytest.fixture
 def folder(tmp_path):
-    """A lexicon with three letters, two words, and a gloss that the generator has too."""
-    (folder := tmp_path / "my signs").mkdir()
-    for seed, name in enumerate(["a", "B", "J", "cat", "HELLO", "U.S.A.", "你好"]):
-        np.save(folder / f"{name}.npy", as_mediapipe(sign(seed).joints))
-    return folder
+    return write_lexicon(tmp_path / "my signs")
 
 
 def indexed(tmp_path, text):

@@ -10,16 +10,12 @@ from signstudio.core.evaluation.metrics.motion import change
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.training.loop import train
 from signstudio.core.training.start import make_task, read_preset
-from tests.bodies import as_mediapipe, sign, write_takes
+from tests.bodies import sign, write_lexicon, write_takes
 
 
 @pytest.fixture
 def folder(tmp_path):
-    """A lexicon with three letters, two words, and a gloss that the generator has too."""
-    (folder := tmp_path / "my signs").mkdir()
-    for seed, name in enumerate(["a", "B", "J", "cat", "HELLO", "U.S.A.", "你好"]):
-        np.save(folder / f"{name}.npy", as_mediapipe(sign(seed).joints))
-    return folder
+    return write_lexicon(tmp_path / "my signs")
 
 
 def test_one_sentence_mixes_every_origin(library, folder, tmp_path):

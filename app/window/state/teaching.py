@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.remembered import FIRST_LANGUAGE, UNKNOWN, Kit
 from signstudio.core.clip.clip import Clip, Span
-from signstudio.core.clip.editing import sign_frames
+from signstudio.core.clip.editing import is_left_handed, sign_frames
 from signstudio.core.formats.hints import USUAL_FPS, rate_was_assumed
 from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.models.header import starter_languages
@@ -61,7 +61,7 @@ class Teacher(QObject):
         path = documents.preferences.folder / "taught" / name
 
         def work() -> tuple[str, list[str]]:
-            from signstudio.core.training.generator.teaching import is_left_handed, teach  # brings torch
+            from signstudio.core.training.generator.teaching import teach  # brings torch
 
             lender = language if model or language in starter_languages() else FIRST_LANGUAGE  # of its network alone
             generator, faults = library.models.generator(model, lender), list[str]()

@@ -12,7 +12,7 @@ from signstudio.core.clip.rest import RAISED, SETTLED, moving_range, wrist_heigh
 from signstudio.core.corpus.store import Item
 from signstudio.core.models.features import attach_hands
 from signstudio.core.models.generator.conditioning import FALL, MANNERS, RISE, TRANSITION, Conditioning
-from signstudio.core.support.timing import resample
+from signstudio.core.support.timing import ease, phases_between, resample
 from signstudio.core.training.batches.examples import Example, Recordings, body_of, poses_of, trust_of
 from signstudio.core.training.batches.manner import ARMS, manner_moves, shift_moves
 from signstudio.core.training.batches.statistics import swing_between
@@ -131,7 +131,7 @@ def _varied(frames: int, rng: np.random.Generator) -> int:
 def _invented(before: np.ndarray, after: np.ndarray, frames: int) -> Stretch:
     """The body swings from one stretch of poses to the next, and the head and face ease."""
     body = swing_between(body_of(before[-2:]), body_of(after[:2]), frames)
-    eased = np.sin(np.pi / 2 * np.arange(1, frames + 1, dtype=np.float32) / (frames + 1))[:, None] ** 2
+    eased = ease(phases_between(frames))[:, None]
     poses = before[-1] + eased * (after[0] - before[-1])
     body_of(poses)[:] = body
     return Stretch(poses, np.full_like(poses, INVENTED))

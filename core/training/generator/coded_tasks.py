@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from signstudio.core.clip.editing import is_left_handed
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.models.generator.codes import CodedNetwork
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS
@@ -16,7 +17,7 @@ from signstudio.core.training.batches.composer import CACHED
 from signstudio.core.training.generator.exemplars import Exemplar, exemplar_of
 from signstudio.core.training.generator.objective import GeneratorPreset, losses
 from signstudio.core.training.generator.task import GeneratorTask, mirroring_remarks
-from signstudio.core.training.generator.teaching import encode, is_left_handed, teach, with_signs
+from signstudio.core.training.generator.teaching import encode, teach, with_signs
 from signstudio.core.training.task import Step, Task
 
 

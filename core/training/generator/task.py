@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.clip.editing import retimed
+from signstudio.core.clip.editing import is_left_handed, retimed
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
@@ -29,7 +29,6 @@ from signstudio.core.training.batches.examples import Recordings
 from signstudio.core.training.batches.statistics import typical_lengths, typical_source
 from signstudio.core.training.generator.inheriting import free_only, inherit
 from signstudio.core.training.generator.objective import GeneratorPreset, losses
-from signstudio.core.training.generator.teaching import is_left_handed
 from signstudio.core.training.task import Step, Task, spread
 
 SLOWEST = 10

@@ -8,11 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from signstudio.core.body.skeleton import COORDINATES, LEFT
+from signstudio.core.body.skeleton import COORDINATES
 from signstudio.core.clip.clip import Clip, Span
-from signstudio.core.clip.editing import cut, on_body, retimed, sign_frames
+from signstudio.core.clip.editing import cut, on_body, retimed, right_handed, sign_frames
 from signstudio.core.clip.glosses import Vocabulary, gloss_from_name, gloss_key
-from signstudio.core.clip.rest import dominant_side
 from signstudio.core.models.generator.codes import CodedNetwork
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.models.generator.generator import Generator
@@ -60,10 +59,6 @@ def teach(generator: Generator, clips: Iterable[Clip], language: str | None = No
     return Generator(with_signs(network, len(old), by_place), header, generator.name)
 
 
-def is_left_handed(clip: Clip) -> bool:
-    return dominant_side(clip.joints) == LEFT
-
-
 def encode(network: CodedNetwork, exemplars: Sequence[Exemplar]) -> Tensor:
     """(signs, stages, code)."""
     poses = torch.from_numpy(np.array([exemplar.poses for exemplar in exemplars])).to(network.codes.device)
@@ -103,7 +98,7 @@ def _signs(clip: Clip, network: CodedNetwork) -> Iterator[Clip]:
             raise InputError(f"{clip.name} is a sentence with no timings, so its signs cannot be taught one by one")
         label = clip.glosses[0] if clip.glosses else gloss_from_name(clip.name)
         clip = replace(clip, spans=(Span(label, *sign_frames(clip)),))
-    clip = retimed(clip.mirrored() if is_left_handed(clip) else clip, network.config.fps)
+    clip = retimed(right_handed(clip), network.config.fps)
     clip = on_body(clip, network.bone_lengths.cpu().numpy())
     for span in clip.spans:
         yield cut(replace(clip, spans=(span,)), span.start, span.end)
