@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.skeleton import JOINTS, LEFT, NOSE, RIGHT, SIDES
 from signstudio.core.clip.clip import Clip
-from signstudio.core.scene.geometry import normalised
 
 
 class Region(IntEnum):

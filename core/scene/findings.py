@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from signstudio.core.body.directions import length
 from signstudio.core.body.shape import PARTS
 from signstudio.core.body.skeleton import JOINTS, Side
 from signstudio.core.clip.clip import Clip
@@ -14,7 +15,6 @@ from signstudio.core.scene.arcs import VIOLATION, arcs_at, triplets_near, violat
 from signstudio.core.scene.avatar import HANDS, REGION_OF_JOINT, Region
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import Figure
-from signstudio.core.scene.geometry import length
 from signstudio.core.scene.marks import discs, lines, rings
 from signstudio.core.scene.mesh import Mesh
 

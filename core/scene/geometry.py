@@ -2,23 +2,10 @@
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length, normalised
+
 X, Y, Z = np.eye(3)
 _ASKEW = 1e-7 * np.array([0.48, 0.6, 0.64])  # gives a direction to what has none
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """(..., 1), so that it multiplies vectors."""
-    return np.einsum("...c,...c->...", a, b)[..., None]
-
-
-def length(vectors: np.ndarray) -> np.ndarray:
-    """(..., 1)."""
-    return np.sqrt(dot(vectors, vectors))
-
-
-def normalised(vectors: np.ndarray) -> np.ndarray:
-    """At length 1, or zero where they have none."""
-    return vectors / (length(vectors) + 1e-20)
 
 
 def flattened(vectors: np.ndarray, axis: np.ndarray) -> np.ndarray:
@@ -68,9 +55,3 @@ def moving(rotations: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndar
 
 def moved(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
     return turned(matrices[..., :3, :3], points) + matrices[..., :3, 3]
-
-
-def smoothstep(start: float, end: float, values: np.ndarray) -> np.ndarray:
-    """From 0 at `start` to 1 at `end`, either way round."""
-    share = np.clip((values - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)

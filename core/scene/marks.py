@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.scene.camera import Camera
-from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import Mesh, grid_faces
 
 LINE = 0.004  # half the width of a line

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.scene.geometry import length, normalised
+from signstudio.core.body.directions import length, normalised
 
 
 class Mesh(NamedTuple):

@@ -40,12 +40,18 @@ def ease(share: np.ndarray) -> np.ndarray:
     return np.sin(np.pi / 2 * share) ** 2
 
 
+def smoothstep(start: float, end: float, values: np.ndarray) -> np.ndarray:
+    """A cubic from 0 at `start` to 1 at `end`, either way round, and level beyond them."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
 def bridge(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
     """`frames` on the cubic that leaves `before` and enters `after` at their own velocities."""
     t = phases_between(frames).reshape(-1, *[1] * (before.ndim - 1))
     leaving = (before[-1] - before[-2:][0]) * (frames + 1)
     entering = (after[:2][-1] - after[0]) * (frames + 1)
-    return before[-1] + (after[0] - before[-1]) * t * t * (3 - 2 * t) + t * (1 - t) * ((1 - t) * leaving - t * entering)
+    return before[-1] + (after[0] - before[-1]) * smoothstep(0, 1, t) + t * (1 - t) * ((1 - t) * leaving - t * entering)
 
 
 def runs(mask: np.ndarray) -> list[slice]:

@@ -14,9 +14,9 @@ from signstudio.app.window.state.dragging import Dragging
 from signstudio.app.window.state.fingers import touch_on
 from signstudio.app.window.state.wording import part_name
 from signstudio.app.window.widgets.controls import tip
+from signstudio.core.body.directions import normalised
 from signstudio.core.scene.avatar import HANDS, Region
 from signstudio.core.scene.figure import Figure
-from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import Mesh
 from signstudio.core.scene.picking import skin_under
 

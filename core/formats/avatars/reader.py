@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.face import FACE_NAMES
 from signstudio.core.body.skeleton import SIDES
 from signstudio.core.formats.avatars.expressions import mixes
@@ -15,7 +16,7 @@ from signstudio.core.formats.avatars.materials import GAMMA, Materials, Surface
 from signstudio.core.formats.rigs.names import find_arm, find_head, words
 from signstudio.core.formats.rigs.rig import Rig, compose
 from signstudio.core.scene.avatar import Part
-from signstudio.core.scene.geometry import moved, normalised, turned
+from signstudio.core.scene.geometry import moved, turned
 from signstudio.core.scene.mesh import vertex_normals
 from signstudio.core.scene.retargeting.character import Character
 from signstudio.core.scene.retargeting.rigging import Rigging

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.mesh import vertex_normals
 

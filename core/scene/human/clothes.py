@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import dot, length, smoothstep
 from signstudio.core.scene.human.bones import Skeleton, along_forearm, bound_part
 from signstudio.core.scene.human.looks import Colour
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.human.surfaces import compact, cut, neighbour_means, open_edges
 from signstudio.core.scene.mesh import triangles, vertex_normals
+from signstudio.core.support.timing import smoothstep
 
 SLEEVE = 0.55  # of the forearm. A bare wrist shows how the hand is turned.
 STANCE = 0.12  # by which the legs are drawn together, for each metre down them

@@ -5,11 +5,12 @@ from PIL import Image, ImageDraw
 from scipy.ndimage import distance_transform_edt
 from scipy.spatial import KDTree
 
-from signstudio.core.scene.geometry import dot, length, normalised, smoothstep
+from signstudio.core.body.directions import dot, length, normalised
 from signstudio.core.scene.human.hair import above_hairline, noise
 from signstudio.core.scene.human.looks import Build, Tone
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.mesh import vertex_normals
+from signstudio.core.support.timing import smoothstep
 
 SIZE = 2048
 _PALM, _NAIL, _MOUTH = np.array([[0.93, 0.74, 0.64], [0.96, 0.8, 0.76], [0.3, 0.08, 0.09]])

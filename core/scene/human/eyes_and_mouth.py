@@ -3,13 +3,15 @@
 import numpy as np
 from scipy.spatial import KDTree
 
+from signstudio.core.body.directions import length
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import X, Y, about, length, smoothstep
+from signstudio.core.scene.geometry import X, Y, about
 from signstudio.core.scene.human.bones import Skeleton, bound_part
 from signstudio.core.scene.human.looks import Tone
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.human.surfaces import compact, with_morphs
 from signstudio.core.scene.mesh import grid_faces, sphere_points, triangles
+from signstudio.core.support.timing import smoothstep
 
 GAZE = 0.45  # radians that an eye turns at a weight of 1
 SPLAY = 0.07  # by which each points outwards at rest, as real ones do; parallel eyes look crossed

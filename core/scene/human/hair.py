@@ -3,12 +3,13 @@
 import numpy as np
 from scipy.ndimage import zoom
 
+from signstudio.core.body.directions import length, normalised
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import length, normalised, smoothstep
 from signstudio.core.scene.human.bones import Skeleton, bound_part
 from signstudio.core.scene.human.looks import Colour
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.mesh import grid_faces, sphere_points
+from signstudio.core.support.timing import smoothstep
 
 CENTRE = np.array([0, 0.75, 0.055])
 BUN = np.array([0, 0.755, -0.068])

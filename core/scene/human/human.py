@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import dot, length, smoothstep
 from signstudio.core.scene.human.bones import Skeleton, bound_part
 from signstudio.core.scene.human.clothes import below_neckline, clothes, within_sleeve
 from signstudio.core.scene.human.complexion import skin_texture
@@ -16,6 +16,7 @@ from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.human.surfaces import compact, edges_of, neighbour_means, with_morphs
 from signstudio.core.scene.mesh import triangles
 from signstudio.core.support.progress import report
+from signstudio.core.support.timing import smoothstep
 
 TASK = "Making the human"
 TUCKED = 0.015  # metres of skin that are kept under the edge of the cloth

@@ -12,9 +12,9 @@ import numpy as np
 from PIL import Image
 
 from signstudio.core.body.face import FACE_NAMES
-from signstudio.core.scene.geometry import smoothstep
 from signstudio.core.scene.human.looks import Build
 from signstudio.core.support.errors import InputError
+from signstudio.core.support.timing import smoothstep
 
 DECIMETRE = 0.1
 BROW_RISE = 0.0075  # metres

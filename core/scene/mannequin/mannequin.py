@@ -22,9 +22,10 @@ from signstudio.core.body.skeleton import (
 )
 from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.avatar import REGION_OF_JOINT, Avatar, Poses, Region
-from signstudio.core.scene.geometry import X, Y, axes_along, inverse, moving, smoothstep
+from signstudio.core.scene.geometry import X, Y, axes_along, inverse, moving
 from signstudio.core.scene.mannequin.head import SKIN, head_part
 from signstudio.core.scene.mannequin.solids import Blend, Solid, as_part, capsule, directions, joined
+from signstudio.core.support.timing import smoothstep
 
 _TORSO = (0.3, 0.34, 0.43)
 _SLEEVES = {RIGHT: (0.66, 0.46, 0.28), LEFT: (0.28, 0.49, 0.66)}

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.shape import Shape
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import grid_faces, sphere_points
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from OpenGL import GL
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.scene.avatar import HANDS, REGION_OF_JOINT, Avatar, Region
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import Figure
-from signstudio.core.scene.geometry import normalised
 from signstudio.core.scene.mesh import Mesh
 from signstudio.core.scene.opengl.context import offscreen_context
 from signstudio.core.scene.opengl.objects import Program, ShadowMap, Table, Target, Texture, Triangles, UploadedPart

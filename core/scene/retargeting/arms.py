@@ -4,20 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import length, normalised
 from signstudio.core.body.skeleton import Side
-from signstudio.core.scene.geometry import (
-    Y,
-    Z,
-    axes_along,
-    flattened,
-    inverse,
-    length,
-    normalised,
-    smoothstep,
-    swing,
-    turned,
-    twist_about,
-)
+from signstudio.core.scene.geometry import Y, Z, axes_along, flattened, inverse, swing, turned, twist_about
+from signstudio.core.support.timing import smoothstep
 
 STRAIGHTEST = 0.999  # of an arm's length
 SHRUG = 0.035  # metres that a shoulder rises when the elbow is straight above it

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length, normalised
 from signstudio.core.body.head import head_matrices
 from signstudio.core.body.shape import torso_axes
 from signstudio.core.body.skeleton import (
@@ -22,19 +23,7 @@ from signstudio.core.body.skeleton import (
 )
 from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.avatar import Avatar, Part, Poses
-from signstudio.core.scene.geometry import (
-    Y,
-    about,
-    axes_along,
-    dot,
-    inverse,
-    length,
-    moved,
-    moving,
-    normalised,
-    swing,
-    turned,
-)
+from signstudio.core.scene.geometry import Y, about, axes_along, inverse, moved, moving, swing, turned
 from signstudio.core.scene.retargeting import contacts
 from signstudio.core.scene.retargeting.arms import Arm, PosedArm
 from signstudio.core.scene.retargeting.hands import PosedHand, posed_hand

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.scene.geometry import length
+from signstudio.core.body.directions import length
 from signstudio.core.scene.retargeting.hands import KNUCKLES
 from signstudio.core.scene.retargeting.outline import TORSO_BEARINGS, TORSO_HEIGHTS
 

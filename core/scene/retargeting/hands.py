@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.scene.geometry import axes_along, flattened, inverse, length, normalised, swing, turned
+from signstudio.core.body.directions import length, normalised
+from signstudio.core.scene.geometry import axes_along, flattened, inverse, swing, turned
 
 KNUCKLES = np.arange(1, 21, 4)  # within a hand, from the thumb
 PINCH = 0.03  # metres within which a fingertip counts as meeting the thumb

@@ -6,8 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
+from signstudio.core.body.directions import length, normalised
 from signstudio.core.body.skeleton import FINGERS, JOINTS, LEFT, NECK, NOSE, RELAXED_HAND, RIGHT, Side
-from signstudio.core.scene.geometry import Z, axes_along, inverse, length, normalised, turned
+from signstudio.core.scene.geometry import Z, axes_along, inverse, turned
 from signstudio.core.support.errors import InputError
 
 NECK_SEGMENT, STILL_SEGMENT = JOINTS, JOINTS + 1  # the other segments are numbered by the joint that they lead to
