@@ -30,7 +30,7 @@ float unshadowed() {
 }
 
 void main() {
-    vec4 surface = vec4(paint, 1.0);
+    vec4 surface = vec4(max(paint, 0.0), 1.0);  // multisampling reads it a little outside its triangle
 #ifdef TEXTURED
     surface *= texture(picture, place);
     surface.rgb = mix(surface.rgb, tint.rgb, tint.a);

@@ -76,8 +76,8 @@ class Renderer:
         target = self._target(*drawn, SAMPLES if fine else 0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target.id)
         GL.glViewport(-margin, 0, width, height)
-        behind = (0.0, 0.0, 0.0, 0.0) if background is None else (*background, 1.0)
-        GL.glClearColor(*behind)
+        behind = np.round(255 * np.array((0, 0, 0, 0) if background is None else (*background, 1))).astype(np.uint8)
+        GL.glClearColor(*(behind / 255).tolist())  # drivers round differently, which would show the margin's edge
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glFrontFace(GL.GL_CCW if camera.mirrored else GL.GL_CW)
         self._draw_parts(figure, regions, {"SHADOWS"} if fine else set(), uniforms | {"opacity": 1.0})
@@ -204,9 +204,9 @@ def _margin(points: np.ndarray, reach: np.ndarray | float, camera: Camera, size:
     return int(np.clip(empty // step, 0, MARGIN_STEPS // 2 - 1)) * step
 
 
-def _padded(pixels: np.ndarray, margin: int, colour: Sequence[float]) -> np.ndarray:
+def _padded(pixels: np.ndarray, margin: int, colour: np.ndarray) -> np.ndarray:
     if not margin:
         return pixels
-    whole_pixel = np.round(255 * np.array(colour)).astype(np.uint8).view(np.uint32)[0]
+    whole_pixel = colour.view(np.uint32)[0]
     padded = np.pad(pixels.view(np.uint32), ((0, 0), (margin, margin), (0, 0)), constant_values=whole_pixel)
     return padded.view(np.uint8)
