@@ -4,11 +4,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import clips, commands, files, generation, growth, scoring, training, window
+from benchmarks import clips, commands, files, generation, gpu, growth, scoring, training, window
 
 PARTS = {
     part.__name__.removeprefix("benchmarks."): part
-    for part in (generation, clips, files, commands, scoring, training, growth, window)
+    for part in (generation, clips, files, commands, scoring, training, growth, window, gpu)
 }
 
 

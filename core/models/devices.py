@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 from signstudio.core.models.layers import Block
+from signstudio.core.support.errors import InputError
 
 LARGE = 20_000_000  # weights from which a GPU, or bfloat16, is worth using to sample
 SMALL = 500_000  # weights below which converting to bfloat16 costs more in training than it saves
@@ -14,7 +15,10 @@ SMALL = 500_000  # weights below which converting to bfloat16 costs more in trai
 def best_device() -> torch.device:
     """CUDA, then MPS, then the CPU. Under torchrun each process takes a GPU of its own."""
     if torch.cuda.is_available():
-        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        place, count = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+        if max(place + 1, int(os.environ.get("LOCAL_WORLD_SIZE", 1))) > count:
+            raise InputError(f"each process needs a GPU of its own, and this machine has {count}")
+        return torch.device("cuda", place)
     alone = "WORLD_SIZE" not in os.environ  # MPS cannot share work between processes
     return torch.device("mps" if alone and torch.backends.mps.is_available() else "cpu")
 

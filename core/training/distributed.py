@@ -16,7 +16,7 @@ from torch import distributed as dist
 from signstudio.core.support.errors import InputError
 
 Result = TypeVar("Result")
-PATIENCE = timedelta(hours=2)  # the others wait while the leader conditionings the dev split
+PATIENCE = timedelta(hours=2)  # the others wait while the leader scores the dev split
 
 
 def leads() -> bool:

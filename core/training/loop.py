@@ -129,10 +129,10 @@ class _Objective(nn.Module):
 
 @contextmanager
 def _repeatable(device: torch.device) -> Iterator[None]:
-    """Otherwise threads add up the gradient of an index in whatever order they finish."""
+    """Otherwise threads add up a gradient in whatever order they finish. MPS offers no such choice."""
     before = torch.are_deterministic_algorithms_enabled()
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
-    torch.use_deterministic_algorithms(before or device.type == "cpu")
+    torch.use_deterministic_algorithms(before or device.type != "mps")
     try:
         yield
     finally:

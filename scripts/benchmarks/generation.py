@@ -31,20 +31,22 @@ KEEPS_SCORES = 1.05  # DTW and hand speeds within this factor of those at 50 ste
 @torch.inference_mode()
 def as_written(network: GlossNetwork) -> None:
     """Float32, 50 steps, two separate passes a step, the encoder run in each, and the refiner after guidance."""
-    score = Conditioning.of(range(FIRST_GLOSS, FIRST_GLOSS + 3), [FRAMES // 3] * 3)
+    named = Conditioning.of(range(FIRST_GLOSS, FIRST_GLOSS + 3), [FRAMES // 3] * 3)
+    noise = torch.randn(1, FRAMES, network.features, device=network.bone_lengths.device)
 
     def denoise(x: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
         passes = [
-            network(x, t, network.condition(ConditioningBatch.of([s], 1))) for s in (score, score.without_glosses())
+            network(x, t, network.condition(ConditioningBatch.of([told], 1)))
+            for told in (named, named.without_glosses())
         ]
         return network.to_features(network.refiner(network.to_joints(guide(*passes, 2.0))))
 
-    list(ddim(denoise, torch.randn(1, FRAMES, network.features), network.config.schedule, 50))
+    list(ddim(denoise, noise, network.config.schedule, 50))[-1].cpu()
 
 
 def run(folder: Path, given: Namespace) -> None:
     """Without a fitted model the paper's has random weights, which cost the same."""
-    paper = Generator.load(given.paper[0], tuned=False) if given.paper else _unfitted()
+    paper = Generator.load(given.paper[0], tuned=False) if given.paper else unfitted()
     baseline = timed("baseline: the paper's recipe as written, 120 frames", lambda: as_written(paper.network), 2)
     for language, sentence in SENTENCES.items():
         starter = Generator.load(language=language)
@@ -91,7 +93,7 @@ def _passage_rows(glosses: list[str]) -> None:
     timed("the passage again, with one word changed", with_another_word, 5, "150 ms")
 
 
-def _unfitted() -> Generator:
+def unfitted() -> Generator:
     network = GlossNetwork(read_preset("generator", "paper").model, 3).eval().requires_grad_(False)
     network.standardiser.fit(REST_POSE[None])
     network.bone_lengths[:] = torch.from_numpy(bone_lengths(REST_POSE))
@@ -99,7 +101,7 @@ def _unfitted() -> Generator:
     return Generator(network, Header(kind="generator", config=network.config.model_dump(), vocabulary=("A", "B", "C")))
 
 
-def _sign(generator: Generator, steps: int, keep_raw: bool = False) -> np.ndarray:
+def sign(generator: Generator, steps: int, keep_raw: bool = False) -> np.ndarray:
     options = {"steps": steps, "frames": FRAMES, "refiner": "paper", "keep_raw": keep_raw}
     return next(generator.sample([generator.vocabulary[:3]], **options)).joints
 
@@ -110,9 +112,9 @@ def _in_bfloat16(generator: Generator) -> Generator:
 
 
 def _paper_rows(paper: Generator, baseline: float) -> None:
-    timed("`paper`, 50 steps, float32", lambda: _sign(paper, 50), 2, "", baseline)
+    timed("`paper`, 50 steps, float32", lambda: sign(paper, 50), 2, "", baseline)
     if bfloat16_is_faster(torch.device("cpu")):
-        timed("`paper`, 50 steps, bfloat16", partial(_sign, _in_bfloat16(paper), 50), 2, "4×", baseline)
+        timed("`paper`, 50 steps, bfloat16", partial(sign, _in_bfloat16(paper), 50), 2, "4×", baseline)
 
 
 def _fitted_rows(fitted: Generator, corpus: Path, baseline: float) -> None:
@@ -126,7 +128,7 @@ def _fitted_rows(fitted: Generator, corpus: Path, baseline: float) -> None:
             pose_dtw([(a.joints, b.joints) for a, b in zip(made, real, strict=True)]).mean(), hand_speeds(made)
         )
 
-    apart = 1000 * np.linalg.norm(_sign(_in_bfloat16(fitted), 50) - _sign(fitted, 50), axis=-1).mean()
+    apart = 1000 * np.linalg.norm(sign(_in_bfloat16(fitted), 50) - sign(fitted, 50), axis=-1).mean()
     row("`paper`, 50 steps: bfloat16's joints from float32's", f"{apart:.2g} mm", "2 mm")
 
     full = scores(50)
@@ -135,5 +137,5 @@ def _fitted_rows(fitted: Generator, corpus: Path, baseline: float) -> None:
         if dtw < KEEPS_SCORES and np.abs(np.log(speeds)).max() < np.log(KEEPS_SCORES):
             break
     name = f"`paper`, {steps} steps, the fewest that keep DTW and speeds within 5%"
-    timed(name, lambda: _sign(fitted, steps), 5, "20×", baseline)
-    timed("the same, and a second run for the unrefined joints", lambda: _sign(fitted, steps, True), 5, "", baseline)
+    timed(name, lambda: sign(fitted, steps), 5, "20×", baseline)
+    timed("the same, and a second run for the unrefined joints", lambda: sign(fitted, steps, True), 5, "", baseline)

@@ -14,7 +14,7 @@ import torch
 from safetensors.torch import load_file
 
 from signstudio.core import Generator, InputError
-from signstudio.core.models.devices import use_bfloat16
+from signstudio.core.models.devices import best_device, use_bfloat16
 from signstudio.core.training.loop import train
 from signstudio.core.training.recogniser import task as recogniser_task
 from signstudio.core.training.status import ask_to_stop, read_log, read_status
@@ -56,7 +56,10 @@ def test_a_killed_run_resumes_to_the_same_files(sentences, tmp_path, monkeypatch
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="torchrun's own rendezvous is unreliable elsewhere")
-def test_two_processes_match_one(sentences, tmp_path):
+def test_two_processes_match_one(sentences, tmp_path, monkeypatch):
+    if torch.cuda.device_count() == 1:  # two processes cannot share it
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     list(train(task(sentences, "pidiffsign", steps=6), tmp_path / "one"))
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     printed = subprocess.check_output(
@@ -67,6 +70,14 @@ def test_two_processes_match_one(sentences, tmp_path):
         assert shared.losses == pytest.approx(alone.losses, rel=1e-3, abs=1e-8)
     one, two = (torch.cat([x.flatten() for x in weights(tmp_path / run).values()]) for run in ("one", "two"))
     assert (one - two).abs().mean() < 1e-5  # one step moves a weight by 3e-3
+
+
+def test_more_processes_than_gpus_are_refused(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
+    with pytest.raises(InputError, match="a GPU of its own"):
+        next(train(task(corpus, "generator"), tmp_path))
 
 
 def test_a_run_can_be_watched_and_stopped_and_keeps_others_out(corpus, tmp_path):
@@ -138,3 +149,14 @@ def test_bfloat16_moves_joints_little(generator):
     use_bfloat16(reduced.network)
     apart = np.linalg.norm(reduced.generate("HELLO").joints - generator.generate("HELLO").joints, axis=-1).mean()
     assert 0 < apart < 0.002
+
+
+@pytest.mark.skipif(best_device().type == "cpu", reason="there is no GPU")
+@pytest.mark.parametrize("language", ["ins", "fsl"])
+def test_a_gpu_signs_as_the_processor_does(language):
+    here, there = (Generator.load(language=language) for _ in range(2))
+    there.network.to(best_device())
+    glosses = here.vocabulary[:12]
+    made = there.generate(glosses, refiner="off").joints
+    np.testing.assert_allclose(made, here.generate(glosses, refiner="off").joints, atol=1e-4)
+    np.testing.assert_array_equal(made, there.generate(glosses, refiner="off").joints)

@@ -81,7 +81,7 @@ class RecogniserTask(Task):
         table, glosses = network.labels(states), [_labels(example.conditioning.glosses()) for example in batch[rows]]
 
         by_frame = padded([row[: valid.shape[1]] for row in labels], valid.shape[1]).to(table.device)
-        errors = F.cross_entropy(table.mT, by_frame, reduction="none", label_smoothing=objective.smoothing)
+        errors = self._cross_entropy(table, by_frame)
         counts, targets = valid.sum(dim=1).tolist(), torch.from_numpy(np.concatenate(glosses)).long()
         ctc = F.ctc_loss(table.transpose(0, 1).cpu(), targets, counts, [*map(len, glosses)], BLANK, zero_infinity=True)  # type: ignore[arg-type]
         terms = {"frames": objective.frames * weighted_mean(errors, valid), "ctc": objective.ctc * ctc.to(table.device)}
@@ -95,8 +95,13 @@ class RecogniserTask(Task):
         words = padded(rows, length).to(states.device)
         counted = padded([np.full(len(row) - 1, len(row) > 2) for row in rows], length - 1).to(states.device)
         logits = self.network.next_words(words[:, :-1], states, valid)
-        errors = F.cross_entropy(logits.mT, words[:, 1:], reduction="none", label_smoothing=self.objective.smoothing)
-        return weighted_mean(errors, counted)
+        return weighted_mean(self._cross_entropy(logits, words[:, 1:]), counted)
+
+    def _cross_entropy(self, logits: Tensor, wanted: Tensor) -> Tensor:
+        """For each of the (batch, length) `wanted`. They are flattened, since only that is repeatable on a GPU."""
+        smoothing = self.objective.smoothing
+        errors = F.cross_entropy(logits.flatten(0, 1), wanted.flatten(), reduction="none", label_smoothing=smoothing)
+        return errors.view_as(wanted)
 
     def dev_error(self, network: nn.Module) -> float | None:
         """The gloss WER on the dev recordings, as a share."""
