@@ -1,8 +1,6 @@
 """The commands that lead from recordings to a model: prepare and train."""
 
-from collections import Counter
-from contextlib import nullcontext
-from functools import partial
+from collections import Counter, deque
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -97,21 +95,23 @@ def train(
     if init and task.header.language and not (language or _language_of(corpus)):
         taken = f"The corpus states no language, so it is taken to be the model's, {task.header.language}."
         notes.append(f"{taken} If it is not, give --language, or the two will be mixed.")
-    for note in notes if distributed.leads() else ():
+    if not distributed.leads():  # under torchrun, one process speaks for all
+        deque(loop.train(task, output, resume), maxlen=0)
+        return
+    for note in notes:
         remark(note)
     reached = total = task.preset.training.steps
-    say = partial(print, flush=True) if distributed.leads() else len
-    with progress_bar("Training") if distributed.leads() else nullcontext():
+    with progress_bar("Training"):
         for progress in loop.train(task, output, resume):
             report("Training", (reached := progress.step) / total)
             due = progress.step % max(total // loop.CHECKPOINTS, 1) == 0 or progress.dev_error is not None
             if due and progress.losses:
                 dev = "" if progress.dev_error is None else f", dev error {progress.dev_error:.4f}"
-                say(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}")
+                print(f"step {progress.step} of {total}: loss {sum(progress.losses.values()):.4f}{dev}", flush=True)
     if reached < total:
-        say(f"Stopped at step {reached}; --resume goes on from there")
+        print(f"Stopped at step {reached}; --resume goes on from there")
     else:
-        say(f"The model is {output / 'best.safetensors'}")
+        print(f"The model is {output / 'best.safetensors'}")
 
 
 def _language_of(path: Path) -> str | None:

@@ -1,1 +1,1 @@
-"""What all networks share: layers, pose features, and the model file."""
+"""The three kinds of network, and what they share: layers, pose features and the model file."""

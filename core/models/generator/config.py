@@ -1,4 +1,4 @@
-"""A generator's settings. The defaults are the starter's kind of network; the `paper` preset has the paper's."""
+"""A generator's settings. The defaults are near the `starter` preset's; the `paper` preset has the paper's."""
 
 from typing import Literal, Self
 

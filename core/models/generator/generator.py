@@ -94,19 +94,19 @@ class Generator:
             raise InputError(f"omega goes from 0 to {MAX_OMEGA}, not {omega:g}")
         settings = {"model": self.name, "omega": omega, "steps": steps, "seed": seed, "refiner": "off"}
         each_step = self._step_refiner(refinement)
-        remaining = zip(map(_cues, sentences), frames if isinstance(frames, Iterable) else repeat(frames), strict=False)
-        for batch in _batches(remaining):
+        lengths = frames if isinstance(frames, Iterable) else repeat(frames)
+        for batch in _batches(zip(map(_cues, sentences), lengths, strict=False)):
             timelines = [plan(self.network, cues, self._tokens(cues, allow_unknown), seed, n) for cues, n in batch]
             made = self._denoise(timelines, omega, steps, each_step)
             raws = self._denoise(timelines, omega, steps, None) if each_step and keep_raw else repeat(None)
-            for (cues, count), timeline, features, unrefined in zip(batch, timelines, made, raws, strict=False):
+            for (cues, count), timeline, features, raw in zip(batch, timelines, made, raws, strict=False):
                 clip = self._clip(features, cues, timeline, settings | {"frames": count})
-                raw = None if unrefined is None else self.network.to_joints(unrefined).cpu().numpy()
-                if each_step and refinement.refiner == "paper":
-                    yield replace(mark_refined(clip, refinement), raw=raw)
-                else:
-                    clip = refine(clip, refinement)
-                    yield replace(clip, raw=raw) if each_step else clip
+                yield self._after_steps(clip, refinement, raw) if each_step else refine(clip, refinement)
+
+    def _after_steps(self, clip: Clip, refinement: Refinement, raw: Tensor | None) -> Clip:
+        """Finish a clip that the paper's refiner has corrected at every step. `raw` is from a run without it."""
+        clip = mark_refined(clip, refinement) if refinement.refiner == "paper" else refine(clip, refinement)
+        return replace(clip, raw=None if raw is None else self.network.to_joints(raw).cpu().numpy())
 
     def _step_refiner(self, refinement: Refinement) -> Correct | None:
         """A network leans on the refiner that it was trained with, so `exact` follows that and does not replace it."""

@@ -12,35 +12,50 @@ from signstudio.core.clip.rest import RAISED
 HAND = 112  # numbers for one hand's shape
 BODY = 70
 _HANDS = [list(range(side.root, side.root + 21)) for side in SIDES]
-_TIPS = [4, 8, 12, 16, 20]
-_PAIRS = list(combinations([0, *_TIPS], 2))
-_FROM, _TO = ([pair[end] for pair in _PAIRS] for end in (0, 1))
+_TIPS, _KNUCKLES = [4, 8, 12, 16, 20], [1, 5, 9, 13, 17]  # within a hand, from the thumb to the little finger
+_PHALANGES = [joint for joint in range(1, 21) if joint not in _KNUCKLES]  # the joints at which they end
+_FROM, _TO = map(list, zip(*combinations([0, *_TIPS], 2), strict=True))
+_AS_RIGHT_HANDS = [[[3.0, 3.0]], [[-3.0, 3.0]]]  # and enlarged
 
 
 def describe(points: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """(batch, frames, 50, 2) -> the body, both hands as right hands (..., 2, HAND), and how far each is raised."""
+    """(batch, frames, 50, 2) -> the body, both hands as right hands (..., 2, HAND), and how far each is raised.
+
+    The factors bring each feature to about 1.
+    """
     raised = torch.sigmoid(8 * (points[:, :, WRISTS, 1:] - RAISED + 0.1))
     hands = points[:, :, _HANDS]
-    landmarks = torch.cat([points[:, :, WRISTS, None], hands[:, :, :, [4, 8, 12]]], dim=3)
-    to_nose = landmarks - points[:, :, NOSE, None, None]
-    between = landmarks[:, :, 0] - landmarks[:, :, 1]
-    body = [
+    return _place_and_movement(points, hands, raised), _handshapes(hands), raised
+
+
+def _place_and_movement(points: Tensor, hands: Tensor, raised: Tensor) -> Tensor:
+    marks = torch.cat([points[:, :, WRISTS, None], hands[:, :, :, _TIPS[:3]]], dim=3)  # each wrist and three tips
+    right, left = marks.unbind(2)
+    from_nose = marks - points[:, :, NOSE, None, None]
+    near_face = torch.exp(-3 * from_nose.norm(dim=-1))
+    between_hands = (right - left) * raised.prod(dim=2)[..., None]
+    near_left_fingers = 2 * torch.exp(-3 * (right[:, :, :, None] - left[:, :, None, 2:]).norm(dim=-1))
+    velocity = 8 * marks.diff(dim=1, prepend=marks[:, :1])
+    forearms = F.normalize(points[:, :, WRISTS] - points[:, :, ELBOWS], dim=-1, eps=0.2)
+    parts = [
         points[:, :, ELBOWS + WRISTS],
-        to_nose * raised[..., None],
-        torch.exp(-3 * to_nose.norm(dim=-1)),
-        between * raised.prod(dim=2)[..., None],
-        2 * torch.exp(-3 * (landmarks[:, :, 0, :, None] - landmarks[:, :, 1, None, 2:]).norm(dim=-1)),
-        8 * landmarks.diff(dim=1, prepend=landmarks[:, :1]) * raised[..., None],
-        F.normalize(points[:, :, WRISTS] - points[:, :, ELBOWS], dim=-1, eps=0.2),
+        from_nose * raised[..., None],
+        near_face,
+        between_hands,
+        near_left_fingers,
+        velocity * raised[..., None],
+        forearms,
         raised,
     ]
-    shape = (hands - hands[:, :, :, :1]) * points.new_tensor([[[3.0, 3.0]], [[-3.0, 3.0]]])
-    bones = (shape - shape[:, :, :, HAND_PARENTS])[:, :, :, 1:]
-    hand = [
-        shape[:, :, :, 1:],
-        F.normalize(bones, dim=-1, eps=0.1),
-        2 * (shape[:, :, :, _FROM] - shape[:, :, :, _TO]).norm(dim=-1),
-        3 * bones[:, :, :, [1, 2, 3, 5, 6, 7, 9, 10, 11, 13, 14, 15, 17, 18, 19]].norm(dim=-1),
-        shape[:, :, :, 5] - shape[:, :, :, 17],
-    ]
-    return torch.cat([part.flatten(2) for part in body], 2), torch.cat([part.flatten(3) for part in hand], 3), raised
+    return torch.cat([part.flatten(2) for part in parts], dim=2)
+
+
+def _handshapes(hands: Tensor) -> Tensor:
+    shape = (hands - hands[..., :1, :]) * hands.new_tensor(_AS_RIGHT_HANDS)
+    bones = shape - shape[..., HAND_PARENTS, :]
+    directions = F.normalize(bones[..., 1:, :], dim=-1, eps=0.1)
+    between_tips = 2 * (shape[..., _FROM, :] - shape[..., _TO, :]).norm(dim=-1)
+    foreshortening = 3 * bones[..., _PHALANGES, :].norm(dim=-1)
+    across_palm = shape[..., _KNUCKLES[1], :] - shape[..., _KNUCKLES[-1], :]
+    parts = [shape[..., 1:, :], directions, between_tips, foreshortening, across_palm]
+    return torch.cat([part.flatten(3) for part in parts], dim=3)

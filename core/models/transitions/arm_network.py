@@ -6,7 +6,7 @@ the hand turning with its forearm. The left arm is mirrored into a right one, so
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -24,10 +24,7 @@ ARM = [RIGHT.shoulder, RIGHT.elbow, RIGHT.wrist, NOSE, NECK, LEFT.wrist, *range(
 BODY = 6  # of those joints, before the hand's
 PHASES = 10  # evenly spaced moments of a gap that the encoder reads
 WAVES = 7  # that a correction is made of
-# What the denoiser adjusts besides its latent, all 0 by default. For the body and for the hand: the momentum's size
-# and fading, the pull to the context's mean, and the steadying of both ends. Then how little the hand turns with its
-# forearm, and how much of the correction to make.
-TRUSTS = 10
+TRUSTS = 10  # numbers in a Trust
 
 _IN_HAND = (torch.arange(len(ARM)) >= BODY).long()
 _SPREAD = torch.tensor([0.15, 0.05])[_IN_HAND, None]  # metres
@@ -52,9 +49,41 @@ class Condition(NamedTuple):
     embedding: Tensor
 
 
+class Trust(NamedTuple):
+    """What the denoiser adjusts besides its latent. Each is 0 by default, and is (arms, 1, joints or 1, 1)."""
+
+    speed: Tensor  # the size of the momentum. This and the next three differ for the body and the hand
+    fading: Tensor  # how soon that is spent
+    settling: Tensor  # the pull to the context's mean
+    steadying: Tensor  # of both ends
+    upright: Tensor  # how little the hand turns with its forearm
+    correction: Tensor  # how much of the latent's correction to make
+
+    @classmethod
+    def of(cls, numbers: Tensor) -> Self:
+        """From (arms, TRUSTS)."""
+        by_part, upright, correction = numbers[:, :, None, None].split([TRUSTS - 2, 1, 1], dim=1)
+        speed, fading, settling, steadying = by_part.reshape(-1, 4, 1, 2, 1)[:, :, :, _IN_HAND].unbind(1)
+        return cls(speed, fading, settling, steadying, upright, correction)
+
+    @classmethod
+    def default(cls, arms: int) -> Self:
+        return cls.of(torch.zeros(arms, TRUSTS))
+
+
 def split_arms(poses: np.ndarray) -> np.ndarray:
     """(batch, frames, 50, 3) poses with detached hands -> (2 * batch, frames, joints, 3), right then left of each."""
     return np.stack([poses[:, :, ARM], mirror(poses)[:, :, ARM]], axis=1).reshape(-1, poses.shape[1], len(ARM), 3)
+
+
+def join_arms(arms: np.ndarray) -> np.ndarray:
+    """The inverse of `split_arms`."""
+    right, left = (np.zeros((len(arms) // 2, arms.shape[1], JOINTS, 3), np.float32) for _ in range(2))
+    right[:, :, ARM], left[:, :, ARM] = arms[::2], arms[1::2]
+    right[:, :, LEFT.wrist] = left[:, :, LEFT.wrist] = 0  # each arm only watches the other's wrist
+    poses = right + mirror(left)
+    poses[:, :, [NOSE, NECK]] /= 2  # both arms hold these
+    return poses
 
 
 def turn_hand(arms: Tensor, back: bool = False) -> Tensor:
@@ -100,7 +129,7 @@ class ArmNetwork(TransitionNetwork):
         seen = torch.cat([torch.stack(views, dim=1).flatten(1), *roughness, length], dim=1)
         return Condition(context, turned, span.reshape(-1, 1, 1, 1), self.read_context(seen))
 
-    def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> tuple[Tensor, Tensor]:
+    def forward(self, noisy: Tensor, t: Tensor, condition: Condition) -> tuple[Tensor, Trust]:
         """A noisy latent -> the clean one, and how far to trust each part of the sensible path."""
         signal, _ = self.config.schedule.levels(t)
         time = self.time(t)
@@ -108,51 +137,42 @@ class ArmNetwork(TransitionNetwork):
         for norm, block in zip(self.norms, self.blocks, strict=False):
             x = x + block(norm(x, time))
         x = self.norms[-1](x, time)[:, 0]
-        return self.write_latent(x), self.write_trust(x)
+        return self.write_latent(x), Trust.of(self.write_trust(x))
 
     def encode(self, truth: Tensor, condition: Condition) -> Tensor:
         """The latent of the (arms, PHASES, joints, 3) frames that were really there."""
         since = even_phases().reshape(1, -1, 1, 1) * condition.span
-        path = self._path(condition.turned, since, condition.span, torch.zeros(len(truth), TRUSTS), "linear")
+        path = self._path(condition.turned, since, condition.span, Trust.default(len(truth)), "linear")
         return self.pose_encoder(((turn_hand(truth) - path) / _size(condition.span)).flatten(1))
 
-    def decode(self, latent: Tensor, trust: Tensor, condition: Condition, since: Tensor, padding: Padding) -> Tensor:
+    def decode(self, latent: Tensor, trust: Trust, condition: Condition, since: Tensor, padding: Padding) -> Tensor:
         """The arms at (arms, frames) `since` frames into their gaps."""
         since, span = since[..., None, None], condition.span
         angle = (math.pi * since / span)[..., 0]
         waves = angle.sin() * (angle * torch.arange(1, WAVES + 1)).sin()  # flat at both ends
-        waves = waves * 2 * torch.sigmoid(trust[:, 9, None, None])
+        waves = waves * 2 * torch.sigmoid(trust.correction[..., 0])
         correction = (waves @ self.pose_decoder(latent).unflatten(1, (WAVES, -1))).unflatten(2, (-1, 3)) * _size(span)
         following = turn_hand(self._path(condition.turned, since, span, trust, padding) + correction, back=True)
         # A hand need not turn with its forearm, least of all where the forearm's depth is noise.
         upright = self._path(condition.upright, since, span, trust, padding)
-        return torch.lerp(following, upright, torch.sigmoid(trust[:, 8] - 2).reshape(-1, 1, 1, 1) * _IN_HAND[:, None])
+        return torch.lerp(following, upright, torch.sigmoid(trust.upright - 2) * _IN_HAND[:, None])
 
-    def _path(self, context: Tensor, since: Tensor, span: Tensor, trust: Tensor, padding: Padding) -> Tensor:
+    def _path(self, context: Tensor, since: Tensor, span: Tensor, trust: Trust, padding: Padding) -> Tensor:
         sides = self.config.context
         earlier, start, end, later = context[:, sides - 2 : sides + 2].split(1, dim=1)
-        speed, fading, settling, steadying = trust[:, :8].reshape(-1, 4, 1, 2, 1)[:, :, :, _IN_HAND].unbind(1)
-        slope = (end - start) / span
-        bend = momentum(start - earlier - slope, later - end - slope, since, span, _FADING * fading.clamp(-3, 3).exp())
+        slope, fading = (end - start) / span, _FADING * trust.fading.clamp(-3, 3).exp()
+        bend = momentum(start - earlier - slope, later - end - slope, since, span, fading)
         straight = pad(start, end, since, span, padding)
         steady = context[:, sides - 4 : sides + 4].unflatten(1, (2, 4)).mean(dim=2)
         inward = since * (span - since) / span
         settled = (1 - torch.exp(-inward / 3)) ** 2 * (context.mean(dim=1, keepdim=True) - straight)
         steadied = (1 - torch.exp(-inward)) * pad(steady[:, :1] - start, steady[:, 1:] - end, since, span, "linear")
-        return straight + (1 + speed) * bend + settling * settled + steadying * steadied
+        return straight + (1 + trust.speed) * bend + trust.settling * settled + trust.steadying * steadied
 
     def complete(self, gaps: Sequence[Gap], padding: Padding, sample: Sample) -> list[np.ndarray]:
-        sides, frames = np.arange(self.config.context), torch.tensor([gap.frames for gap in gaps]).repeat_interleave(2)
-        context = [
-            np.concatenate(
-                [
-                    gap.before.take(len(gap.before) - 1 - sides[::-1], 0, mode="clip"),
-                    gap.after.take(sides, 0, mode="clip"),
-                ]
-            )
-            for gap in gaps
-        ]
-        condition = self.condition(torch.from_numpy(split_arms(detach_hands(np.stack(context)))).float(), frames + 1.0)
+        frames = torch.tensor([gap.frames for gap in gaps]).repeat_interleave(2)
+        context = detach_hands(np.stack([_context_of(gap, self.config.context) for gap in gaps]))
+        condition = self.condition(torch.from_numpy(split_arms(context)).float(), frames + 1.0)
         trusts = []
 
         def denoise(noisy: Tensor, t: Tensor) -> Tensor:
@@ -163,12 +183,13 @@ class ArmNetwork(TransitionNetwork):
         latent = sample(denoise, torch.zeros(len(gaps), 2, self.config.latent)).flatten(0, 1)
         since = torch.minimum(torch.arange(1.0, int(frames.max()) + 1), frames[:, None])
         arms = self.decode(latent, trusts[-1], condition, since, padding).numpy()
-        right, left = (np.zeros((len(gaps), since.shape[1], JOINTS, 3), np.float32) for _ in range(2))
-        right[:, :, ARM], left[:, :, ARM] = arms[::2], arms[1::2]
-        right[:, :, LEFT.wrist] = left[:, :, LEFT.wrist] = 0  # each arm only watches the other's wrist
-        poses = right + mirror(left)
-        poses[:, :, [NOSE, NECK]] /= 2
-        return [joints[: gap.frames] for joints, gap in zip(attach_hands(poses), gaps, strict=True)]
+        return [joints[: gap.frames] for joints, gap in zip(attach_hands(join_arms(arms)), gaps, strict=True)]
+
+
+def _context_of(gap: Gap, frames: int) -> np.ndarray:
+    """That many on each side. A side that is too short holds its far end."""
+    before = gap.before.take(np.arange(-frames, 0) + len(gap.before), 0, mode="clip")
+    return np.concatenate([before, gap.after.take(np.arange(frames), 0, mode="clip")])
 
 
 def even_phases() -> Tensor:

@@ -34,11 +34,11 @@ def typical_source(clips: Sequence[Clip]) -> Source:
 def loss_weights(clip: Clip) -> np.ndarray:
     """(frames, 50, 3): how far each coordinate can be trusted as a target."""
     near = maximum_filter1d(clip.observed.astype(np.uint8), 5, axis=0) > 0
-    weights = (
-        np.select([clip.observed, near], [1, NEARLY_SEEN], UNSEEN).astype(np.float32)[..., None].repeat(3, axis=-1)
-    )
+    by_joint = np.select([clip.observed, near], [1, NEARLY_SEEN], UNSEEN).astype(np.float32)
+    weights = by_joint[..., None].repeat(3, axis=-1)
     if not clip.source.has_depth:
-        weights[:, 8:, 2] *= ESTIMATED_DEPTH
+        for side in SIDES:
+            weights[:, side.hand, 2] *= ESTIMATED_DEPTH
     return weights
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import is_left_handed
 from signstudio.core.corpus.store import Corpus, Item
 from signstudio.core.models.generator.codes import CodedNetwork
@@ -66,7 +67,13 @@ class TeachingTask(Task):
 
     def __init__(self, corpus: Corpus, preset: GeneratorPreset, parent: Generator) -> None:
         super().__init__(corpus, preset)
-        taught = teach(parent, map(corpus.clip, self.items), preset.training.language)
+        self._left_handed: list[str] = []
+        taught = teach(parent, map(self._read, self.items), preset.training.language)
         trained_on = tuple(dict.fromkeys([*parent.header.trained_on, *(item.id for item in self.items)]))
         self.network, self.header = taught.network, taught.header.changed(trained_on=trained_on)
-        self.remarks = mirroring_remarks([item.id for item in self.items if is_left_handed(corpus.clip(item))])
+        self.remarks = mirroring_remarks(self._left_handed)
+
+    def _read(self, item: Item) -> Clip:
+        if is_left_handed(clip := self.corpus.clip(item)):
+            self._left_handed.append(item.id)
+        return clip

@@ -116,9 +116,8 @@ def _denoising(error: Tensor, metres: Tensor, trust: Tensor, objective: Generato
 
     def mean_size(errors: Tensor, weights: Tensor) -> Tensor:
         if objective.robust:
-            return weighted_mean(
-                F.smooth_l1_loss(errors, torch.zeros_like(errors), reduction="none", beta=objective.robust), weights
-            )
+            sizes = F.smooth_l1_loss(errors, torch.zeros_like(errors), reduction="none", beta=objective.robust)
+            return weighted_mean(sizes, weights)
         return weighted_mean(errors.square(), weights)
 
     body, weights = error[..., :COORDINATES], trust[..., :COORDINATES] * emphasis(objective.arms).to(error.device)

@@ -70,7 +70,8 @@ class GeneratorTask(Task):
             face = config.face or bool(objective.expression and tracks.any())
             config = config.changed(alignment_head=objective.alignment > 0, face=face, **self.batches.pace._asdict())
         earlier = parent.header if parent else Header(kind="generator", config={}, source=typical_source(sample))
-        takes[: len(earlier.takes)] += np.array(earlier.takes, int) * (takes[: len(earlier.takes)] == 0)
+        for place, count in enumerate(earlier.takes):
+            takes[place] = takes[place] or count
         self.header = Header(
             kind="generator",
             config=config.model_dump(),
@@ -153,10 +154,10 @@ class GeneratorTask(Task):
 
 
 def mirroring_remarks(left_handed: Sequence[str]) -> list[str]:
+    if not left_handed:
+        return []
     listed = ", ".join(left_handed[:LISTED]) + (", ..." if len(left_handed) > LISTED else "")
-    return [f"The model signs right-handed, so {len(left_handed)} left-handed takes were mirrored: {listed}"] * bool(
-        listed
-    )
+    return [f"The model signs right-handed, so {len(left_handed)} left-handed takes were mirrored: {listed}"]
 
 
 def _signing(clip: Clip) -> np.ndarray:

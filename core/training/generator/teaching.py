@@ -74,12 +74,11 @@ def with_signs(network: CodedNetwork, kept: int, exemplars: Mapping[int, Exempla
     for name, tensor in network.state_dict().items():
         rows = slice(FIRST_GLOSS + kept) if name in ("codes", "log_frames", "tracks") else ...
         own[name][rows] = tensor[rows]
-    set_signs(taught, exemplars)
+    _set_signs(taught, exemplars)
     return taught
 
 
-@torch.no_grad()
-def set_signs(network: CodedNetwork, exemplars: Mapping[int, Exemplar]) -> None:
+def _set_signs(network: CodedNetwork, exemplars: Mapping[int, Exemplar]) -> None:
     places, device = list(exemplars), network.codes.device
     for first in range(0, len(places), SIGNS_AT_ONCE):
         signs = [exemplars[place] for place in places[first : first + SIGNS_AT_ONCE]]

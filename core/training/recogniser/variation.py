@@ -34,10 +34,8 @@ def varied(points: np.ndarray, times: np.ndarray, amount: float, mirror: float, 
         turn = drift(0.15)[:, None, None] * np.array([[0, 1], [-1, 0]], "f")
         shape = shape @ (np.eye(2, dtype="f") * (1 + drift(0.1, 1, 1)) + turn + drift(0.08, 2, 2))
         if rng.random() < 0.3 * amount and len(shape) > 4:  # the tracker loses the hand for a while
-            lost = np.abs(np.arange(len(shape)) - rng.integers(len(shape))) < rng.integers(
-                2, min(12, len(shape) // 2 + 1)
-            )
-            shape = fill_gaps(shape, ~lost)
+            middle, reach_of_loss = rng.integers(len(shape)), rng.integers(2, min(12, len(shape) // 2 + 1))
+            shape = fill_gaps(shape, np.abs(np.arange(len(shape)) - middle) >= reach_of_loss)
         points[:, side.hand] = points[:, [side.wrist]] + shape
     points = points @ (np.eye(2) * rng.normal(1, 0.06 * amount) + rng.normal(0, 0.05 * amount, (2, 2))).astype("f")
     return points[:, MIRRORED] * np.array([-1, 1], "f") if rng.random() < mirror else points

@@ -12,10 +12,10 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.models.transitions.arm_network import (
     ARM,
-    TRUSTS,
     ArmConfig,
     ArmNetwork,
     Condition,
+    Trust,
     even_phases,
     split_arms,
 )
@@ -76,7 +76,7 @@ class ArmTask(TransitionTask):
     def reconstruction(self, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         batch = self._batch(rng)
         latent = self.network.encode(batch.truth, batch.condition)
-        return self._pose_error(latent, torch.zeros(len(latent), TRUSTS), batch, 1), latent
+        return self._pose_error(latent, Trust.default(len(latent)), batch, 1), latent
 
     def denoising(self, rng: np.random.Generator) -> dict[str, Tensor]:
         network, batch, objective = self.network, self._batch(rng), self.objective
@@ -90,7 +90,7 @@ class ArmTask(TransitionTask):
             "pose": self._pose_error(predicted, trust, batch, 2),
         }
 
-    def _pose_error(self, latent: Tensor, trust: Tensor, batch: Batch, order: int) -> Tensor:
+    def _pose_error(self, latent: Tensor, trust: Trust, batch: Batch, order: int) -> Tensor:
         """In shares of the error that is usual for each gap's length, so that long gaps do not drown short ones."""
         span = batch.condition.span
         arms = self.network.decode(latent, trust, batch.condition, even_phases() * span[:, 0, 0], "linear")
