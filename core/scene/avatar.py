@@ -77,6 +77,7 @@ class Avatar(ABC):
     parts: Sequence[Part]
     joint_of_bone: np.ndarray  # (bones,) the one of our joints that each bone leads to
     reach: np.ndarray = _USUAL_REACH  # (50,) metres to the side of each joint, past which it has nothing
+    bare_hands = False  # whether they are the colour of its face, and so are lost against it without a contour
     notes: Sequence[str] = ()  # what it lacks
 
     @abstractmethod

@@ -14,6 +14,7 @@ from signstudio.core.body.head import head_from_angles
 from signstudio.core.body.skeleton import NOSE, REST_POSE, RIGHT
 from signstudio.core.formats.avatars.choices import load_avatar
 from signstudio.core.scene.camera import VIEWS, Camera
+from signstudio.core.scene.drawing import renderer
 from signstudio.core.scene.figure import figure
 from signstudio.core.scene.film import Film
 from signstudio.core.scene.findings import correction_marks, place_to_watch
@@ -103,6 +104,24 @@ def test_edges_are_smooth_and_keep_their_colour_on_a_clear_background():
     edge = pixels[(pixels[..., 3] > 30) & (pixels[..., 3] < 100)]
     assert len(edge) > 30
     assert edge[:, :3].max(axis=1).mean() > 45  # multiplied by their opacity, they would average under 25
+
+
+def test_a_characters_raised_hand_has_a_contour_even_in_a_quick_picture(character, monkeypatch):
+    def quick(clip):
+        return renderer().draw(figure(character, clip, 0), Camera(), (400, 400), (1, 1, 1), fine=False).astype(int)
+
+    raised, lowered = quick(finger_at_lips()), quick(REST)
+    monkeypatch.setattr(character, "bare_hands", False)
+    assert (raised < quick(finger_at_lips()) - 20).any(axis=-1).sum() > 50
+    assert np.array_equal(lowered, quick(REST))
+
+
+def test_the_mannequins_shoulders_slope_up_to_its_neck():
+    film = Film(REST, Shot(background="transparent", height=300))
+    opaque = film.picture(0)[..., 3] > 0
+    inner, outer = (round(film.camera.project(np.array([x, 0, 0]), *film.size)[0]) for x in (0.095, 0.17))
+    rise = (opaque[:, outer].argmax() - opaque[:, inner].argmax()) / film.camera.pixels_per_metre(*film.size)
+    assert 0.02 < rise < 0.06
 
 
 def test_a_long_caption_is_shown_in_turns_below_the_hands():

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from signstudio.core.body.head import head_matrices
-from signstudio.core.body.shape import PART_NAMES, PARTS, TORSO, body_shape, torso_axes
+from signstudio.core.body.shape import PART_NAMES, PARTS, Shape, body_shape, torso_axes
 from signstudio.core.body.shape import Part as BodyPart
 from signstudio.core.body.skeleton import (
     FINGERS,
@@ -32,6 +32,8 @@ _SLEEVES = {RIGHT: (0.66, 0.46, 0.28), LEFT: (0.28, 0.49, 0.66)}
 # Neighbouring fingers alternate in tone, so that they stay apart when they touch.
 _HANDS = {RIGHT: ((1.0, 0.66, 0.28), (1.0, 0.82, 0.48)), LEFT: ((0.3, 0.71, 1.0), (0.58, 0.86, 1.0))}
 _PALM_GLOW = 0.4  # how much paler a palm is than the back of its hand
+# The left half's capsules, from the neck. They stop short of the shoulder, which moves.
+_YOKE = ((0, 0.088, -0.01), (0.145, 0.003, 0), (0.04, 0.036)), ((0, 0.015, 0.005), (0.115, -0.03, 0), (0.055, 0.045))
 _COLUMNS = [PART_NAMES.index(f"{place}_torso") for place in ("right", "middle", "left")]
 _SKULL = PART_NAMES.index("skull")
 _CAPSULES = [n for n, part in enumerate(PARTS) if n not in _COLUMNS and (part.region != "head" or part.name == "nose")]
@@ -46,9 +48,9 @@ class Mannequin(Avatar):
     def __init__(self) -> None:
         self.joint_of_bone = np.array([*np.repeat([PARTS[number].joint for number in _CAPSULES], 2), NECK, NOSE])
         limbs = [_flesh(PARTS[number], 2 * place) for place, number in enumerate(_CAPSULES)]
-        collar = _collar(2 * _CAPSULES.index(PART_NAMES.index("neck")))
+        roll_neck = _roll_neck(2 * _CAPSULES.index(PART_NAMES.index("neck")))
         head = head_part(body_shape(REST_POSE - REST_POSE[NOSE]), _HEAD_BONE)
-        self.parts = [as_part("Body", joined([*limbs, collar, _torso()])), head]
+        self.parts = [as_part("Body", joined([*limbs, roll_neck, _torso()])), head]
 
     def pose(self, clip: Clip, frames: slice) -> Poses:
         joints, head = clip.joints[frames], None if clip.head is None else clip.head[frames]
@@ -98,20 +100,25 @@ def _across(joints: np.ndarray, side: Side | None) -> np.ndarray:
 
 
 def _torso() -> Solid:
-    """With the shoulders as they are at rest. The collar bones' own capsules show where they rise above those."""
-    heights = [*[-0.5] * 6, -0.3, -0.16, -0.1, -0.07, -0.05, -0.035, -0.02, *[-0.005] * 8]
-    latitudes = np.concatenate([np.linspace(-np.pi / 2, 0, 6), np.zeros(7), np.linspace(0, np.pi / 2, 8)])
-    outwards = directions(latitudes, 32, np.interp(heights, [-0.16, -0.05], [1.3, 2.6]))
-    centres = np.outer(heights, Y)
-    return Blend(body_shape(REST_POSE), TORSO, 0.012).solid(centres, outwards, _TORSO_BONE, _TORSO)
+    """The body shape's three columns, under a yoke that slopes up to the neck, which would else look far too long."""
+    capsules = list(zip(*(values[_COLUMNS] for values in body_shape(REST_POSE)), strict=True))
+    for side in SIDES:
+        capsules += [(start, np.multiply(end, (side.sign, 1, 1)), radii) for start, end, radii in _YOKE]
+    shape = Shape(*(np.array(values) for values in zip(*capsules, strict=True)))
+    flesh = Blend(shape, range(len(capsules)), 0.012)
+
+    heights = [*[-0.5] * 6, -0.3, -0.16, -0.1, -0.07, -0.05, -0.035, -0.02, *[-0.005] * 10]
+    latitudes = np.concatenate([np.linspace(-np.pi / 2, 0, 6), np.zeros(7), np.linspace(0, np.pi / 2, 10)])
+    outwards = directions(latitudes, 32, np.interp(heights, [-0.16, -0.05], [1.3, 1.6]))
+    return flesh.solid(np.outer(heights, Y), outwards, _TORSO_BONE, _TORSO)
 
 
-def _collar(bone: int) -> Solid:
-    """A roll neck. The shoulders do not slope, so a bare neck would look far too long."""
+def _roll_neck(bone: int) -> Solid:
+    """It follows the foot of the neck, and is measured in that one's radii."""
     solid = capsule(bone, 20, 5, _TORSO)
     is_top = solid.bones[:, None] > bone
     up = solid.vertices[-1]
-    vertices = np.where(is_top, 1.06 * solid.vertices + 1.45 * up, 1.25 * solid.vertices)
+    vertices = np.where(is_top, 1.06 * solid.vertices + 2.3 * up, 1.15 * solid.vertices)
     return solid._replace(vertices=vertices, bones=np.full_like(solid.bones, bone))
 
 
@@ -119,7 +126,7 @@ def _flesh(part: BodyPart, first_bone: int) -> Solid:
     if part.side is None:
         solid = capsule(first_bone, 20, 5, _TORSO if part.region == "torso" else SKIN)
         in_shoulder = (solid.bones > first_bone) & (part.region == "torso")  # it would flicker against the arm's top
-        return solid._replace(vertices=solid.vertices * np.where(in_shoulder, 0.88, 1)[:, None])
+        return solid._replace(vertices=solid.vertices * np.where(in_shoulder, 0.8, 1)[:, None])
     if part.region not in ("palm", *FINGERS):
         return capsule(first_bone, 16, 5, _SLEEVES[part.side])
     solid = capsule(first_bone, 10, 3, _HANDS[part.side][part.region in ("index", "ring")])

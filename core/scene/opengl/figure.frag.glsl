@@ -39,7 +39,7 @@ void main() {
     if (surface.a < 0.5) discard;
 #endif
 #ifdef CONTOUR
-    pixel = vec4(0.62 * surface.rgb * sqrt(surface.rgb), 1.0);
+    pixel = vec4(0.52 * surface.rgb * sqrt(surface.rgb), 1.0);
     return;
 #endif
     vec3 albedo = surface.rgb * surface.rgb;

@@ -13,13 +13,14 @@ from signstudio.core.body.directions import normalised
 from signstudio.core.scene.avatar import HANDS, REGION_OF_JOINT, Avatar, Region
 from signstudio.core.scene.camera import Camera
 from signstudio.core.scene.figure import Figure
+from signstudio.core.scene.framing import WAIST
 from signstudio.core.scene.mesh import Mesh
 from signstudio.core.scene.opengl.context import offscreen_context
 from signstudio.core.scene.opengl.objects import Program, ShadowMap, Table, Target, Texture, Triangles, UploadedPart
 
 SAMPLES = 4
 KEY_LIGHT = normalised(np.array([-0.3, 0.4, 0.87]))  # in the camera's axes
-CONTOUR = 0.8  # pixels
+CONTOUR, WIDEST_CONTOUR = 1.0, 0.002  # pixels, and metres
 SHADOW_PIXELS = 768
 SHADOW_CASTERS = {Region.HEAD, Region.RIGHT_HAND, Region.LEFT_HAND}
 MARGIN_STEPS = 16  # across a picture; few, so that a few sizes of target serve every frame
@@ -81,8 +82,7 @@ class Renderer:
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glFrontFace(GL.GL_CCW if camera.mirrored else GL.GL_CW)
         self._draw_parts(figure, regions, {"SHADOWS"} if fine else set(), uniforms | {"opacity": 1.0})
-        if fine:
-            self._draw_contours(figure, set(HANDS.values()) & set(regions), camera.pixels_per_metre(*size), uniforms)
+        self._draw_contours(figure, _contoured(figure, fine) & set(regions), camera.pixels_per_metre(*size), uniforms)
         GL.glEnable(GL.GL_BLEND)
         if ghost:
             self._draw_ghost(ghost, regions, uniforms)
@@ -129,8 +129,9 @@ class Renderer:
         self, figure: Figure, regions: Collection[Region], pixels_per_metre: float, uniforms: dict[str, Any]
     ) -> None:
         """A thin, darker line around each finger: the far side of a slightly swollen hand."""
+        width = min(CONTOUR / pixels_per_metre, WIDEST_CONTOUR)
         GL.glCullFace(GL.GL_FRONT)
-        self._draw_parts(figure, regions, {"CONTOUR"}, uniforms | {"contour": min(CONTOUR / pixels_per_metre, 0.0016)})
+        self._draw_parts(figure, regions, {"CONTOUR"}, uniforms | {"contour": width})
         GL.glCullFace(GL.GL_BACK)
 
     def _draw_ghost(self, ghost: Figure, regions: Collection[Region], uniforms: dict[str, Any]) -> None:
@@ -187,6 +188,14 @@ class _Recent:
         if len(self._kept) > self._most:
             self._kept.pop(next(iter(self._kept))).delete()
         return self._kept[key]
+
+
+def _contoured(figure: Figure, fine: bool) -> set[Region]:
+    """Both hands, or in a quick picture only those that could be lost against the face or each other."""
+    if fine:
+        return set(HANDS.values())
+    raised = {region for side, region in HANDS.items() if figure.joints[side.hand, 1].max() > WAIST[1]}
+    return raised if figure.avatar.bare_hands else set()
 
 
 def _bounds(figure: Figure, ghost: Figure | None, marks: Sequence[Mesh]) -> list[tuple[np.ndarray, np.ndarray | float]]:

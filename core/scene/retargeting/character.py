@@ -38,6 +38,8 @@ ROUNDS = 4  # of placing the wrists and seeing how near the arms get
 class Character(Avatar):
     """Its bones are the body's rigid segments, and one more for each node that twists along an arm."""
 
+    bare_hands = True
+
     def __init__(self, file: Path, parts: Sequence[Part], rigging: Rigging, notes: Sequence[str] = ()) -> None:
         """`parts` are in the file's own coordinates, and are bound to its nodes."""
         self.file, self.name, self.to_body = file, file.stem, rigging.to_body()
