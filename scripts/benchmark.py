@@ -4,11 +4,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import clips, commands, files, generation, gpu, growth, scoring, training, window
+from benchmarks import clips, commands, editing, files, generation, gpu, growth, scoring, training, window
 
 PARTS = {
     part.__name__.removeprefix("benchmarks."): part
-    for part in (generation, clips, files, commands, scoring, training, growth, window, gpu)
+    for part in (generation, editing, clips, files, commands, scoring, training, growth, window, gpu)
 }
 
 
@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
     parser.add_argument("--takes", type=Path, nargs="*", default=[], help="folders to time `prepare` on")
     parser.add_argument("--paper", type=Path, nargs=2, metavar=("RUN", "CORPUS"), help="a paper model, and its data")
+    parser.add_argument("--landmarks", type=Path, help="a tracked sign with a face, to time its clean-up on")
     parser.add_argument("--video", type=Path, help="a film of a sign, to time tracking on")
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):

@@ -21,6 +21,19 @@ def run(folder: Path, given: Namespace) -> None:
     timed("`join` five clips", lambda: command("join", *[clip] * 5, *out), 3)
     lines = made_up.lines(LISTED, 3)
     each = timed("`generate` one sentence", lambda: command("generate", lines[0], *out), 3)
+    french = "generate", "Bonjour, je ne sais pas.", "--language", "fsl"
+    timed("`generate` a sentence of French text, with a face", lambda: command(*french, *out), 3)
+    edit = "--edit", "1:handshape=1,touch=index chin,face=brows-up"
+    timed("the same with a handshape, a touch and a face range", lambda: command(*french, *edit, *out), 3)
+    for name, file, options in (
+        ("captions", "a.vtt", ()),
+        ("the human as .glb", "a.glb", ("--avatar", "human")),
+        ("a 720p movie of the human", "a.mp4", ("--avatar", "human", "--size", "1280x720")),
+    ):
+        words = "convert", folder / "out.h5", "-o", folder / file, "--overwrite", *options
+        timed(f"`convert` that to {name}", lambda words=words: command(*words), 3)
+    passage = "generate", *made_up.lines(1, 100, "ase"), "--language", "ase"
+    timed("`generate` a passage of 100 American signs", lambda: command(*passage, *out), 3)
     (folder / "lines.txt").write_text("\n".join(lines), encoding="utf-8")
     time = command("generate", "--from", folder / "lines.txt", *out).seconds
     row(f"`generate --from`, {LISTED:,} sentences of three signs", spelled(time))

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import made_up
 from benchmarks.clock import row, scaling, seconds, spelled, timed
 
-from signstudio.core import Shot, load, load_avatar, refine, save
+from signstudio.core import Generator, Shot, load, load_avatar, refine, save
 
 
 def run(folder: Path, given: Namespace) -> None:
@@ -30,8 +30,24 @@ def run(folder: Path, given: Namespace) -> None:
     timed("write 120 frames of .mp4", lambda: save(folder / "a.mp4", short))
     shot = Shot(avatar=load_avatar("human"), width=1280, height=720)
     timed("write them with the human at 720p", lambda: save(folder / "b.mp4", short, shot=shot), 1, "4.8 s")
+    signed = {signs: Generator.load(language="fsl").generate(made_up.lines(1, signs, "fsl")[0]) for signs in (30, 300)}
+    for name, extension, options in (
+        ("the human as .glb", "glb", {"shot": shot}),
+        ("captions", "vtt", {}),
+        ("ELAN", "eaf", {}),
+    ):
+
+        def export(signs: int, path: Path = folder / f"signed.{extension}", options: dict[str, Shot] = options) -> None:
+            save(path, signed[signs], overwrite=True, **options)
+
+        scaling(f"write {name}, for {{}} signs with a face", export, 30)
+    if given.landmarks:
+        frames = len(load(given.landmarks)[0])
+        timed(
+            f"clean up {frames} frames of landmarks: hands, depth, contact and face", lambda: load(given.landmarks), 5
+        )
     if given.video:
-        with patch.dict(os.environ, XDG_CACHE_HOME=str(folder)):
+        with patch.dict(os.environ, SIGNSTUDIO_CACHE=str(folder)):
             first, again = (seconds(lambda: load(given.video)) for _ in range(2))
             frames = len(load(given.video)[0])
         row(f"track {frames} frames of video; the same from the cache", f"{spelled(first)}; {spelled(again)}")

@@ -3,14 +3,13 @@
 from argparse import Namespace
 from copy import deepcopy
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 import torch
 from benchmarks.clock import row, scaling, timed
 
-from signstudio.core import Generator, Library, Sentence, render, teach
+from signstudio.core import Generator, teach
 from signstudio.core.body.skeleton import REST_POSE, bone_lengths
 from signstudio.core.corpus.store import SPLITS, Corpus
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
@@ -20,7 +19,6 @@ from signstudio.core.models.generator.conditioning import FIRST_GLOSS, Condition
 from signstudio.core.models.generator.network import GlossNetwork
 from signstudio.core.models.header import Header
 from signstudio.core.samplers.ddim import ddim, guide
-from signstudio.core.sentences.render import opening
 from signstudio.core.training.start import read_preset
 
 FRAMES = 120
@@ -66,31 +64,6 @@ def run(folder: Path, given: Namespace) -> None:
     takes = list(starter.sample([gloss] for gloss in starter.vocabulary[:200]))
     timed("teach one sign", lambda: teach(starter, takes[:1]), 5, "1 s")
     timed("teach 200 signs", lambda: teach(starter, takes))
-    _passage_rows(rng.choice(starter.vocabulary, 101).tolist())
-
-
-def _passage_rows(glosses: list[str]) -> None:
-    """Each run has a seed or a word of its own, since a library remembers what it has signed."""
-    library, seeds = Library(), count()
-    parser = library.parser(language="ase")
-    passage = Sentence(items=parser.items(" ".join(glosses[:100])), language="ase")
-    timed("a passage of 100 signs", lambda: render(passage.changed(seed=next(seeds)), library), 3)
-    timed(
-        "its opening, which the window shows first",
-        lambda: render(opening(passage.changed(seed=next(seeds))), library),
-        5,
-        "150 ms",
-    )
-    render(passage, library)
-
-    def with_another_word() -> None:
-        place = 10 + 7 * next(seeds) % 80
-        render(
-            passage.changed(items=(*passage.items[:place], *parser.items(glosses[100]), *passage.items[place + 1 :])),
-            library,
-        )
-
-    timed("the passage again, with one word changed", with_another_word, 5, "150 ms")
 
 
 def unfitted() -> Generator:

@@ -11,6 +11,7 @@ from benchmarks.clock import command, row
 from signstudio.core import save
 
 Words = tuple[object, ...]
+SIGNS = 200
 TRAINED = {"generator": "paper-small", "transitions": "starter", "recogniser": "starter"}
 
 
@@ -44,6 +45,7 @@ def run(folder: Path, given: Namespace) -> None:
     _grown("20 signs from a zip of {}", 3000, lambda signs: looked_up(".zip", signs))
     _grown("`prepare` {} takes", 1000, prepared)
     _grown("`evaluate` {} sentences, with the recogniser", 200, scored)
+    _dictionary_rows(folder)
     corpora = {
         size: made_up.corpus(folder / f"{size}.h5", size) for size in (made_up.SENTENCES, 10 * made_up.SENTENCES)
     }
@@ -53,6 +55,28 @@ def run(folder: Path, given: Namespace) -> None:
             return "train", kind, corpora[size], "-o", folder / f"{kind}{size}", "--preset", preset, "--steps", 100
 
         _grown(f"`train {kind}`, 100 steps on {{}} sentences", made_up.SENTENCES, trained)
+
+
+def _dictionary_rows(folder: Path) -> None:
+    corpora = {signs: made_up.dictionary(folder / f"signs{signs}.h5", signs) for signs in (SIGNS, 10 * SIGNS)}
+
+    def trained(kind: str, run: str, *options: object) -> Callable[[int], Words]:
+        return lambda signs: ("train", kind, corpora[signs], "-o", folder / f"{kind}-{run}{signs}", *options)
+
+    def scored(signs: int) -> Words:
+        models = (
+            "--model",
+            folder / f"generator-taught{signs}",
+            "--recogniser",
+            folder / f"recogniser-dictionary{signs}",
+        )
+        return "evaluate", corpora[signs], *models
+
+    _grown("teach {} signs", SIGNS, trained("generator", "taught", "--init", "starter"))
+    for kind, preset in (("generator", "dictionary"), ("generator", "starter"), ("recogniser", "dictionary")):
+        name = f"`train {kind} --preset {preset}`, 100 steps on {{}} signs"
+        _grown(name, SIGNS, trained(kind, preset, "--preset", preset, "--steps", 100))
+    _grown("`evaluate --model` on {} signs, with the recogniser", SIGNS, scored)
 
 
 def _grown(name: str, usual: int, words: Callable[[int], Words]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 
 from signstudio.core import Clip, Generator, save
-from signstudio.core.corpus.store import FORMAT_VERSION, Item
+from signstudio.core.corpus.store import FORMAT_VERSION, Item, write_corpus
 from signstudio.core.formats.hdf5 import start_file
 
 MINUTE = 1500  # frames
@@ -19,8 +19,9 @@ MEAN_FRAMES, DEVIATION = 117, 50  # the mean is PHOENIX14T's; the gamma distribu
 starter = cache(Generator.load)
 
 
-def lines(count: int, signs: int) -> list[str]:
-    return [" ".join(line) for line in np.random.default_rng(count).choice(starter().vocabulary, (count, signs))]
+def lines(count: int, signs: int, language: str = "ins") -> list[str]:
+    glosses = np.random.default_rng(count).choice(starter(language=language).vocabulary, (count, signs))
+    return [" ".join(line) for line in glosses]
 
 
 def signing(frames: int) -> Clip:
@@ -42,6 +43,18 @@ def lexicon(path: Path, signs: int) -> Path:
         for name in names:
             (path / name).hardlink_to(clip)
     clip.unlink()
+    return path
+
+
+def dictionary(path: Path, signs: int) -> Path:
+    """A corpus of that many signs, with a take of each to train on and another to test on."""
+    recordings = []
+    for seed, split in enumerate(("train", "test")):
+        for number, take in enumerate(starter(language="ase").sample(lines(signs, 1, "ase"), seed=seed)):
+            span = replace(take.spans[0], label=f"SIGN{number}")
+            named = replace(take, name=f"{split}{number}", spans=(span,), glosses=(), language="qaa")
+            recordings.append((named, "", split))
+    write_corpus(path, recordings)
     return path
 
 
