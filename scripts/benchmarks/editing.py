@@ -29,7 +29,7 @@ def run(folder: Path, given: Namespace) -> None:
             4, Handshape(name="1"), Touch(finger="index", spot="chin", offset=(by, 0, 0))
         ),
         "add a face range": lambda whole, by: whole.with_face(4, FaceRange(expression="nod", strength=1 - by)),
-        "fit the duration": lambda whole, by: whole.changed(seconds=1.5 * len(whole.items) + 40 * by),
+        "change the speed": lambda whole, by: whole.changed(speed=1.1 + by),
     }
     for name, edit in edits.items():
 
