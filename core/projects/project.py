@@ -31,8 +31,10 @@ class Comparison(Config):
                 return sentence.changed(refinement=model.with_refiner(refinement, rival))
             case "omega" | "seed":
                 return sentence.changed(**{self.against: getattr(self, self.against)})
-            case "model":
-                return sentence.with_model(self.model)
+            case "model" if self.model == sentence.model:
+                return sentence
+            case "model":  # both are judged by one table of limits, so both are refined by it
+                return sentence.changed(model=self.model, omega=None, steps=None)
             case "recording" if self.recording:
                 as_read = refinement.changed(refiner="off")
                 return Sentence(items=(self.recording,), language=sentence.language, refinement=as_read)

@@ -1,11 +1,12 @@
 """A sentence is everything needed to make one clip again. It is immutable, and serialises as JSON."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.formats.hints import Hints
-from signstudio.core.languages.pack import language_code
+from signstudio.core.models.header import locate, read_header
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.corrections.kinds import Correction
 from signstudio.core.sentences.face_ranges import FaceRange
@@ -80,7 +81,14 @@ class Sentence(Config):
     speed: float = Field(1.0, ge=SLOWEST_PASSAGE, le=FASTEST_PASSAGE)  # of the whole
     seconds: float | None = Field(None, gt=0, le=LONGEST_PASSAGE)  # a duration to fit it to
 
-    refinement: Refinement = Refinement()
+    refinement: Refinement = Refinement()  # if it is not given, the model's own
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refined_as_its_model(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("model"), str) and "refinement" not in given:
+            return given | {"refinement": _own_refinement(given["model"])}
+        return given
 
     @field_validator("language")
     @classmethod
@@ -101,8 +109,12 @@ class Sentence(Config):
         return self.items[place].mirror != self.mirror
 
     def with_model(self, model: str | None) -> Self:
-        """Another generator, with its own guidance and steps."""
-        return self if model == self.model else self.changed(model=model, omega=None, steps=None)
+        """Another generator, with its own guidance and steps. So too the refiner's settings that were not changed."""
+        if model == self.model:
+            return self
+        old, new = (_own_refinement(each, self.refinement.refiner) for each in (self.model, model))
+        following = {name: getattr(new, name) for name, value in self.refinement if value == getattr(old, name)}
+        return self.changed(model=model, omega=None, steps=None, refinement=self.refinement.changed(**following))
 
     def with_item(self, place: int, **changes: object) -> Self:
         items = list(self.items)
@@ -116,3 +128,11 @@ class Sentence(Config):
     def with_face(self, place: int, *ranges: FaceRange) -> Self:
         """Over those that start in the sign."""
         return self.with_item(place, face=(*self.items[place].face_ranges, *ranges))
+
+
+def _own_refinement(model: str | None, refiner: str = "exact") -> Refinement:
+    """A model that cannot be read gets the starters' settings here, and is reported when it is asked to sign."""
+    try:
+        return read_header(locate(model, "generator"), "generator").refinement(refiner)
+    except InputError:
+        return Refinement.of(refiner)

@@ -129,3 +129,10 @@ def test_a_model_that_refines_at_every_step_re_rolls_alike(library, tmp_path):
     learned = library.models.header(model).with_refiner(Refinement(), "paper")
     assert (learned.gate_length, learned.gate_angle) == tuple(library.models.header(model).gates.values()) != (1, 1)
     assert library.models.header(model).with_refiner(learned, "exact") == Refinement()
+
+    own = library.models.header(model).refinement()
+    assert plain.refinement == Sentence().with_model(model).refinement == own != Refinement()
+    assert plain.with_model(None).refinement == Refinement()
+    gentle = Sentence(refinement=Refinement(gate_angle=0.5)).with_model(model)
+    assert gentle.refinement == own.changed(gate_angle=0.5)
+    assert Sentence(model=model, refinement=Refinement()).refinement == Refinement()
