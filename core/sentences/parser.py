@@ -49,10 +49,8 @@ class Parser:
 
     def items(self, text: str) -> tuple[Item, ...]:
         words = self.words(text)
-        if unknown := list(dict.fromkeys(word.typed for word in words if word.outcome in ("unknown", "waiting"))):
-            known, other = self.known(), self.other_language(text)
-            suggestions = {word: advice.near_matches(word, known, self._pack) for word in unknown[:MOST_NAMED]}
-            raise UnknownWordsError(suggestions, advice.on_text(unknown[:MOST_NAMED], self._pack, other))
+        if any(word.outcome in ("unknown", "waiting") for word in words):
+            raise self._refusal(text, words)
         return tuple(word.item for word in words if word.item)
 
     def words(self, text: str) -> list[Word]:
@@ -148,6 +146,26 @@ class Parser:
         recorded = [lexicon.glosses for lexicon in self.lexicons]
         return [Lookup(self._pack, spoken, built_in, recorded, self.patient) for spoken in self._pack.spoken or [None]]
 
+    def _refusal(self, text: str, words: list[Word]) -> UnknownWordsError:
+        """A name or a word in another sense is no slip of the hand, so it gets no near matches."""
+        starts = {word.start: word.typed for word in words if word.outcome in ("unknown", "waiting")}
+        lacking = {starts[found.token.start]: found for found in self._find(text) if found.token.start in starts}
+        known, suggestions, lines = self.known(), {}, list[str]()
+        for typed, found in list(lacking.items())[:MOST_NAMED]:
+            is_meant = found.is_name or found.read_as
+            suggestions[typed] = [] if is_meant else advice.near_matches(typed, known, self._pack)
+            lines += filter(None, [self._on_other_sense(found)])
+        lines.append(advice.on_text(list(suggestions), self._pack, self.other_language(text)))
+        return UnknownWordsError(suggestions, " ".join(lines))
+
+    def _on_other_sense(self, found: Found) -> str:
+        """Says that a word was kept from a sign by its neighbours, and how to have that sign all the same."""
+        typed = found.token.text
+        usual = next((gloss for lookup in self._lookups for gloss in lookup.glosses(typed) if gloss), None)
+        if not (found.read_as and usual):
+            return ""
+        return f'Here "{typed}" is read as "{found.read_as}"; type {{{typed}={usual}}} for {self._described(usual)}.'
+
     def _find(self, text: str) -> list[Found]:
         """The text is taken to be in whichever of the pack's spoken languages leaves least in doubt."""
         readings = []
@@ -167,6 +185,8 @@ class Parser:
         gloss = text[1:-1].rpartition("=")[2].strip() if kind == "chosen" else next(iter(found.glosses), text)
         if gloss == LEFT_OUT:
             return Word(start, text, None, "left out", "" if kind == "chosen" else advice.on_left_out(self._pack))
+        if found.read_as and not found.glosses and text[0] in APOSTROPHES:
+            gloss = found.read_as  # or the 'll of "we'll" would be spelled L-L
         item = self._spelled(text) if found.is_name and not found.glosses else self._item(gloss, found)
         if item and (item.kind != "spelled" or item.label in posed_signs(self._pack)):
             return Word(start, text, item, "signed", self._sense(item))
@@ -174,6 +194,8 @@ class Parser:
             return Word(start, text, None, "waiting")
         asked = item is not None and (kind == "chosen" or text.startswith(SPELLED) or found.is_name)
         note = "" if asked else advice.on_word(text, self._pack, item is not None, self._can_advise)
+        if found.read_as:
+            note = f"{note} {self._on_other_sense(found)}".strip()
         return Word(start, text, item, "spelled" if item else "unknown", note)
 
     def _item(self, word: str, found: Found | None = None) -> Item | None:
@@ -222,7 +244,7 @@ class Parser:
 
 def _doubt(reading: list[Found]) -> int:
     words = [found for found in reading if found.token.kind == "word" and not found.is_name]
-    return sum(found.guessed if found.glosses else 2 for found in words)
+    return sum(found.guessed if found.glosses or found.read_as else 2 for found in words)
 
 
 def _lacking(words: list[Word]) -> int:

@@ -62,6 +62,21 @@ def lexicon_of(folder, *names):
         ("fsl", "the train", "(the) TRAIN"),
         ("fsl", "my son has pain", "MA FILS J'AI ?pain?"),
         ("fsl", "son pain", "SON PAIN"),
+        # Neighbours show that a word has another sense than its sign.
+        ("fsl", "Il porte un pull, je la porte", "LUI ?porte? (un) PULL , MOI (la) ?porte?"),
+        ("fsl", "ferme la porte, il PORTE, il {porte=PORTE}", "FERMÉ (la) PORTE , LUI PORTE , LUI PORTE"),
+        ("fsl", "tu souris, une souris, tu cours", "TOI SOURIRE , (une) SOURIS , TOI COURIR"),
+        ("fsl", "car je prends le car", "?car? MOI PRENDRE (le) CAR"),
+        ("fsl", "Je n'ai pas mangé, je n'ai pas compris", "MOI (n') (ai) NON MANGER , PAS-COMPRIS"),
+        ("fsl", "Elle a été malade, il a un chat", "LUI (a) (été) MALADE , LUI J'AI (un) CHAT"),
+        ("fsl", "il y a du café, je parle a un ami", "J'AI (du) CAFÉ , MOI PARLÉ (a) (un) AMI"),
+        ("fsl", "Je ne peux plus marcher", "MOI JE-NE-PEUX-PAS MARCHER"),
+        ("fsl", "Marie et M. Blanc", "?Marie? (et) MONSIEUR ?Blanc?"),
+        ("fsl", "I have eaten, I have to go", "MOI (have) MANGER , MOI DEVOIR ALLER"),
+        ("ase", "We'll come back, my back", "#WE #WILL COME #BACK , MY BACK"),
+        ("ase", "Bill is Mr. Brown", "#BILL (is) #MR #BROWN"),
+        ("ins", "I mean it, Book a car", "I ?mean? IT , ?Book? (a) CAR"),
+        ("ins", "The Big Black Dog", "(The) BIG BLACK DOG"),
     ],
 )
 def test_text_becomes_signs(code, text, expected):
@@ -93,6 +108,9 @@ def test_every_french_sign_has_an_english_meaning():
     [
         ("ins", "Hello, my name is Anna", "my; name; Anna. .*no alphabet.*--language ase"),
         ("ins", "25", "--language ase"),
+        ("fsl", "un thé sans sucre", 'signs. Without "sans" the text would say the opposite'),
+        ("fsl", "Il porte un pull", r'read as "porter"; type \{porte=PORTE\} for PORTE: door'),
+        ("fsl", "Bonjour Marie", r"gloss: Marie\. "),
         ("ins", "Bonjour, je ne sais pas.", "--language fsl"),
         ("ins", "HELO", r"did you mean HELLO\?.*\{HELO=\}"),
     ],
@@ -142,6 +160,10 @@ def test_a_lexicons_names_are_read_as_words(tmp_path):
     )
     assert own.choices(own.words("welcome")[0])[0].text == "{welcome=welcome2}"
     assert Parser(Vocabulary([]), own.lexicons).items("thank you")[0].label == "thankyou"
+
+
+def test_a_lexicon_can_supply_the_other_sense(tmp_path):
+    assert became(parser("fsl", lexicon_of(tmp_path, "porter")), "il porte la porte") == "LUI porter (la) PORTE"
 
 
 def test_i_is_the_pronoun_before_it_is_a_letter(tmp_path):

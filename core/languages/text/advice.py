@@ -9,6 +9,7 @@ from signstudio.core.languages.pack import Language, languages, starter_glosses
 from signstudio.core.languages.poses import own_letters, posed_signs
 from signstudio.core.languages.text.glossary import letters_of, phrase_key
 from signstudio.core.languages.text.lookup import Lookup
+from signstudio.core.languages.text.senses import senses_of
 
 ALIKE = 70  # of 100
 _loaded = Event()
@@ -73,8 +74,15 @@ def on_text(unknown: Sequence[str], language: Language, other: Language | None) 
     lacking = f"{language.name} has no sign for {'it' if len(unknown) == 1 else 'them'} here"
     if any(map(is_usually_spelled, unknown)) and not language.has_alphabet:
         lacking += ", and no alphabet or digits"
-    remedy = f"Open a lexicon with the missing signs, or leave a word out by typing {{{unknown[0]}=}}"
-    return f"{lacking}. {remedy}" + (f". {on_other(other)}" if other else "")
+    elif language.has_alphabet:
+        lacking += ", and can spell only letters and whole numbers"
+    negations = [word for word in unknown if any(senses_of(spoken).negates(word) for spoken in language.spoken)]
+    lines = [lacking, "Use other words, or open a lexicon with the missing signs"]
+    if spare := [word for word in unknown if word not in negations]:
+        lines.append(f"To leave a word out, type it like {{{spare[0]}=}}")
+    if negations:
+        lines.append(f'Without "{negations[0]}" the text would say the opposite')
+    return ". ".join([*lines, on_other(other)] if other else lines)
 
 
 def on_other(language: Language) -> str:

@@ -11,6 +11,7 @@ from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.languages.pack import Language
 from signstudio.core.languages.text import inflections
 from signstudio.core.languages.text.glossary import LEFT_OUT, Glossary, Match, by_name, by_table, phrase_key
+from signstudio.core.languages.text.senses import Rule, senses_of
 from signstudio.core.languages.text.tokens import GENERATED, Token
 
 LONGEST_PHRASE = 8  # words
@@ -25,6 +26,18 @@ class Found(NamedTuple):
     guessed: bool = False  # accents or spaces had to be supplied
     is_name: bool = False
     waiting: bool = False  # for the dictionary of inflections
+    read_as: str = ""  # the word that its neighbours show it to mean, if that is another
+
+
+class Clause(NamedTuple):
+    """The words between two marks."""
+
+    words: list[Token]
+    lemmas: list[str]  # what each is looked up as, where the word as typed finds nothing
+    rules: list[Rule | None]  # that give a word another sense
+
+    def part(self, start: int, end: int) -> "Clause":
+        return Clause(self.words[start:end], self.lemmas[start:end], self.rules[start:end])
 
 
 @dataclass(frozen=True)
@@ -38,9 +51,9 @@ class Lookup:
     def __contains__(self, gloss: str) -> bool:
         return gloss in self.built_in or any(gloss in each for each in self.recorded)
 
-    @property
+    @cached_property
     def clitics(self) -> set[str]:
-        return by_table(self.language, self.spoken or "").clitics
+        return by_table(self.language, self.spoken or "").clitics | senses_of(self.spoken).clitics
 
     def find(self, tokens: Sequence[Token]) -> list[Found]:
         """Marks, files and chosen glosses pass through, with no glosses."""
@@ -57,28 +70,42 @@ class Lookup:
         return _glosses(self._letters_last(matches) if len(key) == 1 else matches)
 
     def _clause(self, words: list[Token]) -> list[Found]:
+        texts = [word.text for word in words]
+        rules = [self._rule_for(texts, place) for place in range(len(words))]
+        lemmas = [rule.means if rule else self._uninflected(text) for text, rule in zip(texts, rules, strict=True)]
+        clause = Clause(words, lemmas, rules)
+
         found: list[Found] = []
-        lemmas = [self._uninflected(word.text) for word in words]
         place, introduced = 0, False
         while place < len(words):
-            word = words[place]
-            if introduced and _is_capitalised(word):
+            word, rule = words[place], rules[place]
+            if (introduced and _is_capitalised(word)) or (rule and rule.is_name):
                 name_sign = any(word.text in each for each in self.recorded)
                 count, latest = 1, [Found(word, (word.text,) * name_sign, is_name=True)]
             else:
-                count, latest = self._longest(words, lemmas, place)
+                count, latest = self._longest(clause, place)
             if latest[-1].glosses[:1] != (LEFT_OUT,) and not latest[-1].is_name:
                 introduced = any(gloss in self.language.before_names for gloss in latest[-1].glosses[:1])
             found += latest
             place += count
         return found
 
-    def _longest(self, words: list[Token], lemmas: list[str], place: int) -> tuple[int, list[Found]]:
+    def _rule_for(self, clause: list[str], place: int) -> Rule | None:
+        """The rules know nothing of a gloss in capitals, nor of the sense of a sign that only a lexicon has."""
+        word = clause[place]
+        if word in self and (word.isupper() or word not in self.built_in):
+            return None
+        return senses_of(self.spoken).rule_for(clause, place)
+
+    def _longest(self, clause: Clause, place: int) -> tuple[int, list[Found]]:
         """How many words were used, from `place` on, and what they were found to be."""
+        words, word = clause.words, clause.words[place]
         for count in range(min(LONGEST_PHRASE, len(words) - place), 1, -1):
-            if phrase := self._phrase(words[place : place + count], lemmas[place : place + count]):
+            if phrase := self._phrase(clause.part(place, place + count)):
                 return count, [phrase]
-        word = words[place]
+        if rule := clause.rules[place]:
+            glosses = _glosses(self._matches(phrase_key(rule.means))) if rule.means else (LEFT_OUT,)
+            return 1, [Found(word, glosses, read_as=rule.means)]
         if _is_letter(words, place):
             return 1, [Found(word, (word.text,) * (word.text in self))]
         if self._is_gloss(word) and len(word.text) > 1:
@@ -86,12 +113,14 @@ class Lookup:
         found = self._word(word, is_name=place > 0 and _is_capitalised(word))
         return 1, [found] if found.glosses else self._parts(word) or [found]
 
-    def _phrase(self, words: list[Token], lemmas: list[str]) -> Found | None:
+    def _phrase(self, clause: Clause) -> Found | None:
+        """As typed it cannot end in a word that has another sense: "I have" is no phrase in "I have eaten"."""
+        words, lemmas, rules = clause
         if all(map(self._is_gloss, words)):
             return None
         typed = _spaced(words, [word.text for word in words])
-        matches = self._matches(phrase_key(typed))
-        if not matches and (uninflected := _spaced(words, lemmas)) != typed:
+        matches = [] if rules[-1] else self._matches(phrase_key(typed))
+        if not matches and all(lemmas) and (uninflected := _spaced(words, lemmas)) != typed:
             matches = [match for match in self._matches(phrase_key(uninflected)) if not match.respaced]
         return _found(Token(words[0].start, typed), matches) if matches else None
 
@@ -150,8 +179,9 @@ class Lookup:
     def _letters_last(self, matches: list[Match]) -> list[Match]:
         """In a lexicon with an alphabet, A and I are letters. The article and the model's pronoun come before them."""
         alphabets = [each for each in self.recorded if sum(letter in each for letter in "abcdefghij") > 1]
-        letters = [m for m in matches if len(m.gloss) == 1 and any(m.gloss in each for each in alphabets)]
-        pronouns = [m for m in letters if m.gloss.lower() == PRONOUN and m.gloss in self.built_in]
+        single = [match for match in matches if len(match.gloss) == 1]
+        letters = [match for match in single if any(match.gloss in each for each in alphabets)]
+        pronouns = [match for match in letters if match.gloss.lower() == PRONOUN and match.gloss in self.built_in]
         others = [match for match in matches if match not in letters]
         return [*(match._replace(gloss=GENERATED + match.gloss) for match in pronouns), *others, *letters]
 

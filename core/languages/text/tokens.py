@@ -15,6 +15,8 @@ _BETWEEN_DIGITS = r"(?<=\d)%s(?=\d)"
 _IN_WORD = rf"[^{re.escape(MARKS + QUOTES)}-]|{_BETWEEN_DIGITS % '[.,:]'}|(?!{_BETWEEN_DIGITS % '-'})-"
 _PART = re.compile(rf"[{re.escape(MARKS)}]|(?:{_IN_WORD})+")
 _CORE = re.compile(rf"-?\d(?:.*[^{APOSTROPHES}-])?|[^{APOSTROPHES}-](?:.*[^{APOSTROPHES}-])?")
+_STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+_TITLE = re.compile(r"(?:Mrs?|Ms|Dr|Mme|Mlle|M)\.(?=\s[^\W\d_a-z][^\W\d_A-Z])")  # its dot ends no sentence
 MOST_CLOSING_MARKS = 3
 
 
@@ -37,6 +39,8 @@ def tokenise(text: str, is_whole: Callable[[str], bool], clitics: Container[str]
         token = Token(run.start(), run.group())
         if token.text == "\n":
             yield token._replace(kind="mark")
+        elif _TITLE.match(text, token.start):
+            yield token.part(0, -1)
         elif run.lastgroup:
             yield token._replace(kind="file" if run["file"] else "chosen")
         else:
@@ -52,7 +56,7 @@ def _split(run: Token, is_whole: Callable[[str], bool], clitics: Container[str])
         token = run.part(*part.span())
         if token.text in MARKS:
             yield token._replace(kind="mark")
-        elif is_whole(token.text) or _plain(token.text) in clitics:
+        elif is_whole(token.text) or plain_word(token.text) in clitics:
             yield token
         elif core := _CORE.search(token.text):
             yield from _without_clitics(token.part(*core.span()), clitics)
@@ -61,7 +65,7 @@ def _split(run: Token, is_whole: Callable[[str], bool], clitics: Container[str])
 def _without_clitics(word: Token, clitics: Container[str]) -> list[Token]:
     if word.text.startswith(SPELLED):
         return [word]
-    plain = _plain(word.text)
+    plain = plain_word(word.text)
     first, last = plain.find("'") + 1, plain.rfind("'")
     if first and plain[:first] in clitics:
         return [word.part(0, first), word.part(first)]
@@ -70,5 +74,6 @@ def _without_clitics(word: Token, clitics: Container[str]) -> list[Token]:
     return [word]
 
 
-def _plain(word: str) -> str:
-    return re.sub(f"[{APOSTROPHES}]", "'", word).lower()
+def plain_word(word: str) -> str:
+    """In lower case, with straight apostrophes."""
+    return word.translate(_STRAIGHT).lower()
