@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from signstudio.core.models.recogniser.recogniser import Recogniser
 
 CHUNK = 24  # sentences that one process scores at a time
-PARALLEL_FRAMES = 5000
+PARALLEL_FRAMES = 5000  # with fewer, starting processes takes longer than they save
 METRICS = measures.METRICS | others.METRICS
-WORST = 8
+WORST = 8  # sentences that the page plots
 
 
 def compare(
@@ -43,6 +43,7 @@ def compare(
 
     `other_formulas` may be the files' own numbers; if it is only True, those are worked out from the clips.
     """
+    # Takes of one sentence form a cluster. A reference with no glosses is one by itself.
     clusters = [tuple(gloss_words(clip.glosses)) or place for place, clip in enumerate(references)]
     true_lengths = all(abs(a.seconds - b.seconds) <= 0.5 / a.fps for a, b in zip(predictions, references, strict=True))
     shuffle, table = _shuffle(clusters), load_limits(limits or _own_limits(predictions))
@@ -80,14 +81,14 @@ def compare(
         warnings.append("The wrists move at under half their real speed. Distances reward that, so distrust them.")
     order = sorted(range(len(sentences)), key=lambda place: (-sentences[place].get("wer", 0), -sentences[place]["dtw"]))
     return Report(
-        about,
-        {name: metric.heading for name, metric in METRICS.items() if name in estimates[SYSTEM]},
-        estimates,
-        margins,
-        warnings,
-        {row: _by_triplet(of["violations"].sum(axis=0)) for row, of in tallies.items()},
-        [sentences[place] for place in order],
-        [{row: _heights(_at_rate(rows[row][p], references[p])) for row in (SYSTEM, REAL)} for p in order[:WORST]],
+        about=about,
+        metrics={name: metric.heading for name, metric in METRICS.items() if name in estimates[SYSTEM]},
+        rows=estimates,
+        margins=margins,
+        warnings=warnings,
+        violations={row: _by_triplet(of["violations"].sum(axis=0)) for row, of in tallies.items()},
+        sentences=[sentences[place] for place in order],
+        tracks=[_wrist_tracks(predictions[place], references[place]) for place in order[:WORST]],
     )
 
 
@@ -161,5 +162,7 @@ def _by_triplet(total: np.ndarray) -> dict[str, float]:
     return {name: float(100 * count / total[-1]) for name, count in zip(TRIPLET_NAMES, total, strict=False)}
 
 
-def _heights(clip: Clip) -> list[float]:
-    return clip.joints[:, WRISTS, 1].max(axis=1).tolist()
+def _wrist_tracks(prediction: Clip, reference: Clip) -> dict[str, list[float]]:
+    """The height of the higher wrist in each frame."""
+    clips = {SYSTEM: _at_rate(prediction, reference), REAL: reference}
+    return {row: clip.joints[:, WRISTS, 1].max(axis=1).tolist() for row, clip in clips.items()}

@@ -1,6 +1,6 @@
 """Evaluates a model, or a file of predictions, against a corpus's split or a file of references."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,15 +10,17 @@ from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES, language_co
 from signstudio.core.corpus.store import is_corpus
 from signstudio.core.evaluation.compare import compare
 from signstudio.core.evaluation.gaps import compare_gaps
-from signstudio.core.evaluation.judges import generator_for, language_of, recogniser_for
 from signstudio.core.evaluation.other_formulas import Pairs, number_pairs, stored_numbers
 from signstudio.core.evaluation.references import (
+    Predictions,
     overlap_warnings,
     read_predictions,
     read_references,
     seen_in_training,
+    without_raw,
 )
 from signstudio.core.evaluation.report import Report
+from signstudio.core.evaluation.starters import generator_for, language_of, recogniser_for
 from signstudio.core.formats.files import save, would_replace
 from signstudio.core.formats.hints import rate_remark
 from signstudio.core.models.generator.cue import Cue
@@ -84,8 +86,8 @@ def evaluate(
             raise InputError("predictions are scored as they are, so a model and its settings cannot be given too")
         paired = read_predictions(Path(predictions), real, by_order, default_fps=predictions_fps, fps=force_fps)
         language = _common_language(language, language_of(paired.clips))
-        numbers = _numbers(Path(predictions), paired.places, paired.clips, path, real) if other_formulas else None
-        report = compare(paired.clips, real, recogniser_for(recogniser, real, language), limits, numbers or False)
+        numbers: Pairs | bool = _file_numbers(Path(predictions), paired, path, real) if other_formulas else False
+        report = compare(paired.clips, real, recogniser_for(recogniser, real, language), limits, numbers)
         report.warnings[:0] = paired.warnings
         about: dict[str, Any] = {"predictions": str(predictions)}
     elif predictions_fps or by_order:
@@ -100,9 +102,7 @@ def evaluate(
         generator = generator_for(model, real, language)
         reader = recogniser_for(recogniser, real, language or generator.header.language)
         refinement = settings.refinement(generator, limits)
-        made, again = (_generate(generator, real, settings, refinement, extra) for extra in (0, 1))
-        if keep:
-            save(keep, made, overwrite=True)
+        made, again = _generated_twice(generator, real, settings, refinement, keep)
         report = compare(made, real, reader, refinement.limits, other_formulas, again)
         report.warnings[:0] = overlap_warnings(real, generator.header)
         about = _about(generator, made[0], real)
@@ -118,10 +118,10 @@ def evaluate(
     return report
 
 
-def _numbers(predictions: Path, places: list[int], made: list[Clip], references: Path, real: list[Clip]) -> Pairs:
-    """`places` say where in their file the predictions are."""
+def _file_numbers(predictions: Path, paired: Predictions, references: Path, real: list[Clip]) -> Pairs:
     stored = stored_numbers(predictions)
-    return number_pairs(made, real, stored and [stored[place] for place in places], stored_numbers(references))
+    in_order = stored and [stored[place] for place in paired.places]
+    return number_pairs(paired.clips, real, in_order, stored_numbers(references))
 
 
 def _common_language(of_references: str | None, of_predictions: str | None) -> str | None:
@@ -156,23 +156,28 @@ def _about(generator: "Generator", made: Clip, real: Sequence[Clip]) -> dict[str
     }
 
 
-def _generate(
-    generator: "Generator", real: Sequence[Clip], settings: Sampling, refinement: Refinement, extra: int
-) -> list[Clip]:
-    """Each sentence has noise of its own. `extra` is added to the seed."""
+def _generated_twice(
+    generator: "Generator", real: Sequence[Clip], settings: Sampling, refinement: Refinement, keep: str | Path | None
+) -> tuple[list[Clip], list[Clip]]:
+    """With the seed, and with the next one. The first are saved whole to `keep`, and then only what is scored stays."""
     frames = [max(round(clip.seconds * generator.config.fps), len(clip.glosses)) for clip in real]
-    made = generator.sample(
-        ([Cue(gloss, place) for gloss in clip.glosses] for place, clip in enumerate(real)),
-        settings.omega,
-        settings.steps,
-        settings.seed + extra,
-        frames if settings.true_lengths else None,
-        refinement,
-        keep_raw=False,
-        allow_unknown=True,
-    )
-    clips = []
-    for clip, reference in zip(made, real, strict=True):
-        clips.append(replace(clip, name=reference.name, limits=refinement.limits))
-        show_progress("Generating", (extra + len(clips) / len(real)) / 2)
-    return clips
+
+    def generated(turn: int) -> Iterator[Clip]:
+        clips = generator.sample(
+            ([Cue(gloss, place) for gloss in clip.glosses] for place, clip in enumerate(real)),  # each its own noise
+            settings.omega,
+            settings.steps,
+            settings.seed + turn,
+            frames if settings.true_lengths else None,
+            refinement,
+            keep_raw=False,
+            allow_unknown=True,
+        )
+        for done, (clip, reference) in enumerate(zip(clips, real, strict=True), start=1):
+            show_progress("Generating", (turn + done / len(real)) / 2)
+            yield replace(clip, name=reference.name, limits=refinement.limits)
+
+    first: Iterable[Clip] = generated(0)
+    if keep:
+        save(keep, first := list(first), overwrite=True)
+    return list(map(without_raw, first)), list(map(without_raw, generated(1)))

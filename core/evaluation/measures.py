@@ -29,7 +29,8 @@ NO_RECOGNISER = "none, so there is no back-translation"
 
 
 def _over_real(total: np.ndarray) -> float:
-    return total[0] / max(total[1], 1) / (total[2] / total[3]) if total[2] else np.nan
+    made, made_count, real, real_count = total
+    return (made / max(made_count, 1)) / (real / real_count) if real else np.nan
 
 
 def _bleus(of: str) -> dict[str, Metric]:
@@ -74,10 +75,10 @@ METRICS = {
 def pose_tallies(rows: dict[str, list[Clip]], limits: Limits) -> dict[str, Tallies]:
     """For each row of clips, against the real row."""
     references, tallies = rows[REAL], {}
-    truths = [_own(clip, clip, limits) for clip in references]
+    truths = [_measured(clip, clip, limits) for clip in references]
     for row, clips in rows.items():
         timed = [retimed(clip, reference.fps) for clip, reference in zip(clips, references, strict=True)]
-        owns = truths if row == REAL else [_own(*pair, limits) for pair in zip(clips, timed, strict=True)]
+        owns = truths if row == REAL else [_measured(*pair, limits) for pair in zip(clips, timed, strict=True)]
         found = [_against(*parts) for parts in zip(timed, owns, references, truths, strict=True)]
         tallies[row] = stacked(found) | _warped(timed, references, same=row == REAL)
     return tallies
@@ -93,7 +94,7 @@ def _warped(clips: Sequence[Clip], references: Sequence[Clip], same: bool) -> Ta
     return {name: np.column_stack([MILLIMETRES * metres, np.ones(len(pairs))]) for name, metres in found.items()}
 
 
-class _Own(NamedTuple):
+class _Measured(NamedTuple):
     """What can be measured of a clip alone."""
 
     seconds: float
@@ -102,7 +103,7 @@ class _Own(NamedTuple):
     tallies: dict[str, Sequence[float]]
 
 
-def _own(clip: Clip, timed: Clip, limits: Limits) -> _Own:
+def _measured(clip: Clip, timed: Clip, limits: Limits) -> _Measured:
     """The body is judged as it was made, and its motion as `timed` to the reference's frame rate."""
     audited = audit(replace(clip, lengths=None), limits)
     tallies: dict[str, Sequence[float]] = {
@@ -112,10 +113,10 @@ def _own(clip: Clip, timed: Clip, limits: Limits) -> _Own:
         "drift": (100 * audited.mean_bone_error * len(clip), len(clip)),
         "violations": [*np.count_nonzero(audited.violations, axis=0), len(clip)],
     }
-    return _Own(clip.seconds, audited.angles, raised_hand_motion(timed), tallies)
+    return _Measured(clip.seconds, audited.angles, raised_hand_motion(timed), tallies)
 
 
-def _against(clip: Clip, own: _Own, reference: Clip, truth: _Own) -> dict[str, Sequence[float]]:
+def _against(clip: Clip, own: _Measured, reference: Clip, truth: _Measured) -> dict[str, Sequence[float]]:
     wrists, fingers = np.hstack([own.speeds, truth.speeds])
     return own.tallies | {
         "mpjpe": _summed(MILLIMETRES * joint_errors(clip.joints, reference)),

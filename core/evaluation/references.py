@@ -46,7 +46,7 @@ def _split_of(path: Path, split: str, hints: Hints) -> list[Clip]:
         if not (items := corpus.select(split)):
             held = ", ".join(name for name in SPLITS if corpus.select(name))
             raise InputError(f"{path}: it has no {split} split, only {held}; choose one with --split")
-        clips = (at_rate(corpus.clip(item), hints) for item in items)
+        clips = (at_rate(without_raw(corpus.clip(item)), hints) for item in items)
         return [replace(clip, name=item.id, fps=hints.fps or clip.fps) for clip, item in zip(clips, items, strict=True)]
 
 
@@ -109,6 +109,11 @@ def overlap_warnings(references: Sequence[Clip], header: Header) -> list[str]:
     return [f"The {header.kind} model was trained on {share}, so its scores are too good."] if seen else []
 
 
+def without_raw(clip: Clip) -> Clip:
+    """No score needs the joints from before the refiner, which would double the memory that clips take."""
+    return replace(clip, raw=None)
+
+
 def _checked(clips: list[Clip], path: Path) -> list[Clip]:
     for clip in clips:
         if len(clip) > MAX_FRAMES:
@@ -117,4 +122,4 @@ def _checked(clips: list[Clip], path: Path) -> list[Clip]:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+    return ", ".join(names if len(names) <= 3 else [*names[:3], "..."])

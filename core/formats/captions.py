@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.scene.cues import Cue, cues
+from signstudio.core.scene.captions import Caption, captions_of
 from signstudio.core.scene.shot import Shot
 from signstudio.core.support.errors import InputError
 
@@ -14,15 +14,15 @@ _SUBRIP = str.maketrans("<>{}", "\u2039\u203a()")
 
 def write(path: Path, clip: Clip, shot: Shot | None) -> None:
     """The typed sentences, unless the shot asks for glosses or the clip has no text."""
-    sentences = [] if shot and shot.captions == "glosses" else cues(clip, "text")
-    untimed = [Cue(" ".join(" ".join(clip.glosses).split()), 0, len(clip))] if clip.glosses else []
-    if not (found := sentences or cues(clip, "glosses") or untimed):
+    sentences = [] if shot and shot.captions == "glosses" else captions_of(clip, "text")
+    untimed = [Caption(" ".join(" ".join(clip.glosses).split()), 0, len(clip))] if clip.glosses else []
+    if not (found := sentences or captions_of(clip, "glosses") or untimed):
         raise InputError(f"{clip.name} has no text and no glosses to caption")
     web = path.suffix == ".vtt"
     blocks = ["WEBVTT\n"] if web else []
-    for number, cue in enumerate(found, start=1):
-        start, end = (_clock(frame / clip.fps, "." if web else ",") for frame in (cue.start, cue.end))
-        text = escape(cue.text, quote=False) if web else cue.text.translate(_SUBRIP)
+    for number, caption in enumerate(found, start=1):
+        start, end = (_clock(frame / clip.fps, "." if web else ",") for frame in (caption.start, caption.end))
+        text = escape(caption.text, quote=False) if web else caption.text.translate(_SUBRIP)
         blocks.append(f"{number}\n{start} --> {end}\n{text}\n")
     path.write_text("\n".join(blocks), encoding="utf-8")
 

@@ -84,7 +84,6 @@ def _write_movie(path: Path, film: Film) -> None:
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         for pixels in _drawn(film, range(len(film))):
             frame = av.VideoFrame.from_numpy_buffer(pixels, "rgba")
-            movie.mux(
-                video.encode(converter.reformat(frame, format=layout, dst_colorspace=_BT709, dst_color_range=_TV_RANGE))
-            )
+            converted = converter.reformat(frame, format=layout, dst_colorspace=_BT709, dst_color_range=_TV_RANGE)
+            movie.mux(video.encode(converted))
         movie.mux(video.encode())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.body.directions import normalised
-from signstudio.core.body.skeleton import JOINTS, LEFT, NOSE, RIGHT, SIDES
+from signstudio.core.body.skeleton import JOINTS, LEFT, NECK, NOSE, RIGHT, SIDES
 from signstudio.core.clip.clip import Clip
 
 
@@ -29,7 +29,9 @@ REGION_OF_JOINT[NOSE] = Region.HEAD
 for _side in SIDES:
     REGION_OF_JOINT[_side.elbow] = Region.UPPER_ARMS
     REGION_OF_JOINT[_side.wrist] = REGION_OF_JOINT[_side.hand] = HANDS[_side]
-_USUAL_REACH = np.array([0.3, 0.24, *[0.09] * 6, *[0.04] * 42])
+_USUAL_REACH = np.full(JOINTS, 0.09)
+_USUAL_REACH[[NOSE, NECK]] = 0.3, 0.24
+_USUAL_REACH[RIGHT.hand] = _USUAL_REACH[LEFT.hand] = 0.04
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.skeleton import LEFT, NECK, NOSE, RIGHT, Side
 
 HALF_FRAME = (0.5, 0.6)  # metres across and up that are always in view at zoom 1
@@ -101,7 +102,7 @@ class Camera:
         """The camera's place, and the unit direction from it through a pixel. This undoes `project`."""
         scale = self.pixels_per_metre(width, height)
         through = np.array([(x - width / 2) / scale, (height / 2 - y) / scale, -self.distance]) @ self.axes()
-        return self.target + self.distance * self.axes()[2], through / np.linalg.norm(through)
+        return self.target + self.distance * self.axes()[2], normalised(through)
 
 
 @lru_cache(8)

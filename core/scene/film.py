@@ -9,7 +9,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import retimed
 from signstudio.core.refiner.audit import Audit, audit
 from signstudio.core.refiner.refine import refine
-from signstudio.core.scene.cues import Cue, cues
+from signstudio.core.scene.captions import Caption, captions_of
 from signstudio.core.scene.drawing import renderer
 from signstudio.core.scene.figure import BACKGROUND, all_own_joints, figure
 from signstudio.core.scene.findings import finding_marks, lit
@@ -33,16 +33,12 @@ class Film:
         self._marks = (shot.compare or not shot.publishing) if shot.marks is None else shot.marks
         self.background = _background(shot)
 
-        count = len(self._panes)
-        width = shot.height * 5 // 12 * 2 if shot.width is None else shot.width // (2 * count) * 2
-        self._pane_size = width, shot.height // 2 * 2  # video codecs want even sizes
-        self.size = count * width, self._pane_size[1]
+        self.size = picture_size(shot)
+        self._pane_size = self.size[0] // len(self._panes), self.size[1]
 
         self._letters = max(min(self._pane_size) // (22 if shot.publishing else 25), 8)
         kind = shot.captions or ("text" if shot.publishing else "glosses")
-        self._captions = [
-            [page for cue in cues(each.clip, kind) for page in self._pages(cue)] for _, each in self._panes
-        ]
+        self._captions = [self._paged(captions_of(report.clip, kind)) for _, report in self._panes]
         lines = max((page.text.count("\n") + 1 for pages in self._captions for page in pages), default=0)
         foot = plate_height(lines, self._letters) + self._letters // 2 if lines and shot.publishing else 0
         joints = [all_own_joints(self._avatar, report.clip) for _, report in self._panes]
@@ -75,12 +71,22 @@ class Film:
             _stamp(pixels, plate(title + broken, self._letters * 4 // 5), gap, gap)
         return pixels
 
-    def _pages(self, cue: Cue) -> Iterator[Cue]:
-        lines = wrapped(cue.text, self._letters, round(0.94 * self._pane_size[0]))
+    def _paged(self, captions: list[Caption]) -> list[Caption]:
+        return [page for caption in captions for page in self._pages(caption)]
+
+    def _pages(self, caption: Caption) -> Iterator[Caption]:
+        lines = wrapped(caption.text, self._letters, round(0.94 * self._pane_size[0]))
         pages = ["\n".join(lines[first : first + CAPTION_LINES]) for first in range(0, len(lines), CAPTION_LINES)]
         letters_before = np.cumsum([0, *map(len, pages)])
-        turns = (cue.start + (cue.end - cue.start) * letters_before // letters_before[-1]).tolist()
-        return map(Cue, pages, turns, turns[1:])
+        turns = (caption.start + (caption.end - caption.start) * letters_before // letters_before[-1]).tolist()
+        return map(Caption, pages, turns, turns[1:])
+
+
+def picture_size(shot: Shot) -> tuple[int, int]:
+    """With no width given, each pane is five sixths as wide as it is high. Video codecs want even sizes."""
+    panes = 2 if shot.compare else 1
+    pane_width = shot.height * 5 // 6 if shot.width is None else shot.width // panes
+    return panes * (pane_width // 2 * 2), shot.height // 2 * 2
 
 
 def _panes(clip: Clip, shot: Shot) -> list[tuple[str, Audit]]:

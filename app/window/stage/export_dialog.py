@@ -17,7 +17,7 @@ from signstudio.app.window.widgets.theme import BAD, FAINT
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.pictures import SEE_THROUGH
 from signstudio.core.formats.registry import PICTURES, WRITABLE, format_of
-from signstudio.core.scene.film import Film
+from signstudio.core.scene.film import Film, picture_size
 from signstudio.core.scene.shot import BACKDROP, SIZES, TRANSPARENT, Pairing, Shot
 from signstudio.core.support.errors import InputError
 
@@ -153,8 +153,7 @@ class Preview(QWidget):
 
     def show_shot(self, clip: Clip, shot: Shot) -> None:
         room = self.size() * self.devicePixelRatioF()
-        full = QSize(shot.width or shot.height * 5 // 6 * (1 + shot.compare), shot.height)
-        small = full.scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        small = QSize(*picture_size(shot)).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
         self._film = Film(clip, replace(shot, width=shot.width and small.width(), height=small.height(), fps=None))
         self.show_frame(shot.frame or 0)
 
@@ -175,7 +174,6 @@ class Preview(QWidget):
             box = self.rect()
             box.setSize(image.size() / self.devicePixelRatioF())
             box.moveCenter(self.rect().center())
-            painter.fillRect(
-                box, QBrush(Qt.GlobalColor.gray, Qt.BrushStyle.DiagCrossPattern)
-            )  # shows where it is clear
+            hatching = QBrush(Qt.GlobalColor.gray, Qt.BrushStyle.DiagCrossPattern)  # shows where it is clear
+            painter.fillRect(box, hatching)
             painter.drawImage(box, image)

@@ -82,12 +82,7 @@ class Handling(QObject):
         handle = self._handle_at(event.position())
         self._show_cursor(handle)
         if self.offered:
-            name = (
-                f"{'Turn' if handle.part == 'palm' else 'Move'} the {handle.side.name} {part_name(handle.part)}"
-                if handle
-                else ""
-            )
-            QToolTip.showText(event.globalPosition().toPoint(), tip(name), self.view)
+            QToolTip.showText(event.globalPosition().toPoint(), tip(_purpose(handle) if handle else ""), self.view)
         return self.offered
 
     def _show_cursor(self, handle: Handle | None = None) -> None:
@@ -152,13 +147,15 @@ class Handling(QObject):
         elif event.key() == Key.Key_Delete and corrector.active and corrector.chosen:
             corrector.remove()
         elif self.offered and corrector.part and event.key() in WAYS and not modifiers & ~Modifier.ShiftModifier:
-            way, inset = np.array(WAYS[event.key()]) * (FINE if modifiers else 1), self.view.whole
-            self.dragging.nudge(
-                _turn(way * TURN_STEP, inset) if corrector.part == "palm" else STEP * way @ inset.camera.axes()
-            )
+            way, axes = np.array(WAYS[event.key()]) * (FINE if modifiers else 1), self.view.camera.axes()
+            self.dragging.nudge(_turn(TURN_STEP * way, axes) if corrector.part == "palm" else STEP * way @ axes)
         else:
             return False
         return True
+
+
+def _purpose(handle: Handle) -> str:
+    return f"{'Turn' if handle.part == 'palm' else 'Move'} the {handle.side.name} {part_name(handle.part)}"
 
 
 def _pulling(normal: np.ndarray, pull: np.ndarray, towards: np.ndarray) -> np.ndarray:
@@ -168,7 +165,7 @@ def _pulling(normal: np.ndarray, pull: np.ndarray, towards: np.ndarray) -> np.nd
     return np.linalg.norm(pull) * normalised(axis)
 
 
-def _turn(degrees: np.ndarray, inset: Inset) -> np.ndarray:
+def _turn(degrees: np.ndarray, axes: np.ndarray) -> np.ndarray:
     """The rotation vector that rolls a ball's near side to the right and up, and spins it clockwise, by these."""
-    right, up, towards = inset.camera.axes()
+    right, up, towards = axes
     return degrees @ np.array([np.cross(towards, right), np.cross(towards, up), np.cross(up, right)])

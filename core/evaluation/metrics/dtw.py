@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import dot
 from signstudio.core.body.skeleton import JOINTS
 
 CELLS_AT_ONCE = 1 << 19  # they stay in the processor's cache
@@ -51,8 +52,8 @@ def best_warps(tables: Sequence[np.ndarray]) -> list[Warp]:
 def distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Euclidean distance between each row of (n, features) `a` and of (m, features) `b`."""
     squares = a @ (-2 * b).T
-    squares += np.einsum("ij,ij->i", a, a)[:, None]
-    squares += np.einsum("ij,ij->i", b, b)
+    squares += dot(a, a)
+    squares += dot(b, b).T
     return np.sqrt(np.abs(squares, out=squares), out=squares)
 
 

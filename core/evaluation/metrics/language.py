@@ -46,10 +46,11 @@ def bleu_counts(read: Words, truth: Words) -> np.ndarray:
 
 def bleu(counts: np.ndarray, order: int) -> float:
     """Corpus BLEU from summed `bleu_counts`, from 0 to 100, with no smoothing. NaN if no reference is that long."""
-    read, truth, *grams = counts.round().astype(int).tolist()
-    if not grams[7 + order]:
+    whole = counts.round().astype(int)
+    matched, read, true = whole[2:].reshape(3, 4)[:, :order].tolist()
+    if not true[-1]:
         return np.nan
-    return _bleu().compute_bleu(grams[:order], grams[4 : 4 + order], read, truth, max_ngram_order=order).score
+    return _bleu().compute_bleu(matched, read, *whole[:2].tolist(), max_ngram_order=order).score
 
 
 def rouge(read: Words, truth: Words) -> float:

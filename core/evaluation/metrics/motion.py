@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from signstudio.core.body.directions import length
 from signstudio.core.body.skeleton import ROOTS, SIDES, WRISTS
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.rest import RAISED, wrist_heights
@@ -12,8 +13,7 @@ from signstudio.core.clip.rest import RAISED, wrist_heights
 
 def change(points: np.ndarray, order: int = 1) -> np.ndarray:
     """(frames - order, ...) sizes of the differences: speed for order 1, acceleration for 2."""
-    steps = np.diff(points, order, axis=0)
-    return np.sqrt(np.einsum("...c,...c->...", steps, steps))
+    return length(np.diff(points, order, axis=0))[..., 0]
 
 
 def fingers(joints: np.ndarray) -> np.ndarray:

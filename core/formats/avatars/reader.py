@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from signstudio.core.body.directions import normalised
 from signstudio.core.body.face import FACE_NAMES
-from signstudio.core.body.skeleton import SIDES
+from signstudio.core.body.skeleton import RIGHT, SIDES
 from signstudio.core.formats.avatars.expressions import mixes
 from signstudio.core.formats.avatars.materials import GAMMA, Materials, Surface
 from signstudio.core.formats.rigs.names import find_arm, find_head, words
@@ -65,7 +65,7 @@ def _rigging(gltf: Gltf, rig: Rig, world: np.ndarray) -> Rigging:
     is_mesh = ["mesh" in node and not node.get("children") for node in gltf.content["nodes"]]
     bones = replace(rig, names=["" if mesh else name for mesh, name in zip(is_mesh, rig.names, strict=True)])
     arms = {side: find_arm(bones, side) for side in SIDES}
-    head = find_head(bones, arms[SIDES[0]])
+    head = find_head(bones, arms[RIGHT])
     if head is None:
         raise InputError("no bone is called Head")
     eyes = [bone for bone in bones.children(head) if "eye" in words(bones.names[bone])[-2:]]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, RELAXED_HAND, RIGHT, SIDES, Side
+from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, RELAXED_HAND, RIGHT, Side
 from signstudio.core.body.vectors import angle_between, turning_axis, unit
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.rigs.rig import product, twist
+from signstudio.core.scene.geometry import X, Y, Z
 from signstudio.core.support.timing import smooth
 
 STEADY = 1e-4  # metres; a bone that stays this close to its offset needs no translation
@@ -17,7 +18,6 @@ SPINE = 0.25  # metres, twice, from the hips to the neck
 HEAD_PIVOT = (0.0, -0.03, -0.11)  # from the nose
 FOREARM_TWIST = 0.9  # radians that the forearm turns with the palm, at most
 TWIST_BLUR = 0.06  # seconds
-_X, _Y, _Z = np.eye(3)
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class _Builder:
     def __init__(self, clip: Clip) -> None:
         self.joints, self.fps, self.bones = clip.joints.astype(float), clip.fps, list[Bone]()
         neck, still = self.joints[:, NECK], Rotation.identity(len(clip))
-        facing = twist(_Y, self._yaw())
-        hips = self._add("Hips", _Placed(-1, 0 * neck, still), neck - 2 * SPINE * _Y, facing)
-        chest = self._add("Spine", hips, neck - SPINE * _Y, facing)
+        facing = twist(Y, self._yaw())
+        hips = self._add("Hips", _Placed(-1, 0 * neck, still), neck - 2 * SPINE * Y, facing)
+        chest = self._add("Spine", hips, neck - SPINE * Y, facing)
         self._add_head(chest, clip.head)
         for side in (LEFT, RIGHT):
             self._add_arm(side, chest)
@@ -56,18 +56,18 @@ class _Builder:
         neck, nose, facing = self.joints[:, NECK], self.joints[:, NOSE], chest.orientation
         if turns is None:
             leaning = np.median(facing.inv().apply(nose - neck), axis=0)
-            neck_turn = head_turn = self._aim(facing, unit(leaning, _Y), NECK, NOSE)
+            neck_turn = head_turn = self._aim(facing, unit(leaning, Y), NECK, NOSE)
             pivot = neck + head_turn.apply(leaning * [0, 0.7, 0.1])
         else:
             head_turn = Rotation.from_quat(turns)
             pivot = nose + head_turn.apply(HEAD_PIVOT)
             leaning = np.median(facing.inv().apply(pivot - neck), axis=0)
-            neck_turn = _swung(facing, unit(leaning, _Y), pivot - neck)
+            neck_turn = _swung(facing, unit(leaning, Y), pivot - neck)
         base = self._add("Neck", chest, NECK, neck_turn)
         self._add("Nose", self._add("Head", base, pivot, head_turn), NOSE, head_turn)
 
     def _add_arm(self, side: Side, chest: _Placed) -> None:
-        name, out = side.name.title(), side.sign * _X
+        name, out = side.name.title(), side.sign * X
         collar = self._add(f"{name}Shoulder", chest, NECK, self._aim(chest.orientation, out, NECK, side.shoulder))
         upper = self._aim(collar.orientation, out, side.shoulder, side.elbow)
         forearm = unit((self.joints[:, side.wrist] - self.joints[:, side.elbow]).T).T
@@ -88,7 +88,7 @@ class _Builder:
         for finger in FINGERS:
             knuckle, label = side.finger(finger), f"{name}Hand{'Pinky' if finger == 'little' else finger.title()}"
             _, across, along = RELAXED_HAND[knuckle - side.root]
-            rest, chain = unit(along * out + across * _Z), [side.root, *range(knuckle, knuckle + 4)]
+            rest, chain = unit(along * out + across * Z), [side.root, *range(knuckle, knuckle + 4)]
             parent, orientation = hand, palm
             for level, joint in enumerate(chain):  # the first lies inside the palm, which is not rigid
                 if level < 4:
@@ -114,11 +114,11 @@ class _Builder:
 
     def _bearing(self, frame: Rotation, axis: np.ndarray, direction: np.ndarray, blur: bool = True) -> np.ndarray:
         """Where `direction` lies around a limb's axis, as a complex number with forward at 1."""
-        local = frame.inv().apply(direction) @ np.array([_Z, np.cross(axis, _Z)]).T
+        local = frame.inv().apply(direction) @ np.array([Z, np.cross(axis, Z)]).T
         return (smooth(local, TWIST_BLUR, self.fps) if blur else local) @ [1, 1j]
 
     def _yaw(self) -> np.ndarray:
-        x, _, z = (self.joints[:, SIDES[1].shoulder] - self.joints[:, SIDES[0].shoulder]).T
+        x, _, z = (self.joints[:, LEFT.shoulder] - self.joints[:, RIGHT.shoulder]).T
         return np.arctan2(-z, x)
 
 

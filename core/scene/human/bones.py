@@ -1,4 +1,4 @@
-"""The human's skeleton: the usual humanoid bones, and some that share out the twist of each arm."""
+"""The human's bones: the usual humanoid ones, and some that share out the twist of each arm."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Bone(NamedTuple):
     weights: np.ndarray  # of every vertex of the base mesh
 
 
-class Skeleton:
+class Armature:
     def __init__(self, base: BaseMesh) -> None:
         self._base, self._stored = base, base.weights()
         total = self._mixed(dict.fromkeys(self._stored, 1))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from signstudio.core.body.directions import dot, length
+from signstudio.core.body.directions import dot, normalised
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.human.bones import Skeleton, along_forearm, bound_part
+from signstudio.core.scene.human.bones import Armature, along_forearm, bound_part
 from signstudio.core.scene.human.looks import Colour
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.human.surfaces import compact, cut, neighbour_means, open_edges
@@ -33,12 +33,12 @@ def within_sleeve(base: BaseMesh, template: np.ndarray) -> np.ndarray:
     return np.where(on_arm, 0.23 * (SLEEVE - along_forearm(base, template)), 0.1)
 
 
-def clothes(base: BaseMesh, skeleton: Skeleton, colour: Colour) -> list[Part]:
+def clothes(base: BaseMesh, armature: Armature, colour: Colour) -> list[Part]:
     used, quads = compact(base.quads("helper-tights"))
     faces, template = triangles(quads), base.template[used]
-    values = np.hstack([_loosened(base.vertices[used], template, quads), template, skeleton.weights[used]])
+    values = np.hstack([_loosened(base.vertices[used], template, quads), template, armature.weights[used]])
 
-    neck, spine = (_WEIGHTS.start + skeleton.names.index(name) for name in ("Neck", "Spine"))
+    neck, spine = (_WEIGHTS.start + armature.names.index(name) for name in ("Neck", "Spine"))
     values[:, spine] += 0.7 * values[:, neck]  # a collar lies on the shoulders, and hardly turns with the neck
     values[:, neck] *= 0.3
 
@@ -89,8 +89,7 @@ def _bands(top: Part, weights: np.ndarray, colour: Colour) -> Part:
         np.add.at(along, edges[:, end], places[edges[:, 1]] - places[edges[:, 0]])
     for _ in range(8):
         normals, along = (normals + means @ normals) / 2, (along + means @ along) / 2
-    outwards = np.cross(along, normals)
-    outwards /= length(outwards)
+    outwards = normalised(np.cross(along, normals))
     profile = ((-0.014, -0.001), (-0.011, 0.002), (0.0, 0.002), (0.002, -0.002), (0.0, -0.012))
     vertices = np.concatenate([places + beyond * outwards + above * normals for beyond, above in profile])
     strip = np.hstack([edges[:, ::-1], edges + len(rim)])

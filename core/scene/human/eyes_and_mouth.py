@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from signstudio.core.body.directions import length
 from signstudio.core.scene.avatar import Material, Part
 from signstudio.core.scene.geometry import X, Y, about
-from signstudio.core.scene.human.bones import Skeleton, bound_part
+from signstudio.core.scene.human.bones import Armature, bound_part
 from signstudio.core.scene.human.looks import Tone
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.human.surfaces import compact, with_morphs
@@ -21,16 +21,11 @@ _WHITE, _PUPIL, _TEETH, _TONGUE = np.array(
 )
 
 
-def eyeball(base: BaseMesh, skeleton: Skeleton, tone: Tone, side: str) -> Part:
+def eyeball(base: BaseMesh, armature: Armature, tone: Tone, side: str) -> Part:
     shell = base.vertices[np.unique(base.quads(f"helper-{side[0].lower()}-eye"))]
     centre, iris = base.joint(f"{side[0].lower()}-eye"), np.array(tone.iris)
-    rings = {
-        110: 0.5 * _WHITE,
-        75: _WHITE * (0.85, 0.72, 0.7),
-        50: _WHITE,
-        36: _WHITE,
-        26.5: _WHITE,
-    }  # degrees off axis
+    # The colour of each ring, by its degrees from the pupil.
+    rings = {110: 0.5 * _WHITE, 75: _WHITE * (0.85, 0.72, 0.7), 50: _WHITE, 36: _WHITE, 26.5: _WHITE}
     rings |= {24.5: 0.4 * iris, 21: iris, 11.5: 1.25 * iris, 10: _PUPIL, 0: _PUPIL}
     ball = sphere_points(np.radians(90 - np.array(list(rings))), 20).reshape(-1, 3)
     outwards = Y if side == "Left" else -Y
@@ -39,7 +34,7 @@ def eyeball(base: BaseMesh, skeleton: Skeleton, tone: Tone, side: str) -> Part:
     colours = np.repeat(list(rings.values()), 20, axis=0) * under_lid
     offsets, faces = ball * length(shell - centre).mean(), grid_faces(1, len(rings), 20, closed=True)
     part = bound_part(
-        f"{side}Eyeball", centre + offsets, faces, skeleton.on_head(len(ball)), colours, Material(roughness=0.12)
+        f"{side}Eyeball", centre + offsets, faces, armature.on_head(len(ball)), colours, Material(roughness=0.12)
     )
     turns = {
         "Out": about(outwards, GAZE),
@@ -50,7 +45,7 @@ def eyeball(base: BaseMesh, skeleton: Skeleton, tone: Tone, side: str) -> Part:
     return with_morphs(part, {f"eyeLook{way}{side}": offsets @ turn.T - offsets for way, turn in turns.items()})
 
 
-def lashes(base: BaseMesh, skeleton: Skeleton, tone: Tone) -> Part:
+def lashes(base: BaseMesh, armature: Armature, tone: Tone) -> Part:
     used, quads = compact(np.concatenate([base.quads(f"helper-{side}-eyelashes-2") for side in "lr"]))
     body = np.unique(base.quads("body"))
     roots = body[KDTree(base.template[body]).query(base.template[used])[1]]
@@ -60,22 +55,21 @@ def lashes(base: BaseMesh, skeleton: Skeleton, tone: Tone) -> Part:
 
     material, colour = Material(roughness=1, two_sided=True), 0.3 * np.array(tone.hair)
     part = bound_part(
-        "Lashes", shortened(base.vertices), triangles(quads), skeleton.on_head(len(used)), colour, material
+        "Lashes", shortened(base.vertices), triangles(quads), armature.on_head(len(used)), colour, material
     )
     return with_morphs(part, {name: shortened(moves) for name, moves in base.expressions.items()})
 
 
-def mouth(base: BaseMesh, skeleton: Skeleton) -> Part:
+def mouth(base: BaseMesh, armature: Armature) -> Part:
     """Darker towards the throat, where no light reaches."""
     used, quads = compact(
         np.concatenate([base.quads(f"helper-{name}") for name in ("upper-teeth", "lower-teeth", "tongue")])
     )
     colours = np.where(np.isin(used, base.quads("helper-tongue"))[:, None], _TONGUE, _TEETH)
     colours = colours * (0.2 + 0.8 * smoothstep(0.105, 0.148, base.template[used, 2:]))
-    vertices = base.vertices[used] - np.outer(
-        np.isin(used, base.quads("helper-upper-teeth")), (0, 0.0025, 0)
-    )  # to show
+    in_upper_teeth = np.isin(used, base.quads("helper-upper-teeth"))
+    vertices = base.vertices[used] - np.outer(in_upper_teeth, 0.0025 * Y)  # so that they show below the lip
     part = bound_part(
-        "Mouth", vertices, triangles(quads), skeleton.on_head(len(used)), colours, Material(roughness=0.5)
+        "Mouth", vertices, triangles(quads), armature.on_head(len(used)), colours, Material(roughness=0.5)
     )
     return with_morphs(part, {name: moves[used] for name, moves in base.expressions.items()})

@@ -5,7 +5,7 @@ from scipy.ndimage import zoom
 
 from signstudio.core.body.directions import length, normalised
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.human.bones import Skeleton, bound_part
+from signstudio.core.scene.human.bones import Armature, bound_part
 from signstudio.core.scene.human.looks import Colour
 from signstudio.core.scene.human.makehuman import BaseMesh
 from signstudio.core.scene.mesh import grid_faces, sphere_points
@@ -57,7 +57,7 @@ def noise(places: np.ndarray, seed: int) -> np.ndarray:
     return np.interp(np.floor(places) + smoothstep(0, 1, places % 1), np.arange(len(knots)), knots, period=len(knots))
 
 
-def hair(base: BaseMesh, skeleton: Skeleton, colour: Colour, bun: bool) -> list[Part]:
+def hair(base: BaseMesh, armature: Armature, colour: Colour, bun: bool) -> list[Part]:
     body = np.unique(base.quads("body"))
     on_ear = (abs(base.template[body, 0]) > 0.068) & (base.template[body, 1] < 0.745)
     scalp = body[(above_hairline(base.template[body], bun) > -0.025) & ~on_ear]
@@ -87,14 +87,14 @@ def hair(base: BaseMesh, skeleton: Skeleton, colour: Colour, bun: bool) -> list[
         * parted
         * (0.8 + 0.2 * smoothstep(0, 0.01, fine[..., 3]))
     )
-    parts = [_grid_part("Hair", cap, shade, colour, skeleton)]
+    parts = [_grid_part("Hair", cap, shade, colour, armature)]
     if bun:
         ball = sphere_points(np.linspace(-np.pi / 2, np.pi / 2, 13), 28)
         ball = np.concatenate([ball, ball[:, :1]], axis=1)
         knot = BUN + on_scalp(normalised(BUN - CENTRE), shift) + ball * (0.046, 0.043, 0.036)
         rows, columns = np.mgrid[0:1:200j, 0:1:400j]
         twisted = 1.6 * rows + 0.25 * np.sin(2 * np.pi * columns)
-        parts.append(_grid_part("Bun", knot, _strands(twisted, np.cos(2 * np.pi * columns)), colour, skeleton))
+        parts.append(_grid_part("Bun", knot, _strands(twisted, np.cos(2 * np.pi * columns)), colour, armature))
     return parts
 
 
@@ -130,10 +130,10 @@ def _strands(flow: np.ndarray, along: np.ndarray) -> np.ndarray:
     return 1 + 0.13 * noise(14 * wander, 1) + 0.16 * noise(60 * wander, 2) + 0.14 * noise(170 * wander, 3)
 
 
-def _grid_part(name: str, grid: np.ndarray, shade: np.ndarray, colour: Colour, skeleton: Skeleton) -> Part:
+def _grid_part(name: str, grid: np.ndarray, shade: np.ndarray, colour: Colour, armature: Armature) -> Part:
     rows, columns, _ = grid.shape
     texture = np.concatenate([shade[..., None] * colour, np.ones((*shade.shape, 1))], axis=-1)
     material = Material((255 * texture.clip(0, 1)).astype(np.uint8), roughness=0.66)
     uv = np.stack(np.meshgrid(np.linspace(0.002, 0.998, columns), np.linspace(0.004, 0.996, rows)), axis=-1)
     vertices, faces = grid.reshape(-1, 3), grid_faces(1, rows, columns)
-    return bound_part(name, vertices, faces, skeleton.on_head(len(vertices)), (1, 1, 1), material, uv.reshape(-1, 2))
+    return bound_part(name, vertices, faces, armature.on_head(len(vertices)), (1, 1, 1), material, uv.reshape(-1, 2))

@@ -6,7 +6,7 @@ import numpy as np
 
 from signstudio.core.body.directions import dot, length
 from signstudio.core.scene.avatar import Material, Part
-from signstudio.core.scene.human.bones import Skeleton, bound_part
+from signstudio.core.scene.human.bones import Armature, bound_part
 from signstudio.core.scene.human.clothes import below_neckline, clothes, within_sleeve
 from signstudio.core.scene.human.complexion import skin_texture
 from signstudio.core.scene.human.eyes_and_mouth import eyeball, lashes, mouth
@@ -27,7 +27,7 @@ def build_human(looks: Looks) -> tuple[list[str], list[int], np.ndarray, list[Pa
     build, tone = BUILDS[looks.build], TONES[looks.skin]
     report(TASK, 0)
     base = BaseMesh(build)
-    skeleton = Skeleton(base)
+    armature = Armature(base)
     report(TASK, 0.3)
     quads, uv_quads = base.quads("body"), base.uv_quads("body")
     head = (below_neckline(base.template)[quads] < TUCKED).any(axis=1)
@@ -36,24 +36,24 @@ def build_human(looks: Looks) -> tuple[list[str], list[int], np.ndarray, list[Pa
     skin = Material(texture, roughness=0.6)
     report(TASK, 0.7)
     parts = [
-        _skin("Hands", base, skeleton, quads[arms], uv_quads[arms], skin),
-        _skin("Face", base, skeleton, quads[head], uv_quads[head], skin),
-        *(eyeball(base, skeleton, tone, side) for side in ("Left", "Right")),
-        lashes(base, skeleton, tone),
-        mouth(base, skeleton),
-        *hair(base, skeleton, tone.hair, build.bun),
-        *clothes(base, skeleton, tone.top),
+        _skin("Hands", base, armature, quads[arms], uv_quads[arms], skin),
+        _skin("Face", base, armature, quads[head], uv_quads[head], skin),
+        *(eyeball(base, armature, tone, side) for side in ("Left", "Right")),
+        lashes(base, armature, tone),
+        mouth(base, armature),
+        *hair(base, armature, tone.hair, build.bun),
+        *clothes(base, armature, tone.top),
     ]
     report(TASK, 1)
-    return skeleton.names, skeleton.parents, skeleton.places, parts
+    return armature.names, armature.parents, armature.places, parts
 
 
 def _skin(
-    name: str, base: BaseMesh, skeleton: Skeleton, quads: np.ndarray, uv_quads: np.ndarray, material: Material
+    name: str, base: BaseMesh, armature: Armature, quads: np.ndarray, uv_quads: np.ndarray, material: Material
 ) -> Part:
     """Normals are found on the whole surface. Only then is it split along the texture's seams."""
     used, whole_quads = compact(quads)
-    whole = bound_part(name, base.vertices[used], triangles(whole_quads), skeleton.weights[used], (1, 1, 1), material)
+    whole = bound_part(name, base.vertices[used], triangles(whole_quads), armature.weights[used], (1, 1, 1), material)
     whole = with_morphs(whole, {expression: moves[used] for expression, moves in base.expressions.items()})
     corners, split_quads = compact(uv_quads)
     source = np.zeros(len(corners), int)

@@ -150,12 +150,8 @@ class UploadedPart:
     """Its faces are sorted by region, so that any region can be drawn alone."""
 
     def __init__(self, part: Part, region_of_bone: np.ndarray, texture: Texture | None) -> None:
-        self.material, self._texture, self._triangles, self._morphs = (
-            part.material,
-            texture,
-            Triangles(),
-            Table("morphs"),
-        )
+        self.material, self._texture = part.material, texture
+        self._triangles, self._morphs = Triangles(), Table("morphs")
         regions = region_of_bone[part.main_bones][part.faces].max(axis=1)
         order = np.argsort(regions, kind="stable")
         self._starts = np.searchsorted(regions[order], range(len(Region) + 1)).tolist()

@@ -23,7 +23,7 @@ from signstudio.core.body.skeleton import (
 )
 from signstudio.core.clip.clip import Clip
 from signstudio.core.scene.avatar import Avatar, Part, Poses
-from signstudio.core.scene.geometry import Y, about, axes_along, inverse, moved, moving, swing, turned
+from signstudio.core.scene.geometry import X, Y, about, axes_along, inverse, moved, moving, swing, turned
 from signstudio.core.scene.retargeting import contacts
 from signstudio.core.scene.retargeting.arms import Arm, PosedArm
 from signstudio.core.scene.retargeting.hands import PosedHand, posed_hand
@@ -43,9 +43,9 @@ class Character(Avatar):
     def __init__(self, file: Path, parts: Sequence[Part], rigging: Rigging, notes: Sequence[str] = ()) -> None:
         """`parts` are in the file's own coordinates, and are bound to its nodes."""
         self.file, self.name, self.to_body = file, file.stem, rigging.to_body()
-        lacking = ", ".join(rigging.missing_fingers())
-        self.notes = [f"It has no bones for these fingers, so handshapes will be wrong: {lacking}."] * bool(lacking)
-        self.notes += notes
+        self.notes = list(notes)
+        if lacking := ", ".join(rigging.missing_fingers()):
+            self.notes.insert(0, f"It has no bones for these fingers, so handshapes will be wrong: {lacking}.")
         parts = [_placed(part, self.to_body) for part in parts]
         rigging = replace(rigging, places=moved(self.to_body, rigging.places))
         segments = rigging.segments()
@@ -83,11 +83,10 @@ class Character(Avatar):
         self._twisting += [(segment, share) for share in shares.tolist()]
 
     def pose(self, clip: Clip, frames: slice) -> Poses:
-        source = at_usual_size(clip, frames)
+        source = _at_usual_size(clip, frames)
         count, chest = len(source), inverse(torso_axes(source))
-        head = (
-            np.tile(np.eye(3), (count, 1, 1)) if clip.head is None else head_matrices(clip.head[frames].astype(float))
-        )
+        level = np.tile(np.eye(3), (count, 1, 1))
+        head = level if clip.head is None else head_matrices(clip.head[frames].astype(float))
         matrices = np.tile(np.eye(3, 4), (count, len(self.joint_of_bone), 1, 1))
         matrices[:, NECK, :, :3] = chest
         neck = moving(_neck_turn(source, chest, head), self._neck, turned(chest, self._neck))
@@ -149,7 +148,7 @@ class Character(Avatar):
         return posed
 
 
-def at_usual_size(clip: Clip, frames: slice) -> np.ndarray:
+def _at_usual_size(clip: Clip, frames: slice) -> np.ndarray:
     """The clip's joints from its neck, scaled to the usual width of shoulders."""
     some = clip.joints[:: max(len(clip) // 200, 1)]
     collars = length(some[:, SHOULDERS] - some[:, [NECK]])
@@ -163,7 +162,8 @@ def _neck_turn(source: np.ndarray, chest: np.ndarray, head: np.ndarray) -> np.nd
     mean = chest + head
     halfway = axes_along(mean[..., 2], mean[..., 0])
     across, up, _ = turned(inverse(chest), source[:, NOSE] + turned(head, np.array(BASE_OF_SKULL))).T
-    leaning = turned(chest, np.column_stack([np.clip(across / np.maximum(up, 0.1), -0.3, 0.3), 1 + 0 * up, 0 * up]))
+    slant = np.clip(across / np.maximum(up, 0.1), -0.3, 0.3)
+    leaning = turned(chest, Y + np.outer(slant, X))
     return swing(np.broadcast_to(Y, leaning.shape), leaning, 0.6) @ halfway
 
 

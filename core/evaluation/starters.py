@@ -1,4 +1,4 @@
-"""Which language the references are in, and so which generator and recogniser serve when none is named."""
+"""Loads the models of an evaluation. Where none is named, the references' language picks a starter."""
 
 from collections.abc import Sequence
 from pathlib import Path
