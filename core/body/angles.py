@@ -2,15 +2,17 @@
 
 import math
 
+import numpy as np
 from array_api_compat import array_namespace
 
 from signstudio.core.body.skeleton import FINGERS, PARENTS, SIDES
 from signstudio.core.body.triplets import BASES, ENDS, HINGED, VERTICES
-from signstudio.core.body.vectors import Array, angle_between, constant, cross, dot, unit
+from signstudio.core.body.vectors import Array, angle_between, constant, cross, dot, to_columns, unit
 
 # The eight fingers that are not thumbs, the right hand first.
 _KNUCKLES = [side.finger(name) for side in SIDES for name in FINGERS[1:]]
 _HANDEDNESS = [[-side.sign] for side in SIDES for _ in FINGERS[1:]]
+_ROOTS = [PARENTS[joint] for joint in _KNUCKLES]
 _INDEX, _LITTLE = [0] * 4 + [4] * 4, [3] * 4 + [7] * 4
 _FINGER_OF_HINGE = [finger for finger in range(8) for _ in range(3)]
 # A bone within 60 degrees of lying folded on its parent was curled too far, not bent back by over 120.
@@ -49,8 +51,14 @@ def measure(columns: Array, signed: bool = False) -> tuple[Array, Array]:
     base, end = limbs(columns)
     angles = angle_between(base, end)
     if signed:
-        hinges = hinge_axes(unit(columns[:, _KNUCKLES] - columns[:, [PARENTS[joint] for joint in _KNUCKLES]]))
+        hinges = hinge_axes(unit(columns[:, _KNUCKLES] - columns[:, _ROOTS]))
         parents = -base[:, HINGED]
         back = backward_bend(parents, end[:, HINGED], towards_palm(parents, hinges[:, _FINGER_OF_HINGE]))
         angles[HINGED] = xp.where(back > 0, math.pi + back, angles[HINGED])
     return angles, dot(base, base) * dot(end, end) > 0.5
+
+
+def in_degrees(joints: np.ndarray, signed: bool) -> np.ndarray:
+    """The (frames, 43) angles of (frames, 50, 3) joints; NaN for those that do not exist."""
+    radians, exists = measure(to_columns(joints), signed)
+    return np.where(exists, radians * (180 / math.pi), np.float32("nan")).T

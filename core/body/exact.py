@@ -26,23 +26,23 @@ from signstudio.core.body.vectors import (
 
 _REST_DIRECTIONS = unit(to_columns(skeleton.REST_POSE - skeleton.REST_POSE[PARENTS]).astype(float))
 _REST_DIRECTIONS[1, [NECK, *ROOTS]] = -1
+
+
+def _angles(*kinds: str) -> np.ndarray:
+    return np.array(of_kind(*kinds))
+
+
+_NECK, _SHOULDER_LINE, _SHOULDER = _angles("neck"), _angles("shoulder_line"), _angles("shoulder")
+_ELBOW, _WRIST, _SPREADS = _angles("elbow"), _angles("wrist"), _angles("thumb_spread", "palm_spread")
 _FINGER_LEVELS = [
-    of_kind("thumb_cmc", "finger_mcp"),
-    of_kind("thumb_mcp", "finger_pip"),
-    of_kind("thumb_ip", "finger_dip"),
+    _angles("thumb_cmc", "finger_mcp"),
+    _angles("thumb_mcp", "finger_pip"),
+    _angles("thumb_ip", "finger_dip"),
 ]
-_NECK, _SHOULDER_LINE, _SHOULDER, _ELBOW, _WRIST, _SPREADS = (
-    of_kind("neck"),
-    of_kind("shoulder_line"),
-    of_kind("shoulder"),
-    of_kind("elbow"),
-    of_kind("wrist"),
-    of_kind("thumb_spread", "palm_spread"),
-)
 # Places among the ten fingers.
 _NOT_THUMBS, _THUMBS_AND_LITTLES, _INDEXES, _MIDDLES = [1, 2, 3, 4, 6, 7, 8, 9], [0, 4, 5, 9], [1, 1, 6, 6], [2, 7]
 _HAND_OF_FINGER = [0] * 5 + [1] * 5
-_HAND_OF_PART = [0, 1, *_HAND_OF_FINGER * 4]
+_HAND_OF_JOINT = [0, 1, *_HAND_OF_FINGER * 4]
 _BUILD_ORDER = [NECK, NOSE, *SHOULDERS, *ELBOWS, *WRISTS, *ROOTS, *(k + level for level in range(4) for k in KNUCKLES)]
 _JOINT_ORDER = np.argsort(_BUILD_ORDER).tolist()
 
@@ -77,7 +77,7 @@ def refine_exact(
     wrists = elbows + length[WRISTS] * fore
 
     hands = _shape_hands(direction, length, limit)
-    hands = wrists[:, _HAND_OF_PART] + _bend_wrists(hands, fore, limit)
+    hands = wrists[:, _HAND_OF_JOINT] + _bend_wrists(hands, fore, limit)
     built = xp.concat([neck, nose, shoulders, elbows, wrists, hands], axis=1)
     return from_columns(built[:, _JOINT_ORDER], joints)
 
@@ -113,9 +113,9 @@ def _shape_hands(direction: Array, length: Array, limit: Limiter) -> Array:
 def _bend_wrists(hands: Array, fore: Array, limit: Limiter) -> Array:
     """Turn each whole hand about its wrist until the wrist's angle is in range."""
     pointing = unit(hands[:, [2 + finger for finger in _MIDDLES]], fore)
-    turn = limit.correction(pointing, -fore, _WRIST)
-    if not (frames := (turn != 0).any(0)).any():
+    if not (frames := limit.doubtful(pointing, -fore, _WRIST).any(0)).any():
         return hands
+    turn = limit.correction(pointing, -fore, _WRIST)
     axes, turned = turning_axis(-fore[..., frames], pointing[..., frames]), hands * 1
-    turned[..., frames] = rotate(hands[..., frames], axes[:, _HAND_OF_PART], turn[:, frames][_HAND_OF_PART])
+    turned[..., frames] = rotate(hands[..., frames], axes[:, _HAND_OF_JOINT], turn[:, frames][_HAND_OF_JOINT])
     return turned

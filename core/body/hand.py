@@ -4,10 +4,13 @@ Unturned, a hand points along +z with its thumb towards +y, and the right palm f
 handshape on either side. Angles are radians; all at zero make a flat hand with the fingers together.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body import directions
 from signstudio.core.body.skeleton import FINGERS, HAND_PARENTS, RIGHT, Side
 
 HAND_LENGTH = 0.19  # metres from the wrist to the tip of the straight middle finger
@@ -105,7 +108,7 @@ def hand_pose(joints: np.ndarray, side: Side = RIGHT) -> HandPose:
 
 def palm_rotation(joints: np.ndarray, side: Side = RIGHT) -> np.ndarray:
     """The (..., 3, 3) rotation of the model hand whose palm lies as that of (..., 21, 3) `joints` does."""
-    return _palm_axes(joints[..., 1::4, :] - joints[..., :1, :]) @ _palm_axes(_BASES * _mirror(side)).T
+    return _palm_axes(joints[..., 1::4, :] - joints[..., :1, :]) @ _model_palm_axes(side).T
 
 
 def by_digit(angles: np.ndarray) -> np.ndarray:
@@ -151,15 +154,19 @@ def _turn(axis: np.ndarray, towards: np.ndarray, angle: np.ndarray) -> tuple[np.
 def _palm_axes(bases: np.ndarray) -> np.ndarray:
     """(..., 3, 3) axes fixed to a palm, from its (..., 5, 3) knuckles. They are a rotation even if it is crushed."""
     along, across = bases[..., 1:, :].sum(axis=-2), bases[..., 1, :] - bases[..., 4, :]
-    z = _unit(along, np.array([0.0, 0.0, 1.0]))
-    any_normal = np.cross(np.eye(3)[np.abs(z).argmin(axis=-1)], z)
-    x = _unit(np.cross(across, z), any_normal / np.linalg.norm(any_normal, axis=-1, keepdims=True))
+    z = _direction(along, lambda: np.array([0.0, 0.0, 1.0]))
+    x = _direction(np.cross(across, z), lambda: np.cross(np.eye(3)[np.abs(z).argmin(axis=-1)], z))
     return np.stack([x, np.cross(z, x), z], axis=-1)
 
 
-def _unit(vectors: np.ndarray, fallback: np.ndarray) -> np.ndarray:
-    length = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.where(length > 1e-9, vectors / np.maximum(length, 1e-9), fallback)
+@cache
+def _model_palm_axes(side: Side) -> np.ndarray:
+    return _palm_axes(_BASES * _mirror(side))
+
+
+def _direction(vectors: np.ndarray, fallback: Callable[[], np.ndarray]) -> np.ndarray:
+    usable = directions.length(vectors) > 1e-9
+    return directions.normalised(vectors.astype(float) if usable.all() else np.where(usable, vectors, fallback()))
 
 
 def _with_wrist(digits: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The turns that bring one bone back into its range, for the exact refiner."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from array_api_compat import array_namespace
@@ -14,8 +15,25 @@ from signstudio.core.body.vectors import TINY, Array, angle_between, constant, c
 MARGIN = 0.01  # degrees kept inside each limit, so that rounding to float32 cannot cross it
 SURELY = 0.2  # degrees inside a limit at which even a cosine in float32 shows that it holds
 BACKWARD_MARGIN = 10 * MARGIN  # that angle is less well conditioned
-_END_BONES = [t.vertex if t.kind == "wrist" else t.end for t in TRIPLETS]  # a wrist's far side is no single bone
-_BASE_BONES = [t.vertex if PARENTS[t.vertex] == t.base else t.base for t in TRIPLETS]
+# The two bones of each angle. A wrist's far side is no single bone, so its forearm stands for both.
+_END_BONES = np.array([t.vertex if t.kind == "wrist" else t.end for t in TRIPLETS])
+_BASE_BONES = np.array([t.vertex if PARENTS[t.vertex] == t.base else t.base for t in TRIPLETS])
+
+
+@lru_cache(8)
+def _bounds(limits: Limits) -> np.ndarray:
+    """(5, 43, 1): the least, greatest and most backward radians, then the cosines between which an angle is safe."""
+    low, high = limits.degrees[..., None]
+    has_low, has_high = low > 0, high < 180
+    return np.array(
+        [
+            np.radians(np.where(has_low, low + MARGIN, 0)),
+            np.radians(np.where(has_high, high - MARGIN, 181)),
+            np.radians(np.maximum(high - 180, 0) - BACKWARD_MARGIN),
+            np.where(has_high, np.cos(np.radians(high - SURELY)), -2),
+            np.where(has_low, np.cos(np.radians(low + SURELY)), 2),
+        ]
+    )
 
 
 class Limiter:
@@ -23,32 +41,35 @@ class Limiter:
 
     def __init__(self, limits: Limits, gate: Array, lengths: Array) -> None:
         """`lengths` are (50, frames). Beside a bone of no length there is no angle to limit."""
-        low, high = limits.degrees[..., None]
-        self.low = constant(np.radians(np.where(low > 0, low + MARGIN, 0)), lengths)
-        self.high = constant(np.radians(np.where(high < 180, high - MARGIN, 181)), lengths)
-        safe = np.cos(np.radians([low + SURELY, high - SURELY]))
-        self.safe_cosines = constant(np.where([low > 0, high < 180], safe, [[[2]], [[-2]]]), lengths)
-        self.most_backward = constant(np.radians(np.maximum(high - 180, 0) - BACKWARD_MARGIN), lengths)
-        self.gate = gate * constant((lengths[_END_BONES] > TINY) & (lengths[_BASE_BONES] > TINY), lengths)
+        bounds = constant(_bounds(limits), lengths)
+        self.low, self.high, self.most_backward, self.least_cosine, self.most_cosine = bounds
+        exists = lengths > TINY
+        self.gate = gate * constant(exists[_END_BONES] & exists[_BASE_BONES], lengths)
         self.signed, self.xp = limits.signed, array_namespace(lengths)
 
-    def correction(self, bone: Array, base: Array, triplets: list[int], cells: Array = ...) -> Array:
-        """Radians to turn by, for each of the (triplets, frames), or for the `cells` of those that were given."""
-        angle, gate = angle_between(base, bone), self.gate[triplets]
-        low, high = (self.xp.broadcast_to(end[triplets], gate.shape)[cells] for end in (self.low, self.high))
-        return gate[cells] * (angle.clip(low, high) - angle)
+    def doubtful(self, bone: Array, base: Array, triplets: Array) -> Array:
+        """(triplets, frames): the angles that may be out of range. Most are plainly in it, and need no work."""
+        cosine = dot(base, bone)
+        return (cosine < self.least_cosine[triplets]) | (cosine > self.most_cosine[triplets])
 
-    def swing(self, bone: Array, base: Array, triplets: list[int]) -> Array:
-        """Turn `bone` straight towards or away from `base`. Most bones are plainly in range, and need no work."""
-        cosine, (most, least) = dot(base, bone), self.safe_cosines[:, triplets]
-        if not (doubtful := (cosine > most) | (cosine < least)).any():
+    def correction(self, bone: Array, base: Array, triplets: Array) -> Array:
+        """(triplets, frames) radians to turn by."""
+        angle = angle_between(base, bone)
+        return self.gate[triplets] * (angle.clip(self.low[triplets], self.high[triplets]) - angle)
+
+    def swing(self, bone: Array, base: Array, triplets: Array) -> Array:
+        """Turn `bone` straight towards or away from `base`."""
+        rows, frames = self.xp.nonzero(self.doubtful(bone, base, triplets))
+        if not len(rows):
             return bone
-        few, bases, swung = bone[:, doubtful], base[:, doubtful], bone * 1
-        turn = self.correction(few, bases, triplets, doubtful)
-        swung[:, doubtful] = few * self.xp.cos(turn) + cross(turning_axis(bases, few), few) * self.xp.sin(turn)
+        few, bases, swung = bone[:, rows, frames], base[:, rows, frames], bone * 1
+        angle = angle_between(bases, few)
+        allowed = angle.clip(self.low[triplets][rows, 0], self.high[triplets][rows, 0])
+        turn = self.gate[triplets][rows, frames] * (allowed - angle)
+        swung[:, rows, frames] = few * self.xp.cos(turn) + cross(turning_axis(bases, few), few) * self.xp.sin(turn)
         return swung
 
-    def curl(self, bone: Array, parent: Array, hinge: Array, triplets: list[int]) -> Array:
+    def curl(self, bone: Array, parent: Array, hinge: Array, triplets: Array) -> Array:
         """Limit a finger joint both ways. Opening a bone that was folded flat may leave it pointing backwards."""
         palmar = towards_palm(parent, hinge)
         back = backward_bend(parent, bone, palmar)
@@ -58,12 +79,12 @@ class Limiter:
         excess = self.xp.where(back > 0, (back - self.most_backward[triplets]).clip(0, None), 0.0)
         return rotate(bone, cross(parent, palmar), self.gate[triplets] * excess) if excess.any() else bone
 
-    def tilt(self, head: Array, right: Array, left: Array, triplets: list[int]) -> Array:
+    def tilt(self, head: Array, right: Array, left: Array, triplets: Array) -> Array:
         """Tilt the head along the line of the shoulders until its angles to both are in range."""
-        xp = self.xp
-        broken = (self.correction(head, xp.concat([right, left], axis=1), triplets) != 0).any(0)
-        if not broken.any():
+        xp, collar = self.xp, self.xp.concat([right, left], axis=1)
+        if not self.doubtful(head, collar, triplets).any():
             return head + 0 * self.gate[triplets[:1]]  # so that the gate has a gradient even if nothing is broken
+        broken = (self.correction(head, collar, triplets) != 0).any(0)
         across = unit(left - right, left)
         upright = cross(turning_axis(across, head), across)
         lean = xp.atan2(dot(head, across), dot(head, upright) + TINY**2)

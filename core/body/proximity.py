@@ -1,24 +1,16 @@
 """Finds the pairs of parts that overlap or nearly touch, in many poses at once."""
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from signstudio.core.body.shape import FOREARMS, HANDS, PARTS, TRUNK, Part, Shape, parts_in
 from signstudio.core.body.skeleton import FINGERS, LEFT, RIGHT, SIDES
-from signstudio.core.body.vectors import TINY
+from signstudio.core.body.vectors import TINY, dot
 
 TOLERANCE = 0.005  # metres by which flesh gives; an overlap up to this is a touch
-FARTHEST = 30.0  # metres at which boxes are cut off, to fit 16 bits
-
-
-class Pairs(NamedTuple):
-    """Each first part, with those of the second parts that it must not enter."""
-
-    first: np.ndarray
-    second: np.ndarray
-    tested: np.ndarray  # (first, second)
+FARTHEST = 30_000  # millimetres at which boxes are cut off, to fit 16 bits
 
 
 class Contacts(NamedTuple):
@@ -36,80 +28,97 @@ class Contacts(NamedTuple):
         """By their indices."""
         return Contacts(*(array.take(chosen, axis=-1) for array in self))
 
-    def deeper_than(self, depth: float) -> "Contacts":
-        return self.select(np.flatnonzero(self.depth > depth))
+    def deeper_than(self, depth: float | np.ndarray) -> "Contacts":
+        return self.select((self.depth > depth).nonzero()[0])
 
     def deepest_by(self, keys: np.ndarray) -> "Contacts":
         """The deepest of those that share a frame and a whole-number key."""
         groups = self.frames * (keys.max(initial=0) + 1) + keys
-        order = np.argsort(groups - np.arctan(self.depth, dtype=float) / 4)
-        return self.select(order[np.flatnonzero(np.diff(groups[order], prepend=-1))])
+        order = np.lexsort((-self.depth, groups))
+        groups, leads = groups[order], np.ones(len(order), bool)
+        leads[1:] = groups[1:] != groups[:-1]
+        return self.select(order[leads])
 
 
-def _can_meet(first: Part, second: Part) -> bool:
-    """Of two parts of one hand, the first a digit's. Those that flesh joins always overlap, and are left out."""
+def _is_tested(first: Part, second: Part) -> bool:
+    """Each pair counts once. Parts that flesh joins always overlap, and are left out."""
+    if first.side != second.side:
+        return (first.region, second.region, first.side) != ("forearm", "forearm", LEFT)
+    if first.region not in FINGERS or second.region not in ("palm", *FINGERS):
+        return False
     if second.region == "palm":
         return not first.name.endswith(("_1", "thumb_2"))
     joined = first.name.endswith("thumb_1") and second.name.endswith("_1")
     return FINGERS.index(first.region) < FINGERS.index(second.region) and not joined
 
 
-def _pairs(first: Sequence[int], second: Sequence[int]) -> Pairs:
-    def tested(a: Part, b: Part) -> bool:
-        if a.side != b.side:
-            return (a.region, b.region, a.side) != ("forearm", "forearm", LEFT)  # which would count twice
-        return a.region in FINGERS and b.region in ("palm", *FINGERS) and _can_meet(a, b)
-
-    return Pairs(
-        np.array(first), np.array(second), np.array([[tested(PARTS[a], PARTS[b]) for b in second] for a in first])
-    )
+def _pairs(firsts: list[int], seconds: list[int]) -> list[tuple[int, int]]:
+    return [(a, b) for a in firsts for b in seconds if _is_tested(PARTS[a], PARTS[b])]
 
 
+# The parts that must not enter each other, as (pairs, 2) places in PARTS. FINGER_PAIRS has such a table for each side.
 _REACHING = [part for side in SIDES for part in FOREARMS[side] + HANDS[side]]
-ARM_PAIRS = (_pairs(_REACHING, TRUNK + parts_in("upper arm", "forearm")), _pairs(HANDS[RIGHT], HANDS[LEFT]))
-FINGER_PAIRS = tuple(_pairs(parts_in(*FINGERS, side=side), HANDS[side]) for side in SIDES)
-ALL_PAIRS = (*ARM_PAIRS, *FINGER_PAIRS)
+ARM_PAIRS = np.array(_pairs(_REACHING, TRUNK + parts_in("upper arm", "forearm")) + _pairs(HANDS[RIGHT], HANDS[LEFT]))
+FINGER_PAIRS = np.array([_pairs(parts_in(*FINGERS, side=side), HANDS[side]) for side in SIDES])
+ALL_PAIRS = np.concatenate([ARM_PAIRS, *FINGER_PAIRS])
+_SIDE_OF_PART = np.array([part.side.sign if part.side else 0 for part in PARTS])
 
 
-def find_contacts(shape: Shape, gap: float = 0.0, among: Sequence[Pairs] = ALL_PAIRS) -> Contacts:
-    """The pairs of a (frames, parts) shape that overlap, or are less than `gap` metres apart."""
+def find_contacts(shape: Shape, gap: float = 0.0, among: np.ndarray = ALL_PAIRS) -> Contacts:
+    """The pairs of a (frames, parts) shape that are less than `gap` metres apart. A negative gap asks for a depth.
+
+    The parts of one hand are always close, so they count only when they overlap.
+    """
     starts, ends, radii = (array.T for array in shape)
-    reach = np.maximum(radii[0], radii[1]) + np.float32(gap / 2)
-    frames, parts = _candidates(np.minimum(starts, ends) - reach, np.maximum(starts, ends) + reach, among)
-    # Each capsule's start, axis, first radius and taper.
-    table = np.concatenate([starts, ends - starts, radii[:1], radii[1:] - radii[:1]]).reshape(8, -1)
-    first, second = (table.take(part * starts.shape[-1] + frames, axis=1) for part in parts)
+    pairs = among.reshape(-1, 2).T.copy()
+    within_hand = _SIDE_OF_PART[pairs[0]] == _SIDE_OF_PART[pairs[1]]
+    reach = np.maximum(radii[0], radii[1]) + np.float32(min(gap, 0) / 2)
+    boxes = np.minimum(starts, ends) - reach, np.maximum(starts, ends) + reach
+    pair, frames = _meeting_boxes(*boxes, pairs, ~within_hand, max(gap, 0))
+    parts, gaps = pairs.take(pair, axis=1), np.where(within_hand[pair], min(gap, 0), gap)
 
-    along = _closest(first[:3] - second[:3], first[3:6], second[3:6])
-    point = first[:3] + along[0] * first[3:6]
-    offset = point - second[:3] - along[1] * second[3:6]
+    capsules = np.concatenate([starts, ends - starts, radii[:1], radii[1:] - radii[:1]]).reshape(8, -1)
+    both = capsules.take(parts * starts.shape[-1] + frames, axis=1)  # (8, 2, N)
+    start, axis, radius, taper = both[:3], both[3:6], both[6], both[7]
+    along = _closest(start[:, 0] - start[:, 1], axis[:, 0], axis[:, 1])
+    points, thickness = start + along * axis, radius + along * taper
+    offset = points[:, 0] - points[:, 1]
     offset[2] += TINY  # axes that cross exactly are parted forwards
-    apart = np.sqrt(_dot(offset, offset)) + TINY**2
-    depth = first[6] + along[0] * first[7] + second[6] + along[1] * second[7] - apart
-    return Contacts(frames, parts, depth, along, point, offset / apart, apart).deeper_than(-gap)
+    apart = np.sqrt(dot(offset, offset)) + TINY**2
+    depth = thickness[0] + thickness[1] - apart
+    return Contacts(frames, parts, depth, along, points[:, 0], offset / apart, apart).deeper_than(-gaps)
 
 
-def _candidates(low: np.ndarray, high: np.ndarray, among: Sequence[Pairs]) -> tuple[np.ndarray, np.ndarray]:
-    """The frames and (2, N) parts whose boxes meet, from the boxes' (3, parts, frames) corners."""
-    # Whole millimetres compare faster. Boxes meet if each starts before the other ends, on all three axes.
-    corners = np.floor(np.concatenate([low, -high]).clip(-FARTHEST, FARTHEST) * 1000).astype(np.int16)
-    opposite = -np.concatenate([corners[3:], corners[:3]])
-    frames, parts = [], []
-    for first, second, tested in among:
-        meet = (corners.take(first, axis=1)[:, :, None] <= opposite.take(second, axis=1)[:, None]).all(axis=0)
-        meet[~tested] = False
-        cells = np.flatnonzero(meet)
-        pair = cells // low.shape[-1]
-        row = pair // len(second)
-        frames.append(cells - pair * low.shape[-1])
-        parts.append([first[row], second[pair - row * len(second)]])
-    return np.concatenate(frames), np.concatenate(parts, axis=1)
+def _meeting_boxes(
+    lows: np.ndarray, highs: np.ndarray, pairs: np.ndarray, widened: np.ndarray, margin: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pair and the frame wherever two boxes meet, from their (3, parts, frames) corners.
+
+    The first box of each `widened` pair grows by `margin` metres.
+    """
+    lows, highs, frames = _whole_millimetres(lows), _whole_millimetres(highs), lows.shape[-1]
+    first, second = pairs
+    if grown := math.ceil(1000 * margin):
+        lows, highs = np.concatenate([lows, lows - grown], axis=1), np.concatenate([highs, highs + grown], axis=1)
+        first = first + len(PARTS) * widened
+    meet = np.ones((len(first), frames), bool)
+    for low, high in zip(lows, highs, strict=True):
+        meet &= low.take(first, axis=0) <= high.take(second, axis=0)
+        meet &= low.take(second, axis=0) <= high.take(first, axis=0)
+    (cells,) = meet.ravel().nonzero()
+    pair = cells // frames
+    return pair, cells - pair * frames
+
+
+def _whole_millimetres(metres: np.ndarray) -> np.ndarray:
+    """These compare faster."""
+    return (1000 * metres).clip(-FARTHEST, FARTHEST).astype(np.int16, order="C")
 
 
 def _closest(offset: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """(2, N) shares s and t from 0 to 1 that make offset + s * first - t * second shortest."""
-    first_squared, second_squared = _dot(first, first) + TINY**2, _dot(second, second) + TINY**2
-    both, on_first, on_second = _dot(first, second), _dot(first, offset), _dot(second, offset)
+    first_squared, second_squared = dot(first, first) + TINY**2, dot(second, second) + TINY**2
+    both, on_first, on_second = dot(first, second), dot(first, offset), dot(second, offset)
     skew = np.maximum(first_squared * second_squared - both**2, TINY**3)
     s = _share((both * on_second - on_first * second_squared) / skew)
     t = _share((both * s + on_second) / second_squared)
@@ -118,7 +127,3 @@ def _closest(offset: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.nd
 
 def _share(values: np.ndarray) -> np.ndarray:
     return np.minimum(np.maximum(values, 0), 1)
-
-
-def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.einsum("c...,c...->...", a, b)

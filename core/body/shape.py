@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length
 from signstudio.core.body.head import head_matrices
 from signstudio.core.body.skeleton import (
     FINGERS,
@@ -21,7 +22,7 @@ from signstudio.core.body.skeleton import (
     SIDES,
     Side,
 )
-from signstudio.core.body.vectors import TINY, norm, to_columns
+from signstudio.core.body.vectors import TINY, to_columns
 
 PALM_LENGTH = 0.088  # metres from wrist to knuckle, on average, in the hand that the radii below describe
 FINGERTIP = 0.75  # share of the last bone at which its capsule ends, since the tip's joint lies on the skin
@@ -120,50 +121,62 @@ class Shape(NamedTuple):
         """The skin of these `parts` that is nearest to (..., points, 3). Inside, that of the part entered deepest."""
         starts, ends, radii = (array[..., None, list(parts), :] for array in self)
         axes, offsets = ends - starts, points[..., None, :] - starts
-        along = (_dot(offsets, axes) / (_dot(axes, axes) + TINY**2)).clip(0, 1)
-        outwards = offsets - along[..., None] * axes
-        from_axis = np.sqrt(_dot(outwards, outwards))
-        distances = from_axis - (radii[..., 0] + along * (radii[..., 1] - radii[..., 0]))
+        along = _along(offsets, axes)
+        outwards = offsets - along * axes
+        distances = (length(outwards) - _radius_at(along, radii))[..., 0]
 
         best = distances.argmin(axis=-1)
         distance = distances.min(axis=-1)
         outward = np.take_along_axis(outwards, best[..., None, None], axis=-2)[..., 0, :]
         outward[..., 2] += TINY**2  # a point on an axis leaves forwards
-        normal = outward / np.sqrt(_dot(outward, outward))[..., None]
+        normal = outward / length(outward)
         return Surface(distance, points - distance[..., None] * normal, normal, np.array(parts)[best])
 
     def front(self, points: np.ndarray, parts: Sequence[int] = TRUNK) -> np.ndarray:
         """z of the skin that a camera in front sees at (..., points, 2) x and y; NaN outside the outline of `parts`."""
         starts, ends, radii = (array[..., None, list(parts), :] for array in self)
-        flat_axes = (ends - starts)[..., :2]
-        nearest = _dot(points[..., None, :2] - starts[..., :2], flat_axes) / (_dot(flat_axes, flat_axes) + TINY**2)
-        front = np.full(nearest.shape[:-1], -np.inf)
-        for along in (nearest.clip(0, 1), *np.linspace(0, 1, 7)):  # a capsule is a row of spheres
-            share = np.asarray(along)[..., None]
-            centres = starts + share * (ends - starts)
-            radius = radii[..., :1] + share * (radii[..., 1:] - radii[..., :1])
-            aside = points[..., None, :2] - centres[..., :2]
-            bulge = radius[..., 0] ** 2 - _dot(aside, aside)
-            front = np.maximum(front, np.where(bulge >= 0, centres[..., 2] + np.sqrt(abs(bulge)), -np.inf).max(axis=-1))
+        axes, points = ends - starts, points[..., None, :2]
+        nearest = _along(points - starts[..., :2], axes[..., :2])
+        front = np.full(nearest.shape[:-2], -np.inf)
+        for along in (nearest, *np.linspace(0, 1, 7)[:, None]):  # a capsule is a row of spheres
+            centres = starts + along * axes
+            aside = points - centres[..., :2]
+            bulge = (_radius_at(along, radii) ** 2 - dot(aside, aside))[..., 0]
+            skin = np.where(bulge >= 0, centres[..., 2] + np.sqrt(abs(bulge)), -np.inf)
+            front = np.maximum(front, skin.max(axis=-1))
         return np.where(np.isfinite(front), front, np.nan)
 
 
+class Flesh(NamedTuple):
+    """What no move of the arms or fingers changes in the shape of some poses. The poses come last, which is faster."""
+
+    offsets: np.ndarray  # (3, 2, trunk's parts, poses) from the joints to each part's start and end
+    radii: np.ndarray  # (2, parts, poses)
+
+    @classmethod
+    def of(cls, joints: np.ndarray, head: np.ndarray | None) -> "Flesh":
+        """From (poses, 50, 3) joints. The trunk and arms grow with the shoulders' width, and a hand with its palm."""
+        sizes = _SIZES @ length(joints[:, _SIZING_ENDS] - joints[:, _SIZING_STARTS])[..., 0].T
+        turn = np.eye(3, dtype=np.float32)[None] if head is None else head_matrices(head)
+        offsets = _ON_HEAD @ turn.transpose(1, 2, 0) + _ON_TORSO @ torso_axes(joints).T
+        offsets = (sizes[0] * offsets).astype(np.float32, copy=False)
+        return cls(offsets.reshape(3, 2, len(TRUNK), -1), (_RADII_BY_SIZE @ sizes).reshape(2, len(PARTS), -1))
+
+    def at(self, poses: np.ndarray) -> "Flesh":
+        return Flesh(self.offsets.take(poses, axis=-1), self.radii.take(poses, axis=-1))
+
+    def on(self, columns: np.ndarray) -> Shape:
+        """The shape of (3, 50, poses) joints."""
+        ends = (_ANCHORS @ columns).reshape(3, 2, len(PARTS), -1)
+        ends[:, :, : len(TRUNK)] += self.offsets
+        return Shape(ends[:, 0].T, ends[:, 1].T, self.radii.T)
+
+
 def body_shape(joints: np.ndarray, head: np.ndarray | None = None) -> Shape:
-    """The shape of (..., 50, 3) joints, with the head turned by (..., 4) quaternions, or else facing +z.
-
-    The trunk and arms grow with the shoulders' width, and each hand with the length of its palm.
-    """
+    """The shape of (..., 50, 3) joints, with the head turned by (..., 4) quaternions, or else facing +z."""
     poses = joints.reshape(-1, JOINTS, 3).astype(np.float32, copy=False)
-    columns = to_columns(poses)  # all that follows has the poses last, which is faster
-    sizes = _SIZES @ norm(columns[:, _SIZING_ENDS] - columns[:, _SIZING_STARTS])  # of the trunk, then of each hand
-    turn = np.eye(3)[None] if head is None else head_matrices(head.reshape(-1, 4))
-
-    ends = _ANCHORS @ columns  # (3, 2 * parts, poses): each part's start, then its end
-    ends[:, _ON_HEAD] += sizes[0] * (_HEAD_POINTS @ turn.transpose(1, 2, 0))
-    ends[:, _ON_TORSO] += sizes[0] * (_TORSO_POINTS @ torso_axes(poses).T)
-    each = *joints.shape[:-2], len(PARTS), 2
-    ends, radii = ends.T.reshape(*each, 3), (_RADII_BY_SIZE @ sizes).T.reshape(each)
-    return Shape(ends[..., 0, :], ends[..., 1, :], radii)
+    shape = Flesh.of(poses, None if head is None else head.reshape(-1, 4)).on(to_columns(poses))
+    return Shape(*(array.reshape(*joints.shape[:-2], *array.shape[1:]) for array in shape))
 
 
 def torso_axes(joints: np.ndarray) -> np.ndarray:
@@ -176,8 +189,13 @@ def torso_axes(joints: np.ndarray) -> np.ndarray:
     return axes
 
 
-def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.einsum("...c,...c->...", a, b)
+def _along(offsets: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """(..., 1): where on each axis, from 0 to 1, the point at this offset from its start is nearest."""
+    return (dot(offsets, axes) / (dot(axes, axes) + TINY**2)).clip(0, 1)
+
+
+def _radius_at(along: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    return radii[..., :1] + along * (radii[..., 1:] - radii[..., :1])
 
 
 def _anchors(part: Part) -> tuple[np.ndarray, np.ndarray]:
@@ -193,18 +211,19 @@ def _anchors(part: Part) -> tuple[np.ndarray, np.ndarray]:
     return start, start + FINGERTIP * (end - start) if part.name.endswith("_3") else end
 
 
-def _rows(parts: Sequence[str]) -> list[int]:
-    return [2 * PART_NAMES.index(name) + end for name in parts for end in (0, 1)]
+def _offsets(points: dict[str, tuple[Point, Point]]) -> np.ndarray:
+    """(2 * trunk's parts, 3): the starts and then the ends. A part that is not named has none."""
+    return np.array([points.get(PART_NAMES[part], np.zeros((2, 3)))[end] for end in (0, 1) for part in TRUNK], "f4")
 
 
-_ANCHORS = np.array([anchor for part in PARTS for anchor in _anchors(part)], np.float32)
-_ON_HEAD, _ON_TORSO = [*_rows(list(_HEAD)), _rows(["neck"])[1]], _rows(list(_TORSO))
-_HEAD_POINTS = np.array([*(point for part in _HEAD.values() for point in part[:2]), _TOP_OF_NECK], np.float32)
-_TORSO_POINTS = np.array([point for part in _TORSO.values() for point in part[:2]], np.float32)
+_ANCHORS = np.array([_anchors(part)[end] for end in (0, 1) for part in PARTS], np.float32)
+_ON_HEAD = _offsets({name: part[:2] for name, part in _HEAD.items()} | {"neck": ((0, 0, 0), _TOP_OF_NECK)})
+_ON_TORSO = _offsets({name: part[:2] for name, part in _TORSO.items()})
 
 # Two collar bones size the trunk, and four bones of the palm size each hand.
 _SIZING_STARTS = [NECK, NECK, *(side.root for side in SIDES for _ in FINGERS[1:])]
 _SIZING_ENDS = [*SHOULDERS, *(side.finger(name) for side in SIDES for name in FINGERS[1:])]
 _SIZES = np.repeat(np.diag([1 / SHOULDER_WIDTH, *[0.25 / PALM_LENGTH] * 2]), [2, 4, 4], axis=1).astype(np.float32)
 _SIZED_BY = [1 if index in HANDS[RIGHT] else 2 if index in HANDS[LEFT] else 0 for index in range(len(PARTS))]
-_RADII_BY_SIZE = (np.eye(3)[:, _SIZED_BY, None] * [part.radii for part in PARTS]).reshape(3, -1).T.astype(np.float32)
+_RADII = np.array([part.radii for part in PARTS], np.float32).T
+_RADII_BY_SIZE = (_RADII[..., None] * np.eye(3, dtype=np.float32)[_SIZED_BY]).reshape(-1, 3)

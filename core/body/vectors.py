@@ -1,6 +1,7 @@
 """Vector geometry for numpy and torch alike, finite in value and gradient on degenerate input.
 
 Vectors are stored components first, (3, ..., frames), so that every operation runs along contiguous frames.
+The arrays are often small, so numpy's quickest calls are used where they differ from torch's.
 """
 
 from typing import Any
@@ -10,6 +11,7 @@ from array_api_compat import array_namespace
 
 Array = Any  # a numpy array or a torch tensor
 TINY = 1e-6  # a vector shorter than this has no direction
+_NEXT_AXIS = np.array([1, 2, 0])
 
 
 def to_columns(joints: Array) -> Array:
@@ -33,13 +35,17 @@ def constant(values: Any, like: Array) -> Array:
 
 
 def dot(a: Array, b: Array) -> Array:
-    return (a * b).sum(0)
+    products = a * b
+    return np.add.reduce(products) if isinstance(products, np.ndarray) else products.sum(0)
 
 
 def cross(a: Array, b: Array) -> Array:
-    (ax, ay, az), (bx, by, bz) = (a[0], a[1], a[2]), (b[0], b[1], b[2])
-    rows = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
-    return np.array(rows) if isinstance(a, np.ndarray) else array_namespace(a).stack(rows)  # numpy's stack is slow
+    return _rolled(a * _rolled(b) - _rolled(a) * b)
+
+
+def _rolled(v: Array) -> Array:
+    """x, y, z -> y, z, x."""
+    return v.take(_NEXT_AXIS, axis=0) if isinstance(v, np.ndarray) else v.roll(-1, 0)
 
 
 def norm(v: Array) -> Array:
@@ -50,10 +56,9 @@ def unit(v: Array, fallback: Array | None = None, shortest: float = TINY) -> Arr
     """`v` at length 1. Where it has no direction: the unit vector `fallback`, or else zero."""
     length = norm(v)
     usable = length > shortest
-    if usable.all():
-        return v / length
-    xp = array_namespace(v)
-    return xp.where(usable, v / xp.where(usable, length, 1.0), 0.0 if fallback is None else fallback)
+    if fallback is None:
+        return v * (usable / length)
+    return v / length if usable.all() else v * (usable / length) + fallback * ~usable
 
 
 def angle_between(a: Array, b: Array) -> Array:

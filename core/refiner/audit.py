@@ -7,14 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.angles import measure
+from signstudio.core.body.angles import in_degrees
 from signstudio.core.body.limits import DEFAULT, Limits, load_limits
 from signstudio.core.body.neck import head_turns
 from signstudio.core.body.proximity import TOLERANCE, find_contacts
 from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import NOSE, bone_lengths
 from signstudio.core.body.triplets import VERTICES
-from signstudio.core.body.vectors import to_columns
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.checks import CHECKS, MILLIMETRES, OVERLAPS, TURNS, allowed_readings
 from signstudio.core.refiner.chunks import chunks
@@ -144,12 +143,8 @@ def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequen
     `cuts` are the frames at which a passage that is being edited divides. Sections that stay the same cost little.
     """
     table = load_limits(limits or clip.limits or DEFAULT)
-
-    def degrees(chunk: slice) -> np.ndarray:
-        radians, exists = measure(to_columns(clip.joints[chunk]), table.signed)
-        return np.where(exists, np.degrees(radians), np.float32("nan")).T
-
-    return Audit(clip, table, np.concatenate(in_threads(degrees, chunks(len(clip)))), cuts)
+    angles = in_threads(lambda chunk: in_degrees(clip.joints[chunk], table.signed), chunks(len(clip)))
+    return Audit(clip, table, np.concatenate(angles), cuts)
 
 
 def _excess(readings: np.ndarray, allowed: np.ndarray) -> np.ndarray:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from signstudio.core.body.limits import Limits
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.refinement import Refinement
@@ -28,11 +30,13 @@ def refine(
     )
     if refinement.refiner == "off":
         return clip if clip.raw is not None else replace(clip, limits=refinement.limits)
-    refined = replace(clip, lengths=clip.reference_lengths())
+    refined = replace(clip, lengths=clip.reference_lengths()) if clip.lengths is None else clip
     for stage in STAGES[refinement.refiner]:
         refined = stage(refined, refinement)
-    return mark_refined(replace(refined, raw=clip.joints if clip.raw is None else clip.raw), refinement)
+    return mark_refined(refined, refinement, raw=clip.joints if clip.raw is None else clip.raw)
 
 
-def mark_refined(clip: Clip, refinement: Refinement) -> Clip:
-    return replace(clip, limits=refinement.limits, settings={**clip.settings, **refinement.as_settings()})
+def mark_refined(clip: Clip, refinement: Refinement, raw: np.ndarray | None = None) -> Clip:
+    """The clip with the settings that refined it, and with any `raw` joints that it had before."""
+    settings = {**clip.settings, **refinement.as_settings()}
+    return replace(clip, raw=clip.raw if raw is None else raw, limits=refinement.limits, settings=settings)

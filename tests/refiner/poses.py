@@ -8,7 +8,7 @@ from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.hand import ANGLE_NAMES, RELAXED, hand_joints, handshape
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.proximity import ARM_PAIRS, find_contacts
-from signstudio.core.body.shape import body_shape
+from signstudio.core.body.shape import HANDS, body_shape
 from signstudio.core.body.skeleton import FINGERS, LEFT, REST_POSE, RIGHT, bone_lengths
 
 FLAT = handshape(thumb_spread=35)
@@ -55,7 +55,7 @@ def moving(pose_at, frames=40):
 def gaps(clip):
     """(frames,) metres between a hand and the nearest thing that is not itself, up to 10 cm."""
     found, least = find_contacts(body_shape(clip.joints, clip.head), 0.1, ARM_PAIRS), np.full(len(clip), 0.1)
-    on_hand = np.isin(found.parts[0], ARM_PAIRS[1].first) | np.isin(found.parts[0], ARM_PAIRS[1].second)
+    on_hand = np.isin(found.parts[0], HANDS[RIGHT] + HANDS[LEFT])
     np.minimum.at(least, found.frames[on_hand], -found.depth[on_hand])
     return least
 

@@ -60,8 +60,7 @@ def test_overlaps_agree_with_a_dense_sampling_of_the_capsules():
         starts, ends, radii = body_shape(pose)
         centres = starts[:, None] + along * (ends - starts)[:, None]
         sizes = radii[:, :1] + along.T * np.diff(radii)
-        pairs = [(p.first[a], p.second[b]) for p in ALL_PAIRS for a, b in np.argwhere(p.tested)]
-        deepest = max((sizes[a, :, None] + sizes[b] - cdist(centres[a], centres[b])).max() for a, b in pairs)
+        deepest = max((sizes[a, :, None] + sizes[b] - cdist(centres[a], centres[b])).max() for a, b in ALL_PAIRS)
         assert audit(Clip(pose[None])).overlaps[0] == pytest.approx(deepest, abs=0.001)
 
 

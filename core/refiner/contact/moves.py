@@ -3,6 +3,7 @@
 So a hand keeps its orientation, a finger keeps its curl, and every bone keeps its length.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ TOO_DEEP = TOLERANCE - 0.0001  # metres of overlap that are parted; rounding can
 
 # A move is a (3, MOVERS, frames) array: two wrists, two elbows, ten digits, and one row for what cannot move.
 WRIST_MOVERS, ELBOW_MOVERS, DIGIT_MOVERS, FIXED = slice(0, 2), slice(2, 4), slice(4, 14), 14
-MOVERS = FIXED + 1
+ARM_MOVERS, MOVERS = slice(0, 4), FIXED + 1
 RADIANS_PER_METRE = 4.0  # a turn of a digit that costs as much as a shift of the hand, so handshapes change last
 ELBOW_EASE = 3.0  # likewise an elbow swings this many times as far, since the hand's place carries the meaning
 LEAST_RADIUS = 0.1  # metres; an elbow on a smaller circle swings by the angle that it would on this one
@@ -42,13 +43,14 @@ _BASE_OF_PART = np.array(
 )
 _DIGIT_BASES = np.array(KNUCKLES)[:, None]
 _DIGIT_JOINTS = _DIGIT_BASES + np.arange(1, 4)
+_OUTWARDS = np.array([[1], [-1]], np.float32)  # a contact's normal leads its first part out, and its second in
 
 
 class Effects(NamedTuple):
-    """How four movers widen each of N gaps: by the sum of `rates` times their moves."""
+    """How the movers widen each of N gaps: by the sum of `rates` times their moves."""
 
-    movers: np.ndarray  # (4, N): the two parts' wrists, then their elbows or digits
-    rates: np.ndarray  # (3, 4, N)
+    movers: np.ndarray  # (M, N): the two parts' wrists if any can help, then their elbows or digits
+    rates: np.ndarray  # (3, M, N)
 
 
 class Arms:
@@ -56,51 +58,71 @@ class Arms:
 
     def __init__(self, columns: np.ndarray) -> None:
         self.columns = columns
-        self.upper, self.fore = columns[:, ELBOWS] - columns[:, SHOULDERS], columns[:, WRISTS] - columns[:, ELBOWS]
-        upper, self.pointing = unit(self.upper), unit(self.fore)
-        # With the wrist held, an elbow can only swing round. It gives way as the wrist moves along the forearm.
-        self.swing = unit(cross(upper, self.pointing))
-        bend = self.pointing - upper * dot(self.pointing, upper)
-        self.giving = bend / (dot(bend, bend) + STRAIGHT_ARM)
 
     def effects(self, found: Contacts, together: np.ndarray) -> Effects:
         """`together` is the share, in each frame, of a hand's move off the trunk that the other hand makes too."""
-        parts, frames, wrists = found.parts, found.frames, WRIST_OF_PART[found.parts]
-        outwards = np.stack([found.normal, -found.normal], axis=1)  # (3, 2, N)
+        parts, wrists = found.parts, WRIST_OF_PART[found.parts]
+        outwards = found.normal[:, None] * _OUTWARDS
+        bases = _gathered(self.columns, _BASE_OF_PART[parts], found.frames)
+        by_digit = cross(found.point[:, None] - bases, outwards) * (IS_DIGIT[parts] * np.float32(RADIANS_PER_METRE))
+        within_hand = wrists[0] == wrists[1]
+        if within_hand.all():  # no move of an arm parts a hand from itself
+            return Effects(_JOINT_OF_PART[parts], by_digit)
+
         at_wrist = IS_HAND[parts] + _IS_FOREARM[parts] * found.along
         at_elbow = _IS_FOREARM[parts] * (1 - found.along) + _IS_UPPER_ARM[parts] * found.along
-        arm = wrists % 2 * len(together) + frames
-        swing, giving, pointing = (v.reshape(3, -1).take(arm, axis=1) for v in (self.swing, self.giving, self.pointing))
-
-        by_wrist = at_wrist * outwards + at_elbow * dot(outwards, giving) * pointing
-        by_wrist *= wrists[0] != wrists[1]  # no shift parts a hand from itself
+        pointing, swing, giving = (_gathered(way, wrists % 2, found.frames) for way in self._ways)
+        by_wrist = (at_wrist * outwards + at_elbow * dot(outwards, giving) * pointing) * ~within_hand
         by_elbow = ELBOW_EASE * at_elbow * dot(outwards, swing) * swing
-        bases = self.columns.reshape(3, -1).take(_BASE_OF_PART[parts] * len(together) + frames, axis=1)
-        by_digit = cross(found.point[:, None] - bases, outwards) * (IS_DIGIT[parts] * np.float32(RADIANS_PER_METRE))
 
+        # The trunk cannot move, so the other hand takes its place among the movers.
         on_trunk = wrists[1] == FIXED
-        share = together[frames] * (on_trunk & IS_HAND[parts[0]])
+        share = together[found.frames] * (on_trunk & IS_HAND[parts[0]])
         by_wrist[:, 1] += share * by_wrist[:, 0]
         by_wrist /= 1 + share**2
         wrists[1] = np.where(on_trunk, 1 - wrists[0], wrists[1])
-        return Effects(np.concatenate([wrists, _JOINT_OF_PART[parts]]), np.hstack([by_wrist, by_elbow + by_digit]))
+        movers = np.concatenate([wrists, _JOINT_OF_PART[parts]])
+        return Effects(movers, np.concatenate([by_wrist, by_elbow + by_digit], axis=1))
 
     def moved(self, move: np.ndarray) -> np.ndarray:
         """The (3, 50, frames) joints after a move."""
-        columns, shift = self.columns.copy(), move[:, WRIST_MOVERS]
-        axis = unit(self.upper + self.fore)
-        radius = np.maximum(norm(cross(axis, self.upper)), LEAST_RADIUS)
-        swung = rotate(self.upper, axis, -ELBOW_EASE * dot(move[:, ELBOW_MOVERS], self.swing) / radius)
-        upper = unit(swung + self.giving * dot(shift, self.pointing)) * norm(self.upper)
-        fore = unit(self.upper + self.fore + shift - upper) * norm(self.fore)
-        reached = upper + fore - self.upper - self.fore
-        columns[:, ELBOWS] += upper - self.upper
+        columns = self.columns.copy()
+        if move[:, ARM_MOVERS].any():
+            self._reach(columns, move[:, WRIST_MOVERS], move[:, ELBOW_MOVERS])
+        if len(digits := move[:, DIGIT_MOVERS].any(axis=(0, 2)).nonzero()[0]):
+            turn = RADIANS_PER_METRE * move[:, DIGIT_MOVERS.start + digits, None]
+            angle, bases, joints = norm(turn), columns.take(_DIGIT_BASES[digits], axis=1), _DIGIT_JOINTS[digits]
+            columns[:, joints] = bases + rotate(columns.take(joints, axis=1) - bases, turn / angle, angle)
+        return columns
+
+    def _reach(self, columns: np.ndarray, shift: np.ndarray, elbow_move: np.ndarray) -> None:
+        """Swing the elbows of `columns`, and take each hand as near to its shifted place as the arm allows."""
+        (upper, fore), (pointing, swing, giving) = self._bones, self._ways
+        whole = upper + fore
+        axis = unit(whole)
+        radius = np.maximum(norm(cross(axis, upper)), LEAST_RADIUS)
+        swung = rotate(upper, axis, -ELBOW_EASE * dot(elbow_move, swing) / radius)
+        new_upper = unit(swung + giving * dot(shift, pointing)) * norm(upper)
+        reached = new_upper + unit(whole + shift - new_upper) * norm(fore) - whole
+        columns[:, ELBOWS] += new_upper - upper
         columns[:, WRISTS] += reached
         for number, side in enumerate(SIDES):
             columns[:, side.hand] += reached[:, number, None]
 
-        turn, bases = RADIANS_PER_METRE * move[:, DIGIT_MOVERS, None], columns[:, _DIGIT_BASES]
-        angle = norm(turn)
-        digits = rotate(columns[:, _DIGIT_JOINTS] - bases, turn / angle, angle)
-        columns[:, _DIGIT_JOINTS] = bases + digits
-        return columns
+    @cached_property
+    def _bones(self) -> tuple[np.ndarray, np.ndarray]:
+        """The upper arms and the forearms."""
+        shoulders, elbows, wrists = (self.columns.take(joints, axis=1) for joints in (SHOULDERS, ELBOWS, WRISTS))
+        return elbows - shoulders, wrists - elbows
+
+    @cached_property
+    def _ways(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where a forearm points, how its elbow swings with the wrist held, and how it gives as the wrist goes on."""
+        upper, pointing = map(unit, self._bones)
+        bend = pointing - upper * dot(pointing, upper)
+        return pointing, unit(cross(upper, pointing)), bend / (dot(bend, bend) + STRAIGHT_ARM)
+
+
+def _gathered(vectors: np.ndarray, rows: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """`vectors[:, rows, frames]`, but faster."""
+    return vectors.reshape(3, -1).take(rows * vectors.shape[-1] + frames, axis=1)

@@ -3,15 +3,16 @@
 Most go in a round or two of pushing. A tangle is undone by trying moves, and the last resort is to retreat.
 """
 
+import math
 from itertools import count
 
 import numpy as np
 
-from signstudio.core.body.angles import measure
+from signstudio.core.body.angles import in_degrees
 from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.limits import Limits
 from signstudio.core.body.proximity import Contacts, find_contacts
-from signstudio.core.body.shape import body_shape
+from signstudio.core.body.shape import Flesh
 from signstudio.core.body.skeleton import JOINTS, PARENTS
 from signstudio.core.body.vectors import to_columns
 from signstudio.core.refiner.contact.moves import TOO_DEEP, Arms
@@ -21,7 +22,7 @@ from signstudio.core.refiner.contact.retreat import blend_bones, retreat
 from signstudio.core.refiner.contact.solver import time_kernel
 from signstudio.core.refiner.contact.untangle import untangling_move
 
-NEAR = 0.006  # metres of gap within which a pair is watched, so that a move does not close it
+NEAR = 0.006  # metres of gap within which a hand touches something, and a move must not close it too far
 REACH = 0.22  # seconds to either side over which a move fades out
 NARROWING = 0.75  # of that reach in each further push, since what is left is brief
 GENTLE_ROUNDS = 4  # in which touching hands move together, and angles are left until the end
@@ -52,57 +53,64 @@ def part_overlaps(
 
 class _Parting:
     def __init__(self, joints: np.ndarray, head: np.ndarray | None, fps: float, limits: Limits | None) -> None:
-        self.joints, self.head, self.limits, self.reach = joints.copy(), head, limits, REACH * fps
+        self.joints, self.flesh, self.limits, self.reach = joints.copy(), Flesh.of(joints, head), limits, REACH * fps
         self.unchecked = np.zeros(len(joints), bool)  # the frames that moved since their angles were last in range
 
     def restore_palms(self) -> None:
         if (crushed := crushed_palms(self.joints)).any():
-            frames = np.flatnonzero(self.around(np.nonzero(crushed)[1], self.reach))
-            self.joints[frames] = restore_palms(
-                self.joints[frames], crushed[:, frames], time_kernel(frames, self.reach)
-            )
+            frames = self.around(crushed.nonzero()[1], self.reach)
+            kernel = time_kernel(frames, self.reach)
+            self.joints[frames] = restore_palms(self.joints[frames], crushed[:, frames], kernel)
             self.unchecked[frames] = True
 
     def run(self) -> None:
         frames = np.arange(len(self.joints))  # those that may overlap
         for number in count():
-            found = self.contacts(frames)
-            overlapping = frames[found.frames[found.depth > TOO_DEEP]]
-            if (number >= GENTLE_ROUNDS or not len(overlapping)) and len(turned := self.hold_limits()):
-                frames = np.union1d(turned, overlapping)
-                found = self.contacts(frames)
-                overlapping = frames[found.frames[found.depth > TOO_DEEP]]
+            found, overlapping = self.contacts(frames)
+            angles_are_due = number >= GENTLE_ROUNDS or not len(overlapping)
+            if angles_are_due and len(turned := self.hold_limits()):
+                found, overlapping = self.contacts(np.union1d(turned, overlapping))
             if not len(overlapping) or number > max(RETREATING):
                 return
 
-            eased = number in UNTANGLING | RETREATING and number < EASED_ROUNDS
-            reach = self.reach if eased else max(self.reach * NARROWING**number, 1)
-            within = self.around(overlapping, reach)
-            found = found.select(np.flatnonzero(within[frames[found.frames]]))
-            found = found._replace(frames=(within.cumsum() - 1)[frames[found.frames]])
-            frames = np.flatnonzero(within)
-            self.joints[frames] = self.moved(frames, found, time_kernel(frames, reach), number)
+            reach = self.reach_in(number)
+            frames = self.around(overlapping, reach)
+            self.joints[frames] = self.moved(frames, self.among(found, frames), time_kernel(frames, reach), number)
             self.unchecked[frames] = True
 
+    def contacts(self, frames: np.ndarray) -> tuple[Contacts, np.ndarray]:
+        """Those in these frames, and the frame of each that is too deep."""
+        found = find_contacts(self.flesh.at(frames).on(to_columns(self.joints[frames])), NEAR)
+        found = found._replace(frames=frames[found.frames])
+        return found, found.frames[found.depth > TOO_DEEP]
+
+    def reach_in(self, number: int) -> float:
+        """The frames to either side over which this round's move fades out."""
+        is_large = number in UNTANGLING | RETREATING and number < EASED_ROUNDS
+        return self.reach if is_large else max(self.reach * NARROWING**number, 1)
+
     def around(self, frames: np.ndarray, reach: float) -> np.ndarray:
-        """For every frame, whether it is within reach of one of these."""
-        return np.abs(np.arange(len(self.joints))[:, None] - np.unique(frames)).min(axis=1) < reach
+        """The frames that are less than `reach` from one of these, in order."""
+        farthest, last = math.ceil(reach) - 1, len(self.joints) - 1
+        near = frames[:, None] + np.arange(-farthest, farthest + 1)
+        return np.bincount(near.clip(0, last).ravel()).nonzero()[0]
 
-    def contacts(self, frames: np.ndarray) -> Contacts:
-        return find_contacts(body_shape(self.joints[frames], self.head_at(frames)), NEAR)
-
-    def head_at(self, frames: np.ndarray) -> np.ndarray | None:
-        return None if self.head is None else self.head[frames]
+    def among(self, found: Contacts, frames: np.ndarray) -> Contacts:
+        """The contacts in these frames, which they then count by their places among them."""
+        places = np.full(len(self.joints), -1)
+        places[frames] = np.arange(len(frames))
+        found = found._replace(frames=places[found.frames])
+        return found.select((found.frames >= 0).nonzero()[0])
 
     def moved(self, frames: np.ndarray, found: Contacts, kernel: np.ndarray, number: int) -> np.ndarray:
-        """The joints of these frames after a round. `found` counts frames by their places among these."""
+        """The joints of these frames after a round."""
         joints = self.joints[frames]
         if number in RETREATING:
             return retreat(joints, found.deeper_than(TOO_DEEP), kernel, RETREATING[number])
         arms = Arms(to_columns(joints))
         if number in UNTANGLING:
             depth, urgency = UNTANGLING[number]
-            move = untangling_move(arms, self.head_at(frames), found.deeper_than(depth), kernel, urgency)
+            move = untangling_move(arms, self.flesh.at(frames), found.deeper_than(depth), kernel, urgency)
             if move.any():
                 return arms.moved(move).T
         return arms.moved(pushing_move(arms, found, kernel, together=number < GENTLE_ROUNDS)).T
@@ -112,9 +120,8 @@ class _Parting:
         frames, self.unchecked = np.flatnonzero(self.unchecked), np.zeros_like(self.unchecked)
         if not (self.limits and len(frames)):
             return frames[:0]
-        radians, exists = measure(to_columns(self.joints[frames]), self.limits.signed)
-        angles, (low, high) = np.degrees(radians), self.limits.degrees[..., None]
-        frames = frames[(exists & (np.maximum(low - angles, angles - high) > ANGLE_ROUNDING)).any(axis=0)]
+        angles, (low, high) = in_degrees(self.joints[frames], self.limits.signed), self.limits.degrees
+        frames = frames[(np.maximum(low - angles, angles - high) > ANGLE_ROUNDING).any(axis=1)]
         if len(frames):
             broken = self.joints[frames].astype(float)
             self.joints[frames] = refine_exact(broken, np.zeros(JOINTS), self.limits, gate_length=0.0)

@@ -7,7 +7,7 @@ from signstudio.core.body.shape import PARTS
 from signstudio.core.body.skeleton import ROOTS, SIDES
 from signstudio.core.body.vectors import cross, dot, unit
 from signstudio.core.refiner.contact.moves import FIXED, TOO_DEEP, WRIST_OF_PART, Arms
-from signstudio.core.refiner.contact.solver import smallest_move
+from signstudio.core.refiner.contact.solver import faded, smallest_move
 
 PRESSED = 0.001  # metres of overlap that a parted pair is left with, so that it still touches
 ROOM = 0.003  # metres of overlap that a push may bring another pair to
@@ -29,7 +29,7 @@ def pushing_move(arms: Arms, found: Contacts, kernel: np.ndarray, together: bool
 
     wrists = WRIST_OF_PART[found.parts]
     touching = np.bincount(found.frames, (wrists[0] != wrists[1]) & (wrists[1] != FIXED), len(kernel)) > 0
-    shares = kernel[touching].max(axis=0, initial=0) * together
+    shares = faded(touching, kernel) * together
     return smallest_move(arms.effects(found, shares), found.frames, needs, kernel)
 
 

@@ -6,13 +6,12 @@ x = K J' f, for forces f >= 0, which accelerated projected gradient steps on the
 
 import numpy as np
 
-from signstudio.core.body.vectors import norm
+from signstudio.core.body.vectors import dot, norm
 from signstudio.core.refiner.contact.moves import MOVERS, Effects
 
-STEPS = 12
+STEPS = 14
 LONGEST = 0.06  # metres in one move, within which its effects are still nearly linear
 GIVE = 1e-3  # keeps the force finite on a gap that no move can widen
-SLACK_WEIGHT = 0.001  # metres of need that a gap with none counts for, in sharing out the steps
 
 
 def time_kernel(frames: np.ndarray, reach: float) -> np.ndarray:
@@ -22,27 +21,29 @@ def time_kernel(frames: np.ndarray, reach: float) -> np.ndarray:
     return bell.take(np.abs(frames[:, None] - frames))
 
 
+def faded(frames: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """For every frame, a share that is 1 in these frames and fades out around them."""
+    return kernel[frames].max(axis=0, initial=0)
+
+
 def smallest_move(effects: Effects, frames: np.ndarray, needs: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """(3, MOVERS, frames). Each gap has a frame and a need in metres, which is negative if it may narrow."""
     rates, count = effects.rates.reshape(-1, len(needs)), len(kernel)
-    cells = effects.movers * count + frames
-    slots = (cells + MOVERS * count * np.arange(3)[:, None, None]).reshape(rates.shape)
+    cells = effects.movers * count + frames  # in a flat (MOVERS, frames) array
+    slots = (cells + MOVERS * count * np.arange(3)[:, None, None]).reshape(rates.shape)  # in a flat move
 
     def spread(pushes: np.ndarray, places: np.ndarray, rows: int) -> np.ndarray:
         summed = np.bincount(places.ravel(), pushes.ravel(), rows * count)
         return summed.astype(np.float32).reshape(rows, count) @ kernel
 
-    def widening(rates: np.ndarray, move: np.ndarray, places: np.ndarray) -> np.ndarray:
-        return np.einsum("mn,mn->n", rates, move.take(places))
-
     # Steps of this size cannot overshoot, even if every force that shares a mover pushes the same way.
-    sizes, weights = norm(effects.rates), np.maximum(needs, SLACK_WEIGHT)
-    step = weights / (widening(sizes, spread(sizes * weights, cells, MOVERS), cells) + GIVE * weights)
+    sizes = norm(effects.rates)
+    step = 1 / (dot(sizes, spread(sizes, cells, MOVERS).take(cells)) + GIVE)
 
     forces = ahead = np.maximum(step * needs, 0)
     for done in range(1, STEPS):
-        shortfall = needs - widening(rates, spread(rates * ahead, slots, 3 * MOVERS), slots)
-        forces, before = np.maximum(ahead + step * shortfall, 0), forces
+        widening = dot(rates, spread(rates * ahead, slots, 3 * MOVERS).take(slots))
+        forces, before = np.maximum(ahead + step * (needs - widening), 0), forces
         ahead = forces + done / (done + 3) * (forces - before)
     move = spread(rates * forces, slots, 3 * MOVERS).reshape(3, MOVERS, count)
     return move * np.minimum(LONGEST / norm(move), 1)

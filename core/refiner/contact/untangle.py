@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signstudio.core.body.proximity import ARM_PAIRS, FINGER_PAIRS, TOLERANCE, Contacts, Pairs, find_contacts
-from signstudio.core.body.shape import HANDS, PARTS, body_shape, parts_in
+from signstudio.core.body.proximity import ARM_PAIRS, FINGER_PAIRS, TOLERANCE, Contacts, find_contacts
+from signstudio.core.body.shape import HANDS, PARTS, Flesh, parts_in
 from signstudio.core.body.skeleton import FINGERS, SIDES
 from signstudio.core.body.vectors import unit
 from signstudio.core.refiner.contact.moves import DIGIT_MOVERS, MOVERS, Arms
@@ -26,7 +26,7 @@ class Tangle(NamedTuple):
 
     pairs: np.ndarray  # (parts, parts): those that make it
     shares: np.ndarray  # (MOVERS,) of the move that undoes it
-    among: tuple[Pairs, ...]  # what that move may run into
+    among: np.ndarray  # the pairs that this move may part or bring together
 
 
 def _tangles() -> list[Tangle]:
@@ -35,18 +35,17 @@ def _tangles() -> list[Tangle]:
     tangles = [Tangle(between_arms, (movers[0] - movers[1]) / 2, ARM_PAIRS)]
     for number, side in enumerate(SIDES):
         for mover, digit in enumerate(FINGERS, start=DIGIT_MOVERS.start + number * len(FINGERS)):
-            pairs = np.zeros_like(between_arms)
-            pairs[np.ix_(parts_in(digit, side=side), HANDS[side])] = True
-            tangles.append(Tangle(pairs, DIGIT_EASE * movers[mover], (FINGER_PAIRS[number],)))
+            bones, pairs = parts_in(digit, side=side), np.zeros_like(between_arms)
+            pairs[np.ix_(bones, HANDS[side])] = True
+            among = FINGER_PAIRS[number][np.isin(FINGER_PAIRS[number], bones).any(axis=1)]
+            tangles.append(Tangle(pairs, DIGIT_EASE * movers[mover], among))
     return tangles
 
 
 _TANGLES = _tangles()
 
 
-def untangling_move(
-    arms: Arms, head: np.ndarray | None, tangled: Contacts, kernel: np.ndarray, urgency: float
-) -> np.ndarray:
+def untangling_move(arms: Arms, flesh: Flesh, tangled: Contacts, kernel: np.ndarray, urgency: float) -> np.ndarray:
     """The (3, MOVERS, frames) move that undoes these contacts, where that is worth its length.
 
     `urgency` is how many metres of move a metre of overlap is worth, summed over the pairs of parts.
@@ -56,7 +55,7 @@ def untangling_move(
         """(frames, vectors): the length of each move, plus what it leaves overlapping."""
         tried, repeated = np.tile(vectors, len(frames)), frames.repeat(vectors.shape[1])
         moved = Arms(arms.columns.take(repeated, axis=2)).moved(tried[:, None] * tangle.shares[:, None])
-        left = find_contacts(body_shape(moved.T, None if head is None else head[repeated]), -TOLERANCE, tangle.among)
+        left = find_contacts(flesh.at(repeated).on(moved), -TOLERANCE, tangle.among)
         overlap = np.bincount(left.frames, left.depth - TOLERANCE / 2, len(repeated))
         return (np.linalg.norm(tried, axis=0) + urgency * overlap).reshape(len(frames), -1)
 
