@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from signstudio.core.body.shape import HEAD, TORSO, body_shape
 from tests.bodies import SAMPLES, needs_data
 
 REVIEW = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "starters" / "review.py"))
@@ -43,3 +44,12 @@ def test_a_french_take_loses_the_sign_before_it_and_keeps_its_face():
     assert (dog.name, dog.language, dog.glosses, len(dog.spans)) == ("CHIEN", "fsl", ("CHIEN",), 1)
     assert dog.joints[:, [4, 7], 1].max() < -0.1  # the sign before is made at the shoulder
     assert dog.face is not None
+
+
+@needs_data
+@pytest.mark.parametrize(("language", "gloss", "parts"), [("fsl", "GARÇON", HEAD), ("ase", "BODY", TORSO)])
+def test_a_take_that_is_known_to_touch_does(language, gloss, parts):
+    (row,) = (row for row in REVIEW["rows"](language, SAMPLES.parent) if row.gloss == gloss)
+    take = REVIEW["take"](row)
+    gaps = body_shape(take.joints, take.head).nearest(take.joints[:, 8:], parts).distance
+    assert gaps[take.spans[0].start : take.spans[0].end].min() < 0.02

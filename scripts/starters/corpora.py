@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 from starters import review
@@ -16,10 +17,12 @@ HELD_OUT = 20  # one in so many of the signs that have one take is dev, to show 
 
 def write_corpora(data: Path, folder: Path) -> None:
     prepare([data / "include", data / "include-2d"], folder / "include.h5")
-    write_corpus(folder / "ins.h5", _stored(folder / "include.h5", "ins"))
+    indian = _stored(folder / "include.h5", "ins")
+    write_corpus(folder / "ins.h5", ((review.with_known_touch(clip), group, split) for clip, group, split in indian))
     for language in review.FOLDERS:
-        takes = filter(None, in_processes(review.take, review.rows(language, data), language, worthwhile=True))
-        splits = (("train", "dev")[number % HELD_OUT == HELD_OUT - 1] for number in range(10**6))
+        rows = sorted(review.rows(language, data), key=lambda row: row.excused)  # so excusing one moves no split
+        takes = filter(None, in_processes(review.take, rows, language, worthwhile=True))
+        splits = cycle(["train"] * (HELD_OUT - 1) + ["dev"])
         write_corpus(folder / f"{language}.h5", ((take, "", split) for take, split in zip(takes, splits, strict=False)))
     write_corpus(
         folder / "all.h5", (_marked(row) for code in LANGUAGES for row in _stored(folder / f"{code}.h5", code))

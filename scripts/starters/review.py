@@ -2,7 +2,8 @@
 
 `review_fsl.csv` is model-labelled, from stick figures and wrist heights; no signer has checked it. It covers every cut
 that the index calls unsure, and the others that looked wrong. Frames count from 0, and `end` is exclusive. The
-American takes are judged by rule, bar those in `review_ase.csv`.
+American takes are judged by rule, bar those in `review_ase.csv`. `known_touches.csv`, which is model-labelled too,
+lists the signs of all three languages that should touch the chest or the head, and that the clean-up leaves short.
 Run this script to list what is left out, and why.
 """
 
@@ -18,7 +19,9 @@ from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import cut
 from signstudio.core.clip.rest import RAISED, signing_range
 from signstudio.core.formats.files import load
+from signstudio.core.formats.tracking.known_touches import touching
 
+TABLES = Path(__file__).parent
 FOLDERS = {"fsl": "lsf", "ase": "asl"}
 ASPECT = 16 / 9
 SHOULDERS, WRISTS, HAND_ROOTS = [11, 12], [15, 16], [33, 54]  # left and right among MediaPipe's 75 points
@@ -37,18 +40,21 @@ class Row(NamedTuple):
     start: int = 0
     end: int | None = None
     rejected: str = ""  # why the table leaves it out
+    excused: bool = False  # the table keeps an American take, whatever the rules say
 
 
 def rows(language: str, data: Path) -> list[Row]:
     """`data` is the folder that holds `lsf` and `asl`."""
-    folder, table = data / FOLDERS[language], Path(__file__).with_name(f"review_{language}.csv")
-    verdicts = {verdict["gloss"]: verdict for verdict in _read(table)} if table.exists() else {}
+    folder = data / FOLDERS[language]
+    verdicts = {verdict["gloss"]: verdict for verdict in _read(TABLES / f"review_{language}.csv")}
     found = []
     for entry in _read(folder / "index.csv"):
         row = Row(language, folder / entry["path"], entry["glosses"])
         if verdict := verdicts.get(row.gloss):
             start, end = int(verdict["start"] or 0), int(verdict["end"]) if verdict["end"] else None
-            row = row._replace(start=start, end=end, rejected="" if verdict["keep"] == "yes" else verdict["reason"])
+            kept = verdict["keep"] == "yes"
+            rejected, excused = "" if kept else verdict["reason"], kept and language == "ase"
+            row = row._replace(start=start, end=end, rejected=rejected, excused=excused)
         found.append(row)
     return found
 
@@ -60,12 +66,19 @@ def take(row: Row) -> Clip | None:
     (clip,) = load(row.path, layout="mediapipe", aspect=ASPECT)
     clip = cut(clip, row.start, row.end or len(clip))
     span = Span(row.gloss, *signing_range(clip.joints, clip.fps))
-    return replace(clip, name=row.gloss, spans=(span,), glosses=(row.gloss,), language=row.language)
+    return with_known_touch(replace(clip, name=row.gloss, spans=(span,), glosses=(row.gloss,), language=row.language))
+
+
+def with_known_touch(sign: Clip) -> Clip:
+    for entry in _read(TABLES / "known_touches.csv"):
+        if entry["language"] == sign.language and sign.spans[0].label in entry["glosses"].split():
+            return touching(sign, entry["place"])
+    return sign
 
 
 def fault(row: Row) -> str:
     """Why a take is left out, if it is. The rules read the raw landmarks, so the clean-up cannot change the verdict."""
-    if row.rejected or row.language != "ase":
+    if row.rejected or row.excused or row.language != "ase":
         return row.rejected
     with np.load(row.path) as stored:
         return _tracking_fault(stored["landmarks"][..., :2] * [ASPECT, -1], float(stored["fps"]))

@@ -38,19 +38,23 @@ class ArmClues(NamedTuple):
     elbow_seen: np.ndarray  # (frames, 2 sides)
     depth_trust: float = 0.0  # 1 if the tracker's depth explains most of how the bones shorten in the picture
 
+    @classmethod
+    def of_lengths(cls, lengths: np.ndarray, elbow_seen: np.ndarray) -> "ArmClues":
+        """For arms of which the tracker gave no depth."""
+        return cls(lengths, np.full((len(elbow_seen), 2, 2), np.nan), np.ones(2), elbow_seen)
+
 
 def arm_clues(points: np.ndarray) -> ArmClues:
     """From tracked (frames, 50, 3) points, NaN where missing. Their z may be in any unit, or zero."""
     bones = np.stack([points[:, ELBOWS] - points[:, SHOULDERS], points[:, WRISTS] - points[:, ELBOWS]], axis=2)
     looks, reaches = np.linalg.norm(bones[..., :2], axis=-1), bones[..., 2]
     elbow_seen, whole = np.isfinite(looks[..., 0]), np.isfinite(looks).all(axis=-1)
-    unknown = np.full_like(looks, np.nan)
     if not whole.any():
-        return ArmClues(USUAL_LENGTHS, unknown, np.ones(2), elbow_seen)
+        return ArmClues.of_lengths(USUAL_LENGTHS, elbow_seen)
     longest_looks = np.percentile(looks[whole], 80, axis=0)
     if not reaches[whole].any():
         lengths = np.maximum(1.02 * longest_looks, 0.95 * USUAL_LENGTHS)
-        return ArmClues(lengths.clip(SHORTEST, LONGEST), unknown, np.ones(2), elbow_seen)
+        return ArmClues.of_lengths(lengths.clip(SHORTEST, LONGEST), elbow_seen)
 
     # The right scale for z keeps each bone at one length. How well it can do so says how far to trust z.
     scales = np.linspace(0.02, 0.24, 45) / np.sqrt(np.mean(reaches[whole] ** 2))

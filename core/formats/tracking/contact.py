@@ -5,17 +5,9 @@ import numpy as np
 from signstudio.core.body.shape import FOREARMS, HANDS, HEAD, TORSO, Shape, body_shape, parts_in
 from signstudio.core.body.skeleton import LEFT, RIGHT, SIDES, WRISTS, Side
 from signstudio.core.formats.tracking.least_squares import smooth_step
-from signstudio.core.formats.tracking.nearness import Balls, approach, balls, boxes_meet, gaps_when_shifted
-from signstudio.core.formats.tracking.touches import (
-    SLOW,
-    chest_odds,
-    head_odds,
-    mirrored,
-    odds_against,
-    tip_speed,
-    touching_frames,
-    visits,
-)
+from signstudio.core.formats.tracking.nearness import Approach, Balls, approach, balls, boxes_meet, gaps_when_shifted
+from signstudio.core.formats.tracking.touch_clues import SLOW, mirrored, tip_speed
+from signstudio.core.formats.tracking.touches import Place, guessed_touches
 
 LOWEST_SIGN = -0.42  # metres above the neck; a wrist below this is resting
 TEMPLE = 0.03  # metres; a hand at the very edge of the outline touches this far before the widest point
@@ -23,22 +15,41 @@ TEMPLE = 0.03  # metres; a hand at the very edge of the outline touches this far
 STAY, STEADY, TOUCH, KEEP_OUT, SYMMETRY = 1 / 0.05**2, 1 / 0.012**2, 1 / 0.003**2, 1 / 0.001**2, 1 / 0.025**2
 PARTINGS = np.linspace(-0.18, 0.18, 49)  # the shifts of the right hand from the left that are tried
 
+Approaches = dict[tuple[Place, Side], Approach]
+Touches = dict[tuple[Place, Side], np.ndarray]  # true in the frames in which that hand touches that place
+
 
 def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float, depth_trust: float) -> np.ndarray:
     """(frames, 50, 3) joints whose hands have moved to touch what they seem to, and to enter nothing."""
+    near = approaches(joints, head)
+    touches = {
+        (place, side): guessed_touches(joints, place, side, near[place, side], fps, depth_trust) for place, side in near
+    }
+    return with_touches(joints, head, fps, near, touches)
+
+
+def approaches(joints: np.ndarray, head: np.ndarray | None) -> Approaches:
+    """How each hand stands to the chest, which takes in the whole trunk and the neck, and to the head."""
     shape = body_shape(joints, head)
-    touches, floors = np.empty((len(joints), 2, 3)), np.empty((len(joints), 2))
-    for index, side in enumerate(SIDES):
-        touches[:, index], floors[:, index] = _against_trunk(shape, joints, side, fps, depth_trust)
+    places: dict[Place, Balls] = {"chest": balls(shape, TORSO + parts_in("neck"), 7), "head": balls(shape, HEAD, 3)}
+    hands = {side: balls(shape, HANDS[side], 3) for side in SIDES}
+    return {(place, side): approach(hands[side], places[place]) for place in places for side in SIDES}
+
+
+def with_touches(
+    joints: np.ndarray, head: np.ndarray | None, fps: float, near: Approaches, touches: Touches
+) -> np.ndarray:
+    """The joints with their hands moved to make these touches, to meet each other, and to enter nothing."""
+    targets, floors = _against_body(joints, near, touches)
 
     # Hands that mirror each other are equally far forward.
     partings, firmness = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2], SYMMETRY * mirrored(joints)
-    depths = _shifts(touches[..., 2], floors, partings, firmness, fps)
-    met, meeting = _meeting(shape, joints, depths[:, 0] - depths[:, 1], fps)
+    depths = _shifts(targets[..., 2], floors, partings, firmness, fps)
+    met, meeting = _meeting(body_shape(joints, head), joints, depths[:, 0] - depths[:, 1], fps)
     if met.any():
         partings, firmness = np.where(met, meeting, partings), np.where(met, TOUCH, firmness)
-        depths = _shifts(touches[..., 2], floors, partings, firmness, fps)
-    sideways = _eased(touches[..., :2].reshape(-1, 4), fps).reshape(-1, 2, 2)
+        depths = _shifts(targets[..., 2], floors, partings, firmness, fps)
+    sideways = _eased(targets[..., :2].reshape(-1, 4), fps).reshape(-1, 2, 2)
 
     joints, shifts = joints.copy(), np.dstack([sideways, depths])
     for index, side in enumerate(SIDES):
@@ -46,23 +57,17 @@ def with_contacts(joints: np.ndarray, head: np.ndarray | None, fps: float, depth
     return joints
 
 
-def _against_trunk(
-    shape: Shape, joints: np.ndarray, side: Side, fps: float, depth_trust: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The (frames, 3) shift that makes a hand touch, NaN where it does not, and the least z that keeps it outside."""
-    touch, floor = np.full((len(joints), 3), np.nan), np.full(len(joints), -np.inf)
-    hand = balls(shape, HANDS[side], 3)
-    for part, odds in ((balls(shape, TORSO + parts_in("neck"), 7), chest_odds), (balls(shape, HEAD, 3), head_odds)):
-        near = approach(hand, part)
-        floor = np.maximum(floor, np.where(near.aside < 0, -near.gap, -np.inf))
-        for visit in visits(joints, side, near, fps):
-            if odds(visit) > odds_against(visit, depth_trust):
-                frames = touching_frames(visit, near)
-                frames = frames[joints[frames, side.wrist, 1] > LOWEST_SIGN]
-                forward = np.interp(near.aside[frames], [-0.01, 0], [0, TEMPLE])
-                touch[frames] = np.column_stack([near.across[frames], forward - near.gap[frames]])
-    touch[:, 2] = np.maximum(touch[:, 2], floor)
-    return touch, floor
+def _against_body(joints: np.ndarray, near: Approaches, touches: Touches) -> tuple[np.ndarray, np.ndarray]:
+    """Each hand's (frames, 2, 3) shift to touch, NaN where it does not, and the least z shift that keeps it outside."""
+    targets, floors = np.full((len(joints), 2, 3), np.nan), np.full((len(joints), 2), -np.inf)
+    for (place, side), (aside, gap, across) in near.items():
+        hand = SIDES.index(side)
+        floors[:, hand] = np.maximum(floors[:, hand], np.where(aside < 0, -gap, -np.inf))
+        frames = touches[place, side] & (joints[:, side.wrist, 1] > LOWEST_SIGN)
+        forward = np.interp(aside[frames], [-0.01, 0], [0, TEMPLE])
+        targets[frames, hand] = np.column_stack([across[frames], forward - gap[frames]])
+    targets[..., 2] = np.maximum(targets[..., 2], floors)
+    return targets, floors
 
 
 def _shifts(
