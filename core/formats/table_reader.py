@@ -20,7 +20,7 @@ from signstudio.core.support.errors import InputError
 
 _GLOSSES = ("gloss", "label", "labels", "class", "sign", "word")
 _CLIPS = ("sequenceid", "sequence", "videoid", "video", "videoname", "file", "filename", "clip", "sample", "sampleid")
-_PARTS = ("type", "part", "landmarktype", "component", "bodypart", "group", "hand")
+_PARTS = ("type", "part", "landmarktype", "component", "bodypart", "group", "hand", "model")
 _POINTS = ("landmarkindex", "landmarkid", "landmark", "landmarkname", "index", "point", "pointid", "keypoint", "joint")
 
 

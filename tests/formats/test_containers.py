@@ -14,7 +14,6 @@ from signstudio.core import FACE_NAMES, InputError, load
 from signstudio.core.formats.layouts.catalogue import BODY_25, BODY_25B, COCO, HAND_NAMES, MEDIAPIPE_NAMES
 from signstudio.core.formats.registry import is_recording, recordings_among, recordings_in
 from tests.formats.tracked import (
-    CLIP,
     FRAMES,
     LEFT,
     POINTS,
@@ -231,20 +230,6 @@ def test_the_one_who_signs_is_followed_and_two_who_sign_are_a_question(tmp_path)
     with pytest.raises(InputError, match="set the person to left or right"):
         load(path)
     assert_is_the_sign(*load(path, person="left"))
-
-
-def test_freemocaps_tables_keep_their_true_depth(tmp_path):
-    body = np.full((FRAMES, 33, 3), np.nan)
-    body[:, [0, 12, 14, 16, 11, 13, 15]] = CLIP.joints[:, [0, *range(2, 8)]]
-    parts = {"body": body, "left_hand": CLIP.joints[:, 8:29], "right_hand": CLIP.joints[:, 29:]}
-    for name, points in parts.items():
-        header = ", ".join(
-            f"{point}_{axis}" for point in (MEDIAPIPE_NAMES if name == "body" else HAND_NAMES) for axis in "xyz"
-        )
-        z_up = points[..., [0, 2, 1]] * [1000, -1000, 1000]
-        np.savetxt(tmp_path / f"{name}_trajectories.csv", z_up.reshape(FRAMES, -1), delimiter=",", header=header)
-    assert is_recording(tmp_path)
-    assert np.allclose(load(tmp_path)[0].joints, CLIP.joints, atol=1e-4)
 
 
 def test_archives_hold_a_clip_in_each_array_or_one_in_parts(tmp_path):

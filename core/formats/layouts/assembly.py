@@ -69,6 +69,8 @@ def _assembled(part: str, pieces: list[Piece]) -> np.ndarray | None:
     }
     points = by_axis.get(None)
     if "x" in by_axis and "y" in by_axis:
+        if by_axis["x"].ndim < 2:  # a lone point, such as FreeMoCap's left_hand_middle among the body's
+            return None
         points = np.stack([by_axis[axis] for axis in "xyz" if axis in by_axis], axis=-1)
     if points is None or points.ndim < 2:
         return None

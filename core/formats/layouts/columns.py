@@ -17,7 +17,8 @@ _TIMES = {"time", "timestamp", "timestampms", "timems", "times", "timestamps", "
 _WIDTHS = {"width", "imagewidth", "videowidth", "videosizewidth", "framewidth"}
 _HEIGHTS = {"height", "imageheight", "videoheight", "videosizeheight", "frameheight"}
 PEOPLE = "people"  # the key of arrays whose second axis is the people in a frame
-FILMED_RATES = (5, 240)  # so that a step in time fits either seconds or milliseconds, never both
+FILMED_RATES = (5, 240)  # so that a step in time fits only one of the units below
+TICKS_A_SECOND = (1, 1e3, 1e6, 1e9)
 
 
 def plain(key: str) -> str:
@@ -67,7 +68,8 @@ def described(recording: Recording, columns: Columns) -> Recording:
         people = [{part: placed(values, places) for part, values in parts.items()} for parts in recording.people]
         expression = None if recording.expression is None else placed(recording.expression, places)
         recording = replace(recording, people=people, expression=expression)
-    times = next((values for values in _called(columns, _TIMES) if values.shape == (frames,)), None)
+    stamps = (values for name, values in columns.items() if not _TIMES.isdisjoint(map(plain, name)))
+    times = next((values for values in stamps if values.shape == (frames,)), None)
     width, height = stated(_WIDTHS), stated(_HEIGHTS)
     fps = stated(_RATES) or (None if times is None else _rate(times, places))
     is_a_picture = width and height and min(width, height) > 1 and 0.1 <= width / height <= 10
@@ -80,5 +82,5 @@ def _called(columns: Columns, keys: set[str]) -> list[np.ndarray]:
 
 def _rate(times: np.ndarray, places: np.ndarray) -> float | None:
     step = np.ptp(times) / max(np.ptp(places), 1)
-    rates = [unit / step for unit in (1, 1000) if step > 0]
+    rates = [unit / step for unit in TICKS_A_SECOND if step > 0]
     return next((float(f"{rate:.3g}") for rate in rates if FILMED_RATES[0] <= rate <= FILMED_RATES[1]), None)

@@ -6,6 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from signstudio.core.body.directions import length
+from signstudio.core.body.skeleton import NECK, NOSE, SHOULDERS
 from signstudio.core.formats.layouts.catalogue import (
     BODY,
     BODY_ORDERS,
@@ -22,6 +24,7 @@ from signstudio.core.formats.layouts.catalogue import (
     Layout,
 )
 from signstudio.core.formats.layouts.recording import WHOLE, Parts
+from signstudio.core.formats.tracking.plausible import typical
 
 VALUES = (2, 3, 4, 5)  # for a point: x, y, then depth or confidence, then scores that are not used
 
@@ -49,16 +52,25 @@ class Reading:
     def joints(self) -> np.ndarray:
         """Our 50. Without a nose, the middle of the face stands in."""
         body = self.named(SKELETON.names)
-        if self.face is not None and np.isnan(body[:, 0, 0]).all():
-            body[:, 0] = self.face.mean(axis=1)
+        if self.face is not None and np.isnan(body[:, NOSE, 0]).all():
+            body[:, NOSE] = self.face.mean(axis=1)
         if self.order != SKELETON:
-            body[:, 1] = body[:, [2, 5]].mean(axis=1)
+            body[:, NECK] = body[:, SHOULDERS].mean(axis=1)
         return np.concatenate([body, self.left, self.right], axis=1)
+
+    def with_hands_on_their_arms(self) -> Self:
+        """Some programs store the right hand first. Our own 50 joints have one order, which is kept."""
+        roots = np.stack([self.left[:, 0], self.right[:, 0]], axis=1)
+        wrists = self.named(["left_wrist", "right_wrist"])
+        as_stored, exchanged = typical(length(roots - wrists)), typical(length(roots[:, ::-1] - wrists))
+        if self.order != SKELETON and exchanged < as_stored / 2:
+            return replace(self, left=self.right, right=self.left)
+        return self
 
     def as_mediapipe(self) -> np.ndarray:
         """MediaPipe's 33 points of the body, then the hands."""
         points = np.concatenate([self.named(MEDIAPIPE_NAMES), self.left, self.right], axis=1)
-        points[:, 0] = self.joints()[:, 0]
+        points[:, 0] = self.joints()[:, NOSE]
         return points
 
 
@@ -69,10 +81,9 @@ def readings(parts: Parts, named_body: bool = False) -> dict[str, Reading]:
     if whole is not None and not named_body:
         for layout in LAYOUTS:
             if blocks := _blocks(whole, layout):
-                has_face = FACE in blocks and bool(np.nan_to_num(blocks[FACE]).any()) if FACE in parts else True
-                found[layout.name] = _reading(
-                    layout.order, parts | blocks if has_face else blocks | {FACE: parts[FACE]}
-                )
+                if FACE in parts and FACE in blocks and not np.nan_to_num(blocks[FACE]).any():
+                    del blocks[FACE]  # it is blank here, and the file has it under its own name
+                found[layout.name] = _reading(layout.order, parts | blocks)
     if BODY in parts and (LEFT_HAND in parts or RIGHT_HAND in parts):
         found = dict(_of_named_parts(parts, named_body)) or found
     return found

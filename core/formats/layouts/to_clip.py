@@ -24,7 +24,7 @@ from signstudio.core.support.errors import DAMAGE, InputError
 from signstudio.core.support.timing import fill_gaps
 
 MESH = 468  # points of the face before those of the irises
-Container = Callable[[Path], Iterable[Recording]]
+Container = Callable[[Path], Iterable[Recording]]  # gives the recordings in a file of one kind
 
 
 def read_clips(container: Container, path: Path, hints: Hints) -> Iterator[Clip]:
@@ -57,7 +57,7 @@ def to_clip(recording: Recording, hints: Hints, neighbours: Iterable[Recording] 
 
     format = recording.format or ("array" if reading.order == SKELETON else reading.order.tracker)
     if third == Third.TRUE_DEPTH:
-        clip = from_solid(reading, format, hints, notes)
+        clip = from_solid(reading.with_hands_on_their_arms(), format, hints, notes)
     else:
         clip = from_tracked(reading, recording, hints, notes)
         format += "-2d" if reading.order == SKELETON else ""

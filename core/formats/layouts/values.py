@@ -25,7 +25,7 @@ class Third(Enum):
 def third_value(reading: Reading) -> Third:
     if reading.body.shape[2] < 3:
         return Third.NOTHING
-    joints = seen_points(reading, Third.TRACKED_DEPTH).joints()
+    joints = seen_points(reading, Third.TRACKED_DEPTH).with_hands_on_their_arms().joints()
     third = joints[..., 2][np.isfinite(joints).all(axis=-1)]
     if not third.any() or (np.ptp(third) == 0 and reading.order not in _DETECTORS):
         return Third.NOTHING
