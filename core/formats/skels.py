@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import compute
 
 from signstudio.core.body.skeleton import COORDINATES, JOINTS, NECK
 from signstudio.core.clip.clip import Clip
@@ -62,21 +64,32 @@ def _side_file(path: Path, count: int) -> list[str]:
             raise InputError(f"it is larger than the {MAX_SIDE_BYTES >> 20} MB that are read")
         lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")]
         filled = [line for line in lines if line]
-        for reading in (filled, lines, filled or [""] * count):
+        if not filled:
+            return [""] * count
+        for reading in (filled, lines):
             if len(reading) == count:
                 return reading
         raise InputError(f"it has {len(filled)} lines, but the .skels file beside it has {count}")
 
 
-def _points(line: str, check: bool) -> np.ndarray:
+def _numbers(line: str) -> np.ndarray:
+    """Arrow turns digits into numbers half as fast again as numpy does."""
     if "." in line and ("," in line or ";" in line):  # with no full stop, a comma may be a decimal one
         line = line.replace(",", " ").replace(";", " ")
+    words = compute.ascii_split_whitespace(pa.scalar(line.strip())).values
     try:
-        numbers = np.loadtxt([line], ndmin=1, comments=None)
-    except ValueError as error:
-        raise InputError(str(error).partition(" at row")[0].replace("to float64", "to a number")[:120]) from error
+        numbers = words.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid as error:
+        word = str(error).partition("'")[2].rpartition("'")[0]
+        raise InputError(f"could not convert {word[:60]!r} to a number") from error
     if not np.isfinite(numbers).all():
         raise InputError("it holds values that are not finite numbers")
+    return numbers
+
+
+def _points(line: str, check: bool) -> np.ndarray:
+    """Frames may end in a counter or not. With `check`, the width is the one that gives a body."""
+    numbers = _numbers(line).copy()  # Arrow's own may not be changed
     for width in (COORDINATES + 1, COORDINATES):
         if len(numbers) % width == 0:
             frames = numbers.reshape(-1, width)
@@ -86,9 +99,9 @@ def _points(line: str, check: bool) -> np.ndarray:
                     _check_counter(frames[:, -1])
                 return points
     if len(numbers) % (COORDINATES + 1):
-        raise InputError(f"{len(numbers)} numbers are not whole frames of 151; it may be cut off")
+        raise InputError(f"{len(numbers)} numbers are not whole frames of {COORDINATES + 1}; it may be cut off")
     raise InputError(
-        "the numbers do not look like a signer's 50 joints; set the layout to skeleton to read them anyway"
+        f"the numbers do not look like a signer's {JOINTS} joints; set the layout to skeleton to read them anyway"
     )
 
 

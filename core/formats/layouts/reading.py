@@ -60,12 +60,12 @@ class Reading:
 
     def with_hands_on_their_arms(self) -> Self:
         """Some programs store the right hand first. Our own 50 joints have one order, which is kept."""
+        if self.order == SKELETON:
+            return self
         roots = np.stack([self.left[:, 0], self.right[:, 0]], axis=1)
         wrists = self.named(["left_wrist", "right_wrist"])
         as_stored, exchanged = typical(length(roots - wrists)), typical(length(roots[:, ::-1] - wrists))
-        if self.order != SKELETON and exchanged < as_stored / 2:
-            return replace(self, left=self.right, right=self.left)
-        return self
+        return replace(self, left=self.right, right=self.left) if exchanged < as_stored / 2 else self
 
     def as_mediapipe(self) -> np.ndarray:
         """MediaPipe's 33 points of the body, then the hands."""

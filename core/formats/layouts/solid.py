@@ -19,9 +19,10 @@ from signstudio.core.support.timing import fill_gaps
 def from_solid(reading: Reading, format: str, hints: Hints, notes: list[str]) -> Clip:
     points = reading.joints()
     observed = ~np.isnan(points).any(axis=-1)
-    if not observed[:, :8].any(axis=0).all():
+    body_observed = observed[:, : len(SKELETON.names)]
+    if not body_observed.any(axis=0).all():
         raise InputError("it lacks the signer's head, or a shoulder, elbow or wrist")
-    for joint in np.flatnonzero(~observed[:, :8].all(axis=0)):
+    for joint in np.flatnonzero(~body_observed.all(axis=0)):
         points[:, joint] = fill_gaps(points[:, joint], observed[:, joint])
     for side in SIDES:
         seen = observed[:, side.hand].all(axis=1)

@@ -41,12 +41,14 @@ def third_value(reading: Reading) -> Third:
 def seen_points(reading: Reading, third: Third) -> Reading:
     """With three values for each point, and NaN for those that were not seen."""
 
-    def seen(points: np.ndarray, least_mean_confidence: float = 0.0) -> np.ndarray:
-        points = np.pad(points.astype(float), ((0, 0), (0, 0), (0, 3 - points.shape[2])))
-        missing = np.isnan(points[..., :2]).any(axis=-1)
-        missing |= (points == points[:, :1]).all(axis=(1, 2))[:, None]  # zeros, after the file was normalised
+    def seen(stored: np.ndarray, least_mean_confidence: float = 0.0) -> np.ndarray:
+        points = np.zeros((*stored.shape[:2], 3))
+        points[..., : stored.shape[2]] = stored
+        x, y = points[..., 0], points[..., 1]
+        missing = np.isnan(x) | np.isnan(y)
+        missing[_is_one_point(points)] = True  # zeros, after the file was normalised
         if third != Third.TRUE_DEPTH:
-            missing |= ~points[..., :2].any(axis=-1)
+            missing |= (x == 0) & (y == 0)
         if third == Third.CONFIDENCE:
             confidence = np.nan_to_num(points[..., 2])
             missing |= (confidence <= 0) | (confidence.mean(axis=1, keepdims=True) < least_mean_confidence)
@@ -58,6 +60,11 @@ def seen_points(reading: Reading, third: Third) -> Reading:
     face = None if reading.face is None else seen(reading.face)
     left, right = seen(reading.left, UNSURE_HAND), seen(reading.right, UNSURE_HAND)
     return replace(reading, body=seen(reading.body), left=left, right=right, face=face)
+
+
+def _is_one_point(points: np.ndarray) -> np.ndarray:
+    """For each frame, whether all the points of a part are at one place."""
+    return (points[:, 1:] == points[:, :-1]).all(axis=(1, 2))
 
 
 def _is_confidence(joints: np.ndarray, highest: float, from_a_detector: bool) -> bool:
