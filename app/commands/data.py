@@ -104,7 +104,7 @@ class _Batch:
     """The clips of several files. A bad file does not stop the good ones, unless it fails part of the way through."""
 
     def __init__(self, files: list[Path], hints: dict[str, Any], only: int | None = None) -> None:
-        from signstudio.core.formats.registry import one_for_each_recording
+        from signstudio.core.formats.finding import one_for_each_recording
 
         self.files, self.hints, self.only = one_for_each_recording(files), hints, only
         self.faults: list[InputError] = []

@@ -71,8 +71,15 @@ def hints(
     person: str | None = None,
 ) -> dict[str, Any]:
     """The fields of `Hints` that these options set."""
-    picture = {"aspect": aspect and ratio(aspect), "person": person}
-    return {"default_fps": fps, "fps": force_fps, "layout": layout, "sides": sides, "hands": hands} | picture
+    return {
+        "default_fps": fps,
+        "fps": force_fps,
+        "aspect": ratio(aspect) if aspect else None,
+        "layout": layout,
+        "sides": sides,
+        "hands": hands,
+        "person": person,
+    }
 
 
 def check_free(path: Path, overwrite: bool) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import gloss_key
 from signstudio.core.formats.files import stream
-from signstudio.core.formats.registry import first_bytes, is_recording, recordings_among
-from signstudio.core.formats.spread import HEAD_BYTES, is_hidden
+from signstudio.core.formats.finding import first_bytes, is_recording, recordings_among
+from signstudio.core.formats.sniffing import HEAD_BYTES, is_hidden
 from signstudio.core.support.errors import FileError, InputError
 from signstudio.core.support.paths import inside, relative
 
@@ -70,7 +70,9 @@ class Folder(Container):
     def __init__(self, path: Path) -> None:
         """`path` is the folder, or an index in it."""
         self.root = path if path.is_dir() else path.parent
-        names = sorted(name for name in os.listdir(path) if name.lower() in INDEXES) if path.is_dir() else [path.name]  # noqa: PTH208 (faster)
+        names = [path.name]
+        if path.is_dir():
+            names = sorted(name for name in os.listdir(path) if name.lower() in INDEXES)  # noqa: PTH208 (faster)
         self.index = PurePosixPath(names[0]) if names else None
 
     @cached_property

@@ -47,7 +47,7 @@ class Tree:
     def place(self, folder: PurePosixPath) -> Place:
         levels = [level for level in _levels(folder) if not self._is_split(level)]
         named = [level for level in levels if not SITTING.fullmatch(gloss_key(level.name))]
-        split = self.split(folder).split
+        split = self.split(folder)
         if not named:
             return Place(gloss_from_name(self._top.name) if self._top_is_gloss() else "", _joined(levels), split)
         if not self._is_named_for_gloss(folder, named):
@@ -58,9 +58,9 @@ class Tree:
         sitting = [level for level in levels if level not in named or len(level.parts) > len(gloss.parts)]
         return Place(gloss_from_name(gloss.name), _joined(sitting), split)
 
-    def split(self, folder: PurePosixPath) -> Place:
-        """For recordings that have glosses of their own."""
-        return Place(split=next((split_named(level.name) for level in _levels(folder) if self._is_split(level)), ""))
+    def split(self, folder: PurePosixPath) -> str:
+        """That of a folder such as train which it lies in, if any."""
+        return next((split_named(level.name) for level in _levels(folder) if self._is_split(level)), "")
 
     def _is_split(self, level: PurePosixPath) -> bool:
         """TRAIN and TEST are glosses too, so a split's folder has only others of its kind beside it."""
@@ -69,8 +69,10 @@ class Tree:
 
     def _top_is_gloss(self) -> bool:
         """As when the source is HELLO, with take1 and take2 in it."""
-        if self._glosses_from or len(self._names) > 1:
-            return self._glosses_from in ("folders", "top-folders") and len(self._names) == 1
+        if len(self._names) > 1:
+            return False
+        if self._glosses_from:
+            return self._glosses_from != "files"
         keys = next(iter(self._keys.values()))
         is_general = _is_general(self._top) or self._top.name in SPLIT_FOLDERS
         if all(map(str.isdecimal, keys)) and not NUMBERS.match(gloss_key(self._top.name)):

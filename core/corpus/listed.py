@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from signstudio.core.clip.glosses import gloss_key
 from signstudio.core.corpus.containers import INDEXES, Folder
 from signstudio.core.corpus.table import GLOSS_COLUMNS, Label, read_table, table_rows
-from signstudio.core.formats.registry import HDF5, SKELS, is_recording
+from signstudio.core.formats.finding import is_recording
+from signstudio.core.formats.registry import HDF5, SKELS
 from signstudio.core.support.errors import FileError, InputError, blame
 from signstudio.core.support.paths import inside, relative
 from signstudio.core.support.tables import NoHeaderError
@@ -57,7 +58,7 @@ def listed_takes(tables: list[Path], folder: Folder) -> list[Take]:
     for table in tables:
         labels = read_table(table)
         with blame(table):
-            takes += [Take(find(label.name, table, folder), label) for label in labels]
+            takes += [Take(listed_path(label.name, table, folder), label) for label in labels]
     if any(take.path.exists() and is_recording(take.path) for take in takes):
         return takes
     by_name = {relative(take.label.name).name: take.label for take in takes}
@@ -73,8 +74,8 @@ def check_glosses(table: Path, columns: set[str], takes: list[Take]) -> None:
     raise FileError(table, "its table has no header with a column called glosses; add one, or take the table away")
 
 
-def find(name: str, table: Path, folder: Folder) -> Path:
-    """Case, the composition of accents and the extension may differ, but not a folder that the row names."""
+def listed_path(name: str, table: Path, folder: Folder) -> Path:
+    """The recording that a row means. Case, accents' composition and the extension may differ, but not a folder."""
     path, written = inside(table.parent, name), relative(name)
     if path.exists() and is_recording(path):
         return path

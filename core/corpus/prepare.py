@@ -1,8 +1,5 @@
 """Builds a corpus from recordings."""
 
-import tempfile
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -11,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from signstudio.core.clip.clip import Clip
-from signstudio.core.corpus.containers import Archive
 from signstudio.core.corpus.folders import GLOSSES_FROM
 from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES, language_code
 from signstudio.core.corpus.listed import Take
 from signstudio.core.corpus.reading import Read, Reader
 from signstudio.core.corpus.store import Item, Placed, write_corpus
 from signstudio.core.corpus.takes import Found, find_takes
+from signstudio.core.corpus.zips import UnpackedZips
 from signstudio.core.formats.files import read_ahead, would_replace
 from signstudio.core.formats.hints import Hints, rate_was_assumed, remark_on_rates
-from signstudio.core.formats.registry import HDF5, is_recording
-from signstudio.core.formats.spread import is_hidden
-from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
+from signstudio.core.formats.registry import HDF5
+from signstudio.core.support.errors import InputError, unblamed
+from signstudio.core.support.wording import first_few
 
 MOST_NAMED = 10  # files of one kind, in a remark
 
@@ -35,7 +32,7 @@ def prepare(
     language: str | None = None,
     glosses_from: str | None = None,
     tier: str | None = None,
-    remark: Callable[[str], object] = len,
+    remark: Callable[[str], object] = lambda _: None,
     **hints: Any,
 ) -> tuple[list[Item], list[InputError]]:
     """Write the corpus. Returns its items, and an error for each recording that was left out.
@@ -47,7 +44,7 @@ def prepare(
         raise InputError(f"glosses come from one of {', '.join(GLOSSES_FROM)}, not {glosses_from!r}")
     _keep_from(output, [path for path in paths if path.suffix.lower() not in HDF5.extensions], "is a source")
     with ExitStack() as stack:
-        zips = _Zips(stack)
+        zips = UnpackedZips(stack)
         try:
             found = find_takes(map(zips.opened, paths), output, glosses_from)
             intake = _Intake(output, language_code(language) if language else None)
@@ -88,7 +85,8 @@ class _Intake:
         return takes
 
     def accepted(self, reads: Iterable[Read]) -> Iterator[Placed]:
-        seen, repeats, unlisted = set[tuple[Any, ...]](), 0, len(self.left_out)
+        seen, repeats = set[tuple[Any, ...]](), 0
+        first_unread = len(self.left_out)  # those before it were only unlisted
         for path, source, found in reads:
             if isinstance(found, str):
                 self._leave_out(path, found)
@@ -101,7 +99,7 @@ class _Intake:
                 self.rates.append((found.clip.name, found.clip.fps, rate_was_assumed(found.clip)))
                 yield found._replace(clip=self._in_language(found.clip, source))
         if not seen:
-            raise InputError(self.left_out[unlisted])
+            raise InputError(self.left_out[first_unread])
         self._check_none_unknown()
         if repeats:
             self.remarks.append(f"{repeats:,} recordings were given twice, and are in the corpus once.")
@@ -138,30 +136,6 @@ class _Intake:
             )
 
 
-class _Zips:
-    """A zip of many recordings is read as a folder, which lasts as long as `stack`."""
-
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack, self._folders = stack, dict[Path, Path]()
-
-    def opened(self, path: Path) -> Path:
-        if path.suffix.lower() != ".zip" or not path.is_file() or is_recording(path):
-            return path
-        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()), path.stem)
-        self._folders[folder] = path
-        with blame(path, zipfile.BadZipFile, zlib.error, *DAMAGE):
-            folder.mkdir()
-            Archive(path).unpack(folder)
-        top = [each for each in folder.iterdir() if not is_hidden(each.relative_to(folder))]
-        return top[0] if len(top) == 1 and top[0].is_dir() else folder
-
-    def named(self, text: str) -> str:
-        """With each zip in place of the folder that it was unpacked to."""
-        for folder, path in self._folders.items():
-            text = text.replace(str(folder), str(path))
-        return text
-
-
 def _keep_from(output: Path, paths: Iterable[Path], why: str) -> None:
     if output.exists() and any(would_replace(output, path) for path in paths):
         raise InputError(f"{output}: it {why}, so it is not replaced; choose another name for the corpus")
@@ -190,6 +164,4 @@ def _not_recordings(paths: list[Path]) -> Iterator[str]:
 
 
 def _some(names: Iterable[str]) -> str:
-    names = sorted(names)
-    rest = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+    return first_few(sorted(names), MOST_NAMED)

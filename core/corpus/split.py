@@ -44,11 +44,13 @@ def split_by_group(takes: list[tuple[str, str]], seed: int) -> list[str]:
             pooled |= names
         elif not names & shared:
             split |= _held_out(names, 1, f"{seed} {label}")
-    split |= _held_out(pooled, max(len(pooled) // 10, bool(shared)), str(seed))
+    fewest = 1 if shared else 0
+    split |= _held_out(pooled, max(len(pooled) // 10, fewest), str(seed))
     return [split.get(group, "train") for _, group in takes]
 
 
 def _held_out(groups: set[str], each: int, seed: str) -> dict[str, str]:
+    """`each` groups for test and as many for dev, as far as they go once one is kept for training."""
     order = sorted(groups)
     random.Random(seed).shuffle(order)
     return dict(zip(order[1:], ["test"] * each + ["dev"] * each, strict=False))

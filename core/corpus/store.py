@@ -19,11 +19,11 @@ from signstudio.core.support.errors import DAMAGE, InputError, blame, check_vers
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")
-Recording = tuple[Clip, str, str]  # with its group and its split
+Recording = tuple[Clip, str, str]  # until its one user takes Placed
 
 
 class Placed(NamedTuple):
-    """A `Recording` that also says how its split came about."""
+    """A clip with its group and its split, either of which may be empty."""
 
     clip: Clip
     group: str
@@ -102,7 +102,7 @@ def is_corpus(path: Path) -> bool:
         return "corpus" in file
 
 
-def write_corpus(path: Path, recordings: Iterable[Recording | Placed], seed: int = 0) -> list[Item]:
+def write_corpus(path: Path, recordings: Iterable[Placed | tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
     """Store the recordings, and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         hdf5.start_file(file)

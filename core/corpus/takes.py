@@ -15,16 +15,17 @@ from signstudio.core.corpus.listed import (
     Take,
     check_glosses,
     columns_about_recordings,
-    find,
     has_own_glosses,
+    listed_path,
     listed_takes,
     loose,
 )
 from signstudio.core.corpus.split import sittings
 from signstudio.core.corpus.store import Corpus, is_corpus
 from signstudio.core.corpus.table import GLOSS_COLUMNS, TABLES, Label, table_rows
-from signstudio.core.formats.registry import SKELS, is_recording, recordings_in
-from signstudio.core.formats.spread import FRAME_FILE, PART_FILE, is_hidden
+from signstudio.core.formats.finding import is_recording, recordings_in
+from signstudio.core.formats.registry import SKELS
+from signstudio.core.formats.sniffing import FRAME_FILE, PART_FILE, is_hidden
 from signstudio.core.support.errors import InputError, blame
 
 _OF_SENTENCES = (*SKELS.extensions, ".pt")
@@ -78,7 +79,8 @@ def _in_folder(folder: Folder, output: Path, glosses_from: str | None) -> tuple[
     labelling = {table: columns for table, columns in tables.items() if not GLOSS_COLUMNS.isdisjoint(columns)}
     if tables := labelling or tables:
         found = _by_tables(tables, folder, glosses_from)
-        twins = {find(take.label.twin, table, folder) for take, _ in found if take.label.twin for table in tables}
+        twin_names = [take.label.twin for take, _ in found if take.label.twin]
+        twins = {listed_path(name, table, folder) for name in twin_names for table in tables}
         return found, [path for path in files if path not in tables and path not in twins]
     if not recordings:
         raise InputError("expected a table, or a folder for each gloss, with recordings in it")
@@ -115,10 +117,12 @@ def _places(root: Path, recordings: list[Path], glosses_from: str | None) -> dic
     tree, unannotated = Tree(root.resolve().name, names, glosses_from), set[PurePosixPath]()
     of_sentences = {path for path in recordings if path.suffix.lower() in _OF_SENTENCES or _is_sound_corpus(path)}
     for path in set(recordings) - of_sentences:
-        if not (path.with_suffix(".eaf").is_file() or (has_own_glosses(path) and not folders[path].name)):
+        is_at_the_top = not folders[path].name
+        if not (path.with_suffix(".eaf").is_file() or (is_at_the_top and has_own_glosses(path))):
             unannotated.add(folders[path])
-    places = {folder: tree.place(folder) if folder in unannotated else tree.split(folder) for folder in names}
-    return {path: tree.split(folder) if path in of_sentences else places[folder] for path, folder in folders.items()}
+    splits = {folder: Place(split=tree.split(folder)) for folder in names}
+    places = splits | {folder: tree.place(folder) for folder in names if folder in unannotated}
+    return {path: splits[folder] if path in of_sentences else places[folder] for path, folder in folders.items()}
 
 
 def _in_sittings(placed: Iterable[tuple[Take, Place]], others: Iterable[Take]) -> Iterator[Take]:
@@ -133,7 +137,10 @@ def _in_sittings(placed: Iterable[tuple[Take, Place]], others: Iterable[Take]) -
         groups = dict(zip(numbers[len(takes) :], earlier.values(), strict=True))
         for (take, place), number in zip(takes, numbers, strict=False):
             name = ":".join(filter(None, (gloss, place.sitting, take.path.stem)))
-            group = f"{gloss}:{place.sitting}" if place.sitting else number and groups.get(number, f"{gloss}:{number}")
+            if place.sitting:
+                group = f"{gloss}:{place.sitting}"
+            else:
+                group = groups.get(number, f"{gloss}:{number}") if number else ""
             yield replace(take, label=Label(name, (gloss,), group=group, split=place.split))
 
 

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from signstudio.core.clip.clip import UNNAMED, Clip
+from signstudio.core.formats.finding import reader_of
 from signstudio.core.formats.hints import Hints
-from signstudio.core.formats.registry import ELAN, GB, HDF5, STAGED, VIDEO, WRITABLE, Format, format_of, reader_of
+from signstudio.core.formats.registry import ELAN, GB, HDF5, STAGED, VIDEO, WRITABLE, Format, format_of
 from signstudio.core.support.atomic import replacing, turn_at
 from signstudio.core.support.errors import DAMAGE, InputError, blame, unblamed
 
@@ -118,12 +119,14 @@ def would_replace(output: Path, path: Path) -> bool:
     for target in (output, *map(output.with_suffix, companions)):
         if target.exists() and path.exists() and target.samefile(path):
             return True
-        pattern = ".+".join(map(re.escape, re.split(r"\{name\}|\{n\}", target.name)))
-        for place in (path.parent.resolve() / path.name, path.resolve()):
-            if (
-                "{" in target.name
-                and place.parent == target.parent.resolve()
-                and re.fullmatch(pattern, place.name, re.I)
-            ):
-                return True
+        if "{" in target.name and _fits_pattern(path, target):
+            return True
     return False
+
+
+def _fits_pattern(path: Path, target: Path) -> bool:
+    """Whether a file, or the one that it links to, has a name that {name} or {n} in `target` could give."""
+    fixed_parts = re.split(r"\{name\}|\{n\}", target.name)
+    pattern = re.compile(".+".join(map(re.escape, fixed_parts)), re.IGNORECASE)
+    places = (path.parent.resolve() / path.name, path.resolve())
+    return any(place.parent == target.parent.resolve() and pattern.fullmatch(place.name) for place in places)

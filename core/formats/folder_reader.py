@@ -12,13 +12,14 @@ import numpy as np
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats import json_reader
 from signstudio.core.formats.arrays import array_from, check_unpacked_size
+from signstudio.core.formats.finding import first_bytes
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.columns import gather
 from signstudio.core.formats.layouts.recording import Recording, frame_places, placed
 from signstudio.core.formats.layouts.stacks import from_array
 from signstudio.core.formats.layouts.to_clip import read_clips
-from signstudio.core.formats.registry import FOLDER, TABLE, first_bytes
-from signstudio.core.formats.spread import FRAME_FILE, HEAD_BYTES, PART_FILE, is_hidden, pieces
+from signstudio.core.formats.registry import FOLDER, TABLE
+from signstudio.core.formats.sniffing import FRAME_FILE, HEAD_BYTES, PART_FILE, is_hidden, pieces
 from signstudio.core.formats.table_cells import read_csv
 from signstudio.core.formats.table_reader import numbers_of
 from signstudio.core.support.errors import DAMAGE, InputError, blame
@@ -108,7 +109,7 @@ def _from_frames(take: str, files: dict[int, str], where: Path, content: Callabl
             size += len(data)
     if is_json:
         by_place = dict(zip(places.tolist(), frames, strict=True))
-        found = json_reader.recordings_in([by_place.get(place) for place in range(places.max() + 1)], size)
+        found = json_reader.from_document([by_place.get(place) for place in range(places.max() + 1)], size)
     elif len(shapes := {frame.shape for frame in frames}) > 1:
         raise InputError(f"its frames differ in shape: {' and '.join(map(str, sorted(shapes)[:3]))}")
     else:
@@ -122,7 +123,8 @@ def _from_tables(paths: list[Path]) -> Recording:
         with blame(path):
             if path.stat().st_size > TABLE.max_bytes:
                 raise InputError(f"it is larger than the {TABLE.max_bytes >> 20} MB that are read")
-            columns |= numbers_of(read_csv(path), (path.stem.lower().replace("3d_xyz", ""),))
+            part = path.stem.lower().replace("3d_xyz", "")  # elsewhere, 3d marks MediaPipe's world landmarks
+            columns |= numbers_of(read_csv(path), (part,))
     if (recording := gather(columns)) is None:
         raise InputError("no landmarks were found among the columns of its tables")
     return recording

@@ -52,10 +52,11 @@ def _within(group: h5py.Group, inherited: dict[str, np.ndarray]) -> Iterator[Rec
     datasets = {name: _Unread(group, name) for name in is_group if not is_group[name]}
     framed = [name for name, dataset in datasets.items() if len(dataset.shape) > 1]
     for recording in from_arrays(attributes | datasets):
-        own = framed[0] if len(framed) == 1 and recording.name == UNNAMED else recording.name
-        rate = _numbers(group[own]).get("fps") if own in datasets else None
-        inner = "" if recording.name == UNNAMED and group.name != "/" else own
-        name = f"{group.name}/{inner}".strip("/")
+        is_whole_group = recording.name == UNNAMED
+        dataset = framed[0] if is_whole_group and len(framed) == 1 else recording.name
+        rate = _numbers(group[dataset]).get("fps") if dataset in datasets else None
+        path = group.name if is_whole_group and group.name != "/" else f"{group.name}/{dataset}"
+        name = path.strip("/")
         yield replace(recording, name=name, fps=recording.fps if rate is None else float(rate.item()))
     for name in filter(is_group.get, is_group):
         yield from _within(group[name], attributes)

@@ -47,7 +47,8 @@ def writing(path: Path, fresh: bool) -> Iterator[tuple[h5py.File, Callable[[], N
 def _cap_cache(file: h5py.File) -> None:
     """Left alone, it grows by 4 kB or more for each clip."""
     cache = file.id.get_mdc_config()
-    cache.set_initial_size, cache.initial_size, cache.min_size, cache.max_size = True, *[CACHE_BYTES] * 3
+    cache.set_initial_size = True
+    cache.initial_size = cache.min_size = cache.max_size = CACHE_BYTES
     file.id.set_mdc_config(cache)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from signstudio.core.clip.clip import MAX_FPS, MIN_FPS, Clip, check_fps
 from signstudio.core.formats.layouts.catalogue import LAYOUT_NAMES
 from signstudio.core.support.errors import InputError
+from signstudio.core.support.wording import first_few
 
 USUAL_FPS = 25.0
 ASSUMED_RATE = f"The frame rate is not stored; {USUAL_FPS:g} fps was assumed."  # stored clips are known by these words
@@ -68,11 +69,7 @@ def remark_on_rates(rates: list[tuple[str, float, bool]], default_fps: float | N
     """`rate_remark`, from each clip's name, its rate, and whether that was assumed."""
     if assumed := [name for name, _, was_assumed in rates if was_assumed]:
         advice = "If that is wrong, give --fps."
-        return f"The frame rate is not stored for {_listed(assumed)}; {USUAL_FPS:g} fps was assumed. {advice}"
+        return f"The frame rate is not stored for {first_few(assumed, 3)}; {USUAL_FPS:g} fps was assumed. {advice}"
     if kept := [name for name, fps, _ in rates if default_fps and fps != default_fps]:
-        return f"The frame rate that is stored for {_listed(kept)} was kept. To replace it, give --force-fps."
+        return f"The frame rate that is stored for {first_few(kept, 3)} was kept. To replace it, give --force-fps."
     return ""
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

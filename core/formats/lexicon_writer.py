@@ -2,7 +2,6 @@
 
 import csv
 import io
-import tomllib
 import zipfile
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -15,6 +14,7 @@ from signstudio.core.clip.editing import cut
 from signstudio.core.clip.glosses import gloss_from_name
 from signstudio.core.formats.pose_writer import to_pose
 from signstudio.core.support.paths import file_name
+from signstudio.core.support.settings import read_toml
 
 COLUMNS = ("path", "spoken_language", "signed_language", "start", "end", "words", "glosses", "priority")
 
@@ -46,4 +46,4 @@ def _signs(clip: Clip) -> Iterator[tuple[str, Clip]]:
 @cache
 def _spoken_language(signed: str | None) -> str:
     packs = {folder.name: folder / "language.toml" for folder in resources.LANGUAGES.iterdir()}
-    return tomllib.loads(packs[signed].read_text("utf-8"))["spoken"][0] if signed in packs else ""
+    return read_toml(packs[signed])["spoken"][0] if signed in packs else ""

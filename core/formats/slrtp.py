@@ -18,6 +18,8 @@ from signstudio.core.formats.layouts.solid import from_solid
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
 
+POINTS = 178
+
 
 def read(path: Path, hints: Hints) -> Iterator[Clip]:
     for name, labels in _entries(path):
@@ -53,10 +55,10 @@ def _entries(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _points(labels: dict[str, Any]) -> np.ndarray:
     poses = labels.get("poses_3d")
-    if not isinstance(poses, torch.Tensor) or poses.shape[1:] not in ((178, 3), (534,)):
-        raise InputError("expected poses of shape (frames, 178, 3)")
+    if not isinstance(poses, torch.Tensor) or poses.shape[1:] not in ((POINTS, 3), (3 * POINTS,)):
+        raise InputError(f"expected poses of shape (frames, {POINTS}, 3)")
     check_frames(len(poses))
-    points = poses.detach().float().numpy().reshape(-1, 178, 3)
+    points = poses.detach().float().numpy().reshape(-1, POINTS, 3)
     if not np.isfinite(points).all():
         raise InputError("it holds values that are not finite numbers")
     return points

@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -69,16 +70,14 @@ def to_number(cell: str) -> float:
 def _columns(header: list[str], rows: Iterator[list[str]]) -> Table:
     """Rows are turned into arrays a batch at a time, since text takes many times the memory."""
     batches: list[list[np.ndarray]] = []
+    named = len(header) - header.count("")
     while batch := list(islice(rows, CELLS_AT_ONCE // max(len(header), 1) + 1)):
-        if short := [row for row in batch if len(row) < len(header) - header.count("") or any(row[len(header) :])]:
-            raise InputError(f"a row has {len(short[0])} cells, but the header has {len(header)}; it may be cut off")
+        for row in batch:
+            if len(row) < named or any(row[len(header) :]):
+                raise InputError(f"a row has {len(row)} cells, but the header has {len(header)}; it may be cut off")
         cells = zip(*(row + [""] * (len(header) - len(row)) for row in batch), strict=False)
         batches.append([_converted(column) for column in islice(cells, len(header))])
-    if (
-        repeated := [name for name in {*header} - {""} if header.count(name) > 1]
-        if len({*header}) < len(header)
-        else []
-    ):
+    if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise InputError(f"more than one column is called {min(repeated)}")
     columns = zip(header, zip(*batches, strict=True), strict=False)
     return {name: np.concatenate(pieces) for name, pieces in columns if name and not name.startswith("Unnamed: ")}

@@ -43,16 +43,24 @@ def _recordings(path: Path) -> Iterator[Recording]:
         recording = gather(columns)
         if recording is None:
             raise InputError(f"no landmarks were found among its columns ({', '.join(table)[:200]})")
-        labels = _column(rows, _GLOSSES)
-        has_gloss = labels is not None and labels.dtype == object and labels[0] and len(_distinct(labels)[0]) == 1
-        yield replace(recording, name=name, glosses=(gloss_from_name(str(labels[0])),) if has_gloss else ())  # type: ignore[index]
+        yield replace(recording, name=name, glosses=_glosses(rows))
+
+
+def _glosses(rows: Table) -> tuple[str, ...]:
+    """The one label that all of a clip's rows have. A class's number is no gloss."""
+    labels = _column(rows, _GLOSSES)
+    if labels is None or labels.dtype != object or not labels[0]:
+        return ()
+    different, _ = _distinct(labels)
+    return (gloss_from_name(str(labels[0])),) if len(different) == 1 else ()
 
 
 def _each_clips_columns(table: Table) -> Iterator[tuple[str, Table, Columns]]:
     """Cells may hold lists: a row's points or, under the name of one point and axis, a whole clip's frames."""
     listed = [name for name, cells in table.items() if cells.dtype == object and any(map(_is_list, cells[:100]))]
     plain_columns = {name: cells for name, cells in table.items() if name not in listed}
-    if any((what := meaning((name,))).axis == "x" and what.point is not None for name in listed):
+    meanings = [meaning((name,)) for name in listed]
+    if any(what.axis == "x" and what.point is not None for what in meanings):  # each row is a clip
         for row in range(count := len(table[listed[0]])):
             own = {name: cells[row : row + 1] for name, cells in plain_columns.items()}
             lists: Columns = {(name,): _lists(table[name][row : row + 1])[0] for name in listed}
@@ -94,8 +102,10 @@ def _distinct(values: np.ndarray) -> tuple[list[str], np.ndarray]:
     cells = values.tolist() if values.dtype == object else np.nan_to_num(values).tolist()
     for value in dict.fromkeys(cells):
         text = f"{value:.15g}" if isinstance(value, float) else str(value)
-        place_of_value[value] = place_of_key.setdefault(gloss_key(text), len(texts))
-        texts += [text] if place_of_value[value] == len(texts) else []
+        if (key := gloss_key(text)) not in place_of_key:
+            place_of_key[key] = len(texts)
+            texts.append(text)
+        place_of_value[value] = place_of_key[key]
     return texts, np.array([place_of_value[value] for value in cells])
 
 
@@ -109,7 +119,8 @@ def _each_clip(table: Table) -> Iterator[tuple[str, Table]]:
     labels = np.column_stack([rows for _, rows in keys])
     # Only frame numbers can show that rows which lie apart belong together.
     order = np.arange(len(labels)) if _column(table, FRAME_NUMBERS) is None else np.lexsort(labels.T[::-1])
-    for rows in np.split(order, np.flatnonzero(np.diff(labels[order], axis=0).any(axis=1)) + 1):
+    label_changes = np.diff(labels[order], axis=0).any(axis=1)
+    for rows in np.split(order, np.flatnonzero(label_changes) + 1):
         name = "-".join(names[place] for (names, _), place in zip(keys, labels[rows[0]], strict=True))
         if len(rows) == 1:
             raise InputError(f"only row {rows[0] + 1} of its data is labelled {name!r}, and one frame is no sign")

@@ -56,10 +56,22 @@ class Gltf:
             return np.maximum(values / np.iinfo(kind).max, -1).astype(np.float32)
         return values
 
+    def view(self, index: int) -> memoryview:
+        """A buffer view's bytes."""
+        view = self.content["bufferViews"][index]
+        needed = set(view.get("extensions", ())) & set(self.content.get("extensionsRequired", ()))
+        if needed & _MESHOPT:
+            raise InputError("it is compressed with meshopt; unpack it with: gltfpack -noq -kn -i IN.glb -o OUT.glb")
+        number, start = view["buffer"], view.get("byteOffset", 0)
+        if number not in self._buffers:
+            uri = self.content["buffers"][number].get("uri")
+            self._buffers[number] = self._embedded if uri is None else self._linked(uri)
+        return memoryview(self._buffers[number])[start : start + view["byteLength"]]
+
     def image(self, index: int) -> bytes:
         """An image's PNG or JPEG bytes."""
         image = self.content["images"][index]
-        return self._linked(image["uri"]) if "uri" in image else bytes(self._view(image["bufferView"]))
+        return self._linked(image["uri"]) if "uri" in image else bytes(self.view(image["bufferView"]))
 
     def parents(self) -> list[int]:
         """Of each node; -1 for a root."""
@@ -88,21 +100,11 @@ class Gltf:
         return self.content.get("extensions", {}).get(name, {})
 
     def _rows(self, place: dict[str, Any], count: int, width: int, kind: np.dtype) -> np.ndarray:
-        data, start = self._view(place["bufferView"]), place.get("byteOffset", 0)
+        data, start = self.view(place["bufferView"]), place.get("byteOffset", 0)
         stride = self.content["bufferViews"][place["bufferView"]].get("byteStride", width * kind.itemsize)
         if min(count, stride) < 1 or start < 0 or start + (count - 1) * stride + width * kind.itemsize > len(data):
             raise InputError(f"it claims {count:,} rows that its data does not hold")
         return np.ndarray((count, width), kind, data, start, (stride, kind.itemsize)).copy()
-
-    def _view(self, index: int) -> memoryview:
-        view = self.content["bufferViews"][index]
-        if _MESHOPT & {*view.get("extensions", ())} & {*self.content.get("extensionsRequired", ())}:
-            raise InputError("it is compressed with meshopt; unpack it with: gltfpack -noq -kn -i IN.glb -o OUT.glb")
-        number, start = view["buffer"], view.get("byteOffset", 0)
-        if number not in self._buffers:
-            uri = self.content["buffers"][number].get("uri")
-            self._buffers[number] = self._embedded if uri is None else self._linked(uri)
-        return memoryview(self._buffers[number])[start : start + view["byteLength"]]
 
     def _linked(self, uri: str) -> bytes:
         if uri.startswith("data:"):
@@ -124,7 +126,7 @@ class GlbBuilder:
         """One that starts with a file's views and accessors, under the same numbers."""
         builder = cls()
         for number, view in enumerate(gltf.content.get("bufferViews", ())):
-            builder.add_bytes(bytes(gltf._view(number)))
+            builder.add_bytes(bytes(gltf.view(number)))
             builder._views[number] |= {key: view[key] for key in ("byteStride", "target") if key in view}
         builder._accessors += gltf.content.get("accessors", ())
         return builder

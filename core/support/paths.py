@@ -1,5 +1,6 @@
-"""Paths that come from files or from users' text."""
+"""Paths that come from files or from users' text, and the folder for caches."""
 
+import os
 import re
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -25,3 +26,10 @@ def inside(folder: Path, name: str) -> Path:
 def file_name(text: str) -> str:
     """Text made safe as one part of a path on any system."""
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text)[:60].strip(". ") or "clip"
+
+
+def cache_folder() -> Path:
+    """For what is slow to make and safe to delete. SIGNSTUDIO_CACHE names another."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("SIGNSTUDIO_CACHE") or user_cache_path("signstudio", appauthor=False))

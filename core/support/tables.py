@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from statistics import median_high
+from typing import NamedTuple
 
 from signstudio.core.support.errors import InputError
 
@@ -18,13 +19,24 @@ LONGEST_IN_SECONDS = 600
 SHORTEST_SIGN = 0.02  # seconds
 Row = tuple[int, dict[str, str]]  # the line's number, and its cells by column
 
-_TIME_COLUMN = re.compile(r"(start|end)(?:_?time)?(?:_?[(\[]?(ms|msec|milliseconds|s|sec|secs|seconds)[)\]]?)?")
+_TIME_COLUMN = re.compile(
+    r"(?P<edge>start|end)(?:_?time)?(?:_?[(\[]?(?P<unit>ms|msec|milliseconds|s|sec|secs|seconds)[)\]]?)?"
+)
 _EITHER_UNIT = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")  # 2.720 is the same time as seconds and as milliseconds
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,]\d+)?)")
 
 
 class NoHeaderError(InputError):
     pass
+
+
+class _Time(NamedTuple):
+    value: float
+    is_seconds: bool  # the way that it is written settles that
+
+    def from_milliseconds(self) -> float:
+        """In seconds, if the table's unit is the millisecond."""
+        return self.value if self.is_seconds else self.value / 1000
 
 
 def read_rows(text: str, key: str, synonyms: Mapping[str, str]) -> list[Row]:
@@ -41,7 +53,8 @@ def read_rows(text: str, key: str, synonyms: Mapping[str, str]) -> list[Row]:
     ]
     if not headers:
         raise NoHeaderError(f"its table has no header with a column called {key}")
-    top, separator, header = next((found for found in headers if sum(map(bool, found[2])) > 1), headers[0])
+    of_several_columns = [(top, mark, header) for top, mark, header in headers if sum(map(bool, header)) > 1]
+    top, separator, header = (of_several_columns or headers)[0]
     rows = []
     for line, cells in _records(lines, top + 1, separator, len(header)):
         if any(cells[len(header) :]):
@@ -56,19 +69,22 @@ def times(rows: Sequence[Row]) -> list[tuple[float, float]]:
 
     They are milliseconds, unless the header says otherwise or most rows would then be too short to be a sign.
     """
-    columns = {found[1]: found for name in (rows[0][1] if rows else ()) if (found := _TIME_COLUMN.fullmatch(name))}
-    stated = next((found[2] for found in columns.values() if found[2]), None)
-    names = [columns[edge][0] if edge in columns else edge for edge in ("start", "end")]
+    header = rows[0][1] if rows else {}
+    columns = {found["edge"]: found for found in map(_TIME_COLUMN.fullmatch, header) if found}
+    stated = next((found["unit"] for found in columns.values() if found["unit"]), None)
+    start_column, end_column = (columns[edge].string if edge in columns else edge for edge in ("start", "end"))
     read = []
     for line, row in rows:
         with on_line(line):
-            read.append((_time(row, names[0]), _time(row, names[1])))
-    lengths = [end - start for (start, settled), (end, also) in read if end > 0 and not (settled or also)]
+            read.append((_time(row, start_column), _time(row, end_column)))
+    unsettled = [(start, end) for start, end in read if not (start.is_seconds or end.is_seconds)]
+    lengths = [end.value - start.value for start, end in unsettled if end.value > 0]
     mostly_seconds = bool(lengths) and median_high(lengths) < SHORTEST_IN_MILLISECONDS
     return [_in_seconds(start, end, stated, mostly_seconds) for start, end in read]
 
 
 def number(row: dict[str, str], column: str) -> float:
+    """However its thousands and decimals are marked. An empty cell, or one such as n/a, is 0."""
     text = unicodedata.normalize("NFKC", row.get(column, "")).lower().replace("\u2212", "-")
     text = re.sub(r"[\s']|^(na|nan|n/a|null|none|-)$", "", text)
     text = re.sub(r"[.,](?=\d{3}[.,])", "", text).replace(",", ".")  # 1,234.5 and 1.234,5
@@ -123,30 +139,29 @@ def _lines_in_record(lines: list[str], separator: str) -> int:
     return 0
 
 
-def _time(row: dict[str, str], column: str) -> tuple[float, bool]:
-    """A number, and whether the way it is written settles that it is seconds."""
+def _time(row: dict[str, str], column: str) -> _Time:
     text = row.get(column, "")
     if _EITHER_UNIT.fullmatch(text):
-        return int(re.sub("[.,]", "", text)) / 1000, True
+        return _Time(int(re.sub("[.,]", "", text)) / 1000, is_seconds=True)
     if clock := _CLOCK.fullmatch(text):
-        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", ".")), True
-    return number(row, column), False
+        hours, minutes, seconds = clock.groups("0")
+        return _Time(3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", ".")), is_seconds=True)
+    return _Time(number(row, column), is_seconds=False)
 
 
-def _in_seconds(
-    start: tuple[float, bool], end: tuple[float, bool], stated: str | None, mostly_seconds: bool
-) -> tuple[float, float]:
-    as_seconds = start[0], end[0]
-    as_milliseconds = start[0] / (1 if start[1] else 1000), end[0] / (1 if end[1] else 1000)
-    length = as_seconds[1] - as_seconds[0]
+def _in_seconds(start: _Time, end: _Time, stated: str | None, mostly_seconds: bool) -> tuple[float, float]:
+    """`stated` is the unit in the header, if there is one."""
+    first, last = start.from_milliseconds(), end.from_milliseconds()
+    length = end.value - start.value
     if stated:
         is_seconds = stated.startswith("s")
-    elif start[1] or end[1]:
-        if 0 < as_milliseconds[1] - as_milliseconds[0] < SHORTEST_SIGN:  # so 1,200 to 1,203 are whole seconds
-            return as_milliseconds[0] * 1000, as_milliseconds[1] * 1000
+    elif start.is_seconds or end.is_seconds:
+        if 0 < last - first < SHORTEST_SIGN:  # so 1,200 to 1,203 are whole seconds
+            return first * 1000, last * 1000
         is_seconds = 0 < length < SHORTEST_IN_MILLISECONDS
     elif mostly_seconds:
         is_seconds = length < LONGEST_IN_SECONDS
     else:  # a row such as 0 to 2.16 among milliseconds
-        is_seconds = max(as_seconds) < SHORTEST_IN_MILLISECONDS and bool(end[0] or start[0] % 1)
-    return as_seconds if is_seconds else as_milliseconds
+        is_small = max(start.value, end.value) < SHORTEST_IN_MILLISECONDS
+        is_seconds = is_small and bool(end.value or start.value % 1)
+    return (start.value, end.value) if is_seconds else (first, last)

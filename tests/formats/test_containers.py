@@ -11,8 +11,8 @@ import pytest
 from pyarrow import parquet
 
 from signstudio.core import FACE_NAMES, InputError, load
+from signstudio.core.formats.finding import is_recording, recordings_among, recordings_in
 from signstudio.core.formats.layouts.catalogue import BODY_25, BODY_25B, COCO, HAND_NAMES, MEDIAPIPE_NAMES
-from signstudio.core.formats.registry import is_recording, recordings_among, recordings_in
 from tests.formats.tracked import (
     FRAMES,
     LEFT,

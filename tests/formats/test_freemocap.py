@@ -7,8 +7,8 @@ import pytest
 
 from signstudio.core import load
 from signstudio.core.body.skeleton import LEFT, RIGHT
+from signstudio.core.formats.finding import is_recording
 from signstudio.core.formats.layouts.catalogue import HAND_NAMES, MEDIAPIPE_NAMES
-from signstudio.core.formats.registry import is_recording
 from tests.formats.tracked import CLIP, FRAMES, read
 
 Y_UP = CLIP.joints.astype(float)

@@ -68,9 +68,8 @@ def _of_glosses(choices: list[list[Tier]]) -> list[Tier]:
 
 def _with_glosses(choices: list[list[Tier]], glosses: tuple[str, ...], clip: Clip) -> tuple[Span, ...]:
     wanted, tiers = [gloss_key(gloss) for gloss in glosses], [tier for group in choices for tier in group]
-    for group in sorted(
-        [*choices, *([tier] for tier in tiers)], key=lambda group: not _FOR_GLOSSES.search(group[0].name)
-    ):
+    groups = [*choices, *([tier] for tier in tiers)]  # both hands together, then each tier alone
+    for group in sorted(groups, key=lambda group: not _FOR_GLOSSES.search(group[0].name)):
         signs = _merged(group)
         if (found := [gloss_key(sign.label) for sign in signs]) == wanted:
             return _to_spans(signs, clip)
@@ -102,6 +101,8 @@ def _to_spans(signs: list[Annotation], clip: Clip) -> tuple[Span, ...]:
             raise InputError(
                 f"{sign.label} starts at {sign.start / 1000:g} s, outside {clip.seconds:g} s at {clip.fps:g} fps"
             )
-        end = min(round(sign.end * clip.fps / 1000), following if following > start else len(clip), len(clip))
+        end = min(round(sign.end * clip.fps / 1000), len(clip))
+        if following > start:
+            end = min(end, following)
         spans.append(Span(sign.label, start, max(end, start + 1)))
     return tuple(spans)

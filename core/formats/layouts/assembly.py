@@ -25,13 +25,14 @@ Piece = tuple[Meaning, np.ndarray]
 def assemble(columns: Columns) -> Recording:
     """One person, from whichever arrays have the names or the shapes of parts."""
     pieces: dict[str, list[Piece]] = defaultdict(list)
-    sideless = list[int]()
+    sideless = list[int]()  # the numbers of hand1, hand2 and so on, in order of appearance
     for name, values in columns.items():
         what = meaning(name)
         if values.ndim == 0 or what.axis == UNUSED:
             continue
-        if what.part == HANDS and len(what.numbers) > (values.ndim == 1 and what.point is None):  # hand1, hand2
-            sideless += [] if what.numbers[0] in sideless else [what.numbers[0]]
+        if _names_a_hand_by_number(what, values):
+            if what.numbers[0] not in sideless:
+                sideless.append(what.numbers[0])
             part = (LEFT_HAND, RIGHT_HAND, UNUSED)[min(sideless.index(what.numbers[0]), 2)]
             what = what._replace(part=part, numbers=what.numbers[1:])
         pieces[what.part].append((what, squeezed(values)))
@@ -46,6 +47,12 @@ def assemble(columns: Columns) -> Recording:
     named_body = any(what.point is not None for what, _ in pieces.get(BODY, ()))
     axes = {what.axis for what, _ in pieces.get(BODY, pieces.get(WHOLE, ()))}
     return Recording([parts], named_body=named_body, has_confidence=axes >= {"x", CONFIDENCE} and "z" not in axes)
+
+
+def _names_a_hand_by_number(what: Meaning, values: np.ndarray) -> bool:
+    """As hand1 and hand1_x5 do. In hand_x5, the only number is the point's."""
+    numbers_for_the_point = 1 if values.ndim == 1 and what.point is None else 0
+    return what.part == HANDS and len(what.numbers) > numbers_for_the_point
 
 
 def _known_by_shape(pieces: dict[str, list[Piece]]) -> dict[str, list[Piece]]:
@@ -89,8 +96,8 @@ def _points_together(part: str, pieces: list[Piece]) -> np.ndarray:
         count, points = len(MEDIAPIPE_NAMES) if part == BODY else HAND_POINTS, named
     elif len(numbered) < 2:
         return max((values for _, values in pieces), key=np.size)
-    elif part == BODY and min(numbered) + len(numbered) - 1 < max(numbered) < len(MEDIAPIPE_NAMES):
-        count, points = len(MEDIAPIPE_NAMES), numbered  # a selection, which keeps MediaPipe's numbers
+    elif part == BODY and max(numbered) - min(numbered) >= len(numbered) and max(numbered) < len(MEDIAPIPE_NAMES):
+        count, points = len(MEDIAPIPE_NAMES), numbered  # a selection with gaps, which keeps MediaPipe's numbers
     else:
         count, points = len(numbered), dict(enumerate(numbered[number] for number in sorted(numbered)))
     missing = np.full(next(iter(points.values())).shape, np.nan)

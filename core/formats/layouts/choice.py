@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from signstudio.core.body.directions import length
 from signstudio.core.body.skeleton import ELBOWS, NOSE, ROOTS, SHOULDERS, WRISTS
 from signstudio.core.formats.layouts.catalogue import BODY, HAND_POINTS, LAYOUTS, LEFT_HAND, MEDIAPIPE, RIGHT_HAND
 from signstudio.core.formats.layouts.reading import Reading, as_points, readings
@@ -85,7 +86,7 @@ def _misfit(reading: Reading, third: Third) -> float:
         return np.inf
 
     def apart(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return np.linalg.norm(first - second, axis=-1)
+        return length(first - second)[..., 0]
 
     shoulders = joints[:, SHOULDERS]
     width = typical(apart(shoulders[:, 0], shoulders[:, 1]))

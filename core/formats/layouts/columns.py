@@ -72,8 +72,14 @@ def described(recording: Recording, columns: Columns) -> Recording:
     times = next((values for values in stamps if values.shape == (frames,)), None)
     width, height = stated(_WIDTHS), stated(_HEIGHTS)
     fps = stated(_RATES) or (None if times is None else _rate(times, places))
-    is_a_picture = width and height and min(width, height) > 1 and 0.1 <= width / height <= 10
-    return replace(recording, fps=fps, picture=(width, height) if width and height and is_a_picture else None)
+    return replace(recording, fps=fps, picture=_picture(width, height))
+
+
+def _picture(width: float | None, height: float | None) -> tuple[float, float] | None:
+    """None unless they could be a picture's size in pixels."""
+    if width and height and min(width, height) > 1 and 0.1 <= width / height <= 10:
+        return width, height
+    return None
 
 
 def _called(columns: Columns, keys: set[str]) -> list[np.ndarray]:

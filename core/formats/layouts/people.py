@@ -16,7 +16,7 @@ RIVAL = 0.4  # share of the most active person's movement at which another is si
 WHO_SIGNS = "it shows several people, and it is not clear who signs; set the person to left or right"
 
 
-def signer(people: list[Reading], side: str | None, notes: list[str]) -> Reading:
+def pick_signer(people: list[Reading], side: str | None, notes: list[str]) -> Reading:
     """`people` have NaN for what was not seen. `side` of the picture picks one, whoever signs."""
     if len(people) == 1:
         return people[0]

@@ -14,6 +14,8 @@ from signstudio.core.formats.layouts.reading import readings
 from signstudio.core.formats.layouts.recording import WHOLE, Recording
 from signstudio.core.support.errors import InputError
 
+MOST_PARTS = 16  # arrays that one clip may be divided among
+
 
 def from_array(array: np.ndarray, name: str = UNNAMED) -> Iterator[Recording]:
     """One clip, or each of a stack of clips."""
@@ -36,20 +38,20 @@ def from_arrays(arrays: Mapping[str, Any]) -> Iterator[Recording]:
         (name,): np.asarray(array) for name, array in arrays.items() if len(array.shape) < 2 and _numeric(array)
     }
     large = {name: array for name, array in arrays.items() if len(array.shape) > 1}
-    if 1 < len(large) <= 16 and all(map(_numeric, large.values())):
+    if 1 < len(large) <= MOST_PARTS and all(map(_numeric, large.values())):
         whole = {name: np.asarray(array) for name, array in large.items()}
         recording = _gathered_if_one({**small, **{(name,): array for name, array in whole.items()}})
         if recording:
             yield recording
             return
         large = whole
-    unfit = [name for name, array in large.items() if not _holds_clips(array.shape)]
-    unfit = unfit if len(unfit) < len(large) else []  # if nothing fits, the first one's error says why
+    # If nothing fits, all are tried, and the first one's error says why.
+    clips = {name: array for name, array in large.items() if _holds_clips(array.shape)} or large
+    unfit = [name for name in large if name not in clips]
     notes = (f"These arrays beside it fit no layout and were not read: {', '.join(unfit)[:300]}.",) if unfit else ()
-    for name, array in large.items():
-        if name not in unfit:
-            for recording in from_array(np.asarray(array), name if len(large) - len(unfit) > 1 else UNNAMED):
-                yield replace(described(recording, small), notes=notes)
+    for name, array in clips.items():
+        for recording in from_array(np.asarray(array), name if len(clips) > 1 else UNNAMED):
+            yield replace(described(recording, small), notes=notes)
 
 
 def fits(array: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from signstudio.core.clip.clip import UNNAMED, Clip, check_frames
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.catalogue import SKELETON
 from signstudio.core.formats.layouts.choice import NEIGHBOURS_ASKED, choose_layout, fullest, judged
-from signstudio.core.formats.layouts.people import check_people, signer
+from signstudio.core.formats.layouts.people import check_people, pick_signer
 from signstudio.core.formats.layouts.reading import Reading, readings
 from signstudio.core.formats.layouts.recording import WHOLE, Recording
 from signstudio.core.formats.layouts.solid import from_solid
@@ -50,7 +50,7 @@ def to_clip(recording: Recording, hints: Hints, neighbours: Iterable[Recording] 
     people = [seen_points(readings(each, recording.named_body)[layout], third) for each in recording.people]
     if not is_a_body(judged_points.joints()[..., : 3 if third == Third.TRUE_DEPTH else 2]):
         notes.append("Its points do not have a person's proportions, so the file may be mislabelled.")
-    reading = _without_padding(signer(people, hints.person, notes))
+    reading = _without_padding(pick_signer(people, hints.person, notes))
     hints = replace(hints, fps=hints.frame_rate(notes, recording.fps))
     if reading.face is not None and np.isnan(reading.named(["nose"])).all():
         notes.append("It has no nose, so the middle of the face stands in.")

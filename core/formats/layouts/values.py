@@ -31,7 +31,7 @@ def third_value(reading: Reading) -> Third:
         return Third.NOTHING
     if third.min() >= 0 and _is_confidence(joints, float(third.max()), reading.order in _DETECTORS):
         return Third.CONFIDENCE
-    width = _length(joints, *SHOULDERS)
+    width = _typical_distance(joints, *SHOULDERS)
     if reading.order == SKELETON:  # lifted depth need not be human, so only a tracker's own habit counts against it
         hands_at_zero = typical(np.abs(joints[:, ROOTS, 2])) < 0.02 * width < typical(np.abs(joints[:, WRISTS, 2])) / 10
         return Third.TRACKED_DEPTH if hands_at_zero else Third.TRUE_DEPTH
@@ -79,7 +79,7 @@ def _is_confidence(joints: np.ndarray, highest: float, from_a_detector: bool) ->
     bones = np.diff(hands[:, 1:].reshape(-1, 5, 4, 3), axis=2)
     longest = typical(np.linalg.norm(bones, axis=-1).max(axis=(1, 2)))
     gap = typical(np.abs(joints[:, ROOTS, 2] - joints[:, WRISTS, 2]))
-    return bool(max(longest, gap) > 0.3 * _length(joints, *SHOULDERS))
+    return bool(max(longest, gap) > 0.3 * _typical_distance(joints, *SHOULDERS))
 
 
 def _is_solid(joints: np.ndarray, width: float) -> bool:
@@ -90,8 +90,8 @@ def _is_solid(joints: np.ndarray, width: float) -> bool:
     forearms = np.linalg.norm(joints[:, WRISTS] - joints[:, ELBOWS], axis=-1)
     forearm = typical(forearms)
     steady = 0.5 * width < forearm < 1.1 * width and typical(np.abs(forearms - forearm)) < 0.08 * forearm
-    return hands_leave_the_plane and attached and steady and not _length(joints, NOSE, NECK) > width
+    return hands_leave_the_plane and attached and steady and not _typical_distance(joints, NOSE, NECK) > width
 
 
-def _length(joints: np.ndarray, first: int, second: int) -> float:
+def _typical_distance(joints: np.ndarray, first: int, second: int) -> float:
     return typical(np.linalg.norm(joints[:, first] - joints[:, second], axis=-1))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.head import head_from_matrices
 from signstudio.core.body.skeleton import LEFT, NECK, RIGHT
-from signstudio.core.body.vectors import unit
 from signstudio.core.clip.clip import Source
 
 NOSE_FROM_HEAD = (0.08, 0.28)  # shoulder widths up and forward
@@ -19,13 +19,16 @@ def nose_places(head: np.ndarray | None, points: np.ndarray, up: np.ndarray) -> 
     offset = NOSE_FROM_HEAD[0] * width * up + NOSE_FROM_HEAD[1] * np.cross(across, up)
     if head is None:
         return points[:, NECK] + HEAD_FROM_NECK * width * up + offset
-    usual = np.nan_to_num(head[:, :3, :3].mean(axis=0))
-    return head[:, :3, 3] + head[:, :3, :3] @ (np.linalg.pinv(usual) @ offset)
+    places, turns = head[:, :3, 3], head[:, :3, :3]
+    usual = np.nan_to_num(turns.mean(axis=0))
+    return places + turns @ (np.linalg.pinv(usual) @ offset)
 
 
-def head_turns(head: np.ndarray, at_rest: np.ndarray, across: np.ndarray, up: np.ndarray, source: Source) -> np.ndarray:
+def head_from_bone(
+    head: np.ndarray, at_rest: np.ndarray, across: np.ndarray, up: np.ndarray, source: Source
+) -> np.ndarray:
     """(frames, 4) in the clip's axes. At rest the head faces the way that the body does, given by `across` and `up`."""
-    left = unit(across - up * (across @ up))
+    left = normalised(across - up * (across @ up))
     rest_axes = np.column_stack([left, up, np.cross(left, up)])
     to_clip = _turn(np.array(source.matrix)).T
     turns = to_clip @ _turn(head) @ _turn(at_rest).T @ rest_axes

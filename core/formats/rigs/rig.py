@@ -21,6 +21,11 @@ class Rig:
         if len(self.names) > MAX_BONES:
             raise InputError(f"a rig may have {MAX_BONES:,} bones at most")
 
+    @property
+    def resting(self) -> list[np.ndarray]:
+        """Its rest, or else its first frame."""
+        return self.rest or [each[:1] for each in self.transforms]
+
     def ancestry(self, bone: int) -> list[int]:
         """The bone, its parent, and so on to the root."""
         line = [bone]

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.skeleton import FINGERS, JOINTS, LEFT, NECK, NOSE, RIGHT, SHOULDERS, WRISTS, Side
-from signstudio.core.body.vectors import unit
 from signstudio.core.clip.clip import UNNAMED, Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.formats.layouts.people import RIVAL, WHO_SIGNS
 from signstudio.core.formats.layouts.solid import with_relaxed_hands
-from signstudio.core.formats.rigs.head import head_turns, nose_places
+from signstudio.core.formats.rigs.head import head_from_bone, nose_places
 from signstudio.core.formats.rigs.names import Arm, find, find_arms, find_head, find_hips, kinship
 from signstudio.core.formats.rigs.rig import Rig
 from signstudio.core.formats.tracking.orient import orient, upright
@@ -20,6 +20,7 @@ from signstudio.core.support.errors import InputError, UnclearError
 FINGERTIP = 0.85  # of the bone before it
 BIND_POSE_JUMP = 0.8  # shoulder widths that a wrist never moves in one frame of real motion
 BIND_POSE_REACH = 1.3  # shoulder widths to the side, beyond which both wrists are only in a T-pose or an A-pose
+ALIKE = 0.9  # share of one skeleton's movement at which another is only its copy
 STILL = 0.002  # metres
 STATED_UP, DOUBTFUL = np.array([0.0, 1.0, 0.0]), np.cos(np.radians(55))
 
@@ -57,10 +58,10 @@ def rig_to_clip(
     clip = with_relaxed_hands(orient(points[kept], fps, format, "rig", notes, observed[kept], up))
     turns = None
     if head is not None and _is_posed(rig, head, neck if nose is None else None):
-        at_rest = replace(rig, transforms=rig.rest or [each[:1] for each in rig.transforms])
+        at_rest = replace(rig, transforms=rig.resting)
         across = np.subtract(*(at_rest.world(arms[side].shoulder, {})[0, :3, 3] for side in (LEFT, RIGHT)))
         moving = np.broadcast_to(rig.world(head, known), (frames, 4, 4))[kept]
-        turns = head_turns(moving, at_rest.world(head, {})[0], across, _up(at_rest, {}, arms), clip.source)
+        turns = head_from_bone(moving, at_rest.world(head, {})[0], across, _up(at_rest, {}, arms), clip.source)
     return replace(clip, head=turns, face=None if face is None else face[kept])
 
 
@@ -92,9 +93,12 @@ def _signers_arms(rig: Rig, known: dict[int, np.ndarray], person: str | None, no
     movement = np.array([sum(np.abs(np.diff(wrist, axis=0)).sum() for wrist in both) for both in wrists])
     across = [both[0][:, 0].mean() for both in wrists]
     rivals = movement[movement > RIVAL * movement.max()]
-    if not person and len(rivals) and rivals.min() < 0.9 * rivals.max():
+    if person:
+        pair = pairs[np.argmin(across) if person == "left" else np.argmax(across)]
+    elif len(rivals) and rivals.min() < ALIKE * rivals.max():
         raise UnclearError(WHO_SIGNS)
-    pair = pairs[{"left": np.argmin(across), "right": np.argmax(across), None: movement.argmax()}[person]]
+    else:
+        pair = pairs[movement.argmax()]
     notes.append(f"It has several characters; the one with the bone {rig.names[pair[RIGHT].wrist]} was taken.")
     return pair
 
@@ -109,13 +113,14 @@ def _up(rig: Rig, known: dict[int, np.ndarray], arms: dict[Side, Arm]) -> np.nda
         trunk = rig.world(head, known)[:, :3, 3] - chest
     else:
         return STATED_UP
-    trunk = unit(np.median(trunk, axis=0), STATED_UP)
-    return STATED_UP if trunk @ STATED_UP > DOUBTFUL else upright(trunk)
+    trunk = normalised(np.median(trunk, axis=0))
+    is_tipped = trunk.any() and trunk @ STATED_UP <= DOUBTFUL
+    return upright(trunk) if is_tipped else STATED_UP
 
 
 def _is_posed(rig: Rig, *bones: int | None) -> bool:
     """Whether any of them is turned from its rest. A head that the animation leaves alone is not a track."""
-    rest = rig.rest or [each[:1] for each in rig.transforms]
+    rest = rig.resting
     turned = [np.abs(rig.transforms[bone] - rest[bone])[:, :3, :3].max() for bone in bones if bone is not None]
     return max(turned) > 1e-3
 
@@ -137,7 +142,10 @@ def _place_arm(
 
 def _without_bind_pose(points: np.ndarray, fps: float) -> slice:
     """Exporters often leave a frame or two of the T-pose at either end."""
+    if fps < 20 or len(points) <= 8:  # a jump could then be real motion
+        return slice(None)
     width = np.median(np.linalg.norm(points[:, SHOULDERS[0]] - points[:, SHOULDERS[1]], axis=-1))
-    steps = np.linalg.norm(np.diff(points[:, WRISTS], axis=0), axis=-1).min(axis=1, initial=np.inf)
-    jumps = np.flatnonzero(steps > BIND_POSE_JUMP * width) + 1 if fps >= 20 and len(points) > 8 else np.array([], int)
-    return slice(jumps[jumps <= 2].max(initial=0), jumps[jumps >= len(points) - 2].min(initial=len(points)))
+    steps = np.linalg.norm(np.diff(points[:, WRISTS], axis=0), axis=-1).min(axis=1)
+    jumps = np.flatnonzero(steps > BIND_POSE_JUMP * width) + 1
+    early, late = jumps[jumps <= 2], jumps[jumps >= len(points) - 2]
+    return slice(early.max(initial=0), late.min(initial=len(points)))

@@ -1,4 +1,4 @@
-"""Tells which files are recordings, and which are only frames or parts of one that is spread over a folder."""
+"""Tells from a file's name and first bytes whether it holds landmarks, or only a frame or a part of a recording."""
 
 import re
 from collections.abc import Callable, Iterable
