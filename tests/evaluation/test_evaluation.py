@@ -83,6 +83,9 @@ def test_a_model_is_told_of_overlap_and_unknown_glosses(generator, tmp_path):
     assert "trained on 1 of these 2" in report.warnings[0]
     assert "wer" not in report.metrics  # the starter recogniser is no judge of words that it lacks
     assert [(clip.name, len(clip)) for clip in load(tmp_path / "made.h5")] == [(seen.name, 50), ("id1", 51)]
+    assert all(
+        clip.raw is not None for clip in load(tmp_path / "made.h5")
+    )  # scoring drops these, but not from the file
     with pytest.raises(InputError, match="UNSEEN"):
         generator.generate("HELLO UNSEEN")
 
