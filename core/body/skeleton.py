@@ -104,8 +104,8 @@ REST_POSE = _rest_pose()
 
 def bone_lengths(joints: np.ndarray) -> np.ndarray:
     """(..., 50, 3) -> (..., 50)."""
-    bones = joints - joints[..., PARENTS, :]
-    return np.sqrt(np.einsum("...c,...c->...", bones, bones))
+    squares = np.square(joints - joints.take(PARENTS, axis=-2))
+    return np.sqrt(squares[..., 0] + squares[..., 1] + squares[..., 2])
 
 
 def mirror(joints: np.ndarray) -> np.ndarray:

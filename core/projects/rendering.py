@@ -114,11 +114,12 @@ def render_project(project: Project, library: Library, known: Performances | Non
     fault = ""
     if other := comparison.other(sentence, library.models.header(sentence.model, sentence.language)):
         try:
-            clip = performed(other).refined(other.refinement)
+            compared = performed(other)
+            clip = compared.refined(other.refinement)
             frames = (by_movement if comparison.aligned else by_clock)(clip, result.clip)
             against = comparison.against
             title = f"Recording: {clip.name}" if against == "recording" else _title(against, other, library)
-            left = Version.of(title, audit(clip, result.limits), frames)
+            left = Version.of(title, audit(clip, result.limits, cuts=compared.cuts), frames)
         except InputError as error:
             fault = f"The comparison could not be made: {error}"
     right = Version.of(_title(against, sentence, library), result)

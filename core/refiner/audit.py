@@ -7,19 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from signstudio.core.body.angles import in_degrees
 from signstudio.core.body.limits import DEFAULT, Limits, load_limits
-from signstudio.core.body.neck import head_turns
 from signstudio.core.body.proximity import TOLERANCE, find_contacts
 from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import NOSE, bone_lengths
 from signstudio.core.body.triplets import VERTICES
 from signstudio.core.clip.clip import Clip
-from signstudio.core.refiner.checks import CHECKS, MILLIMETRES, OVERLAPS, TURNS, allowed_readings
-from signstudio.core.refiner.chunks import chunks
+from signstudio.core.refiner.checks import CHECKS, MILLIMETRES, OVERLAPS, allowed_readings
 from signstudio.core.refiner.findings import BrokenLimit, Finding, HeadTurn, Overlap
-from signstudio.core.refiner.overlaps import Deepest, deepest_overlaps
-from signstudio.core.support.parallel import in_threads
+from signstudio.core.refiner.readings import Readings, take_readings
 from signstudio.core.support.timing import runs
 
 ROUNDING = 0.005  # degrees, or millimetres, that float32 joints cannot resolve
@@ -28,12 +24,16 @@ SHORTEST_BONE = 0.001  # metres; anything shorter joins two estimates of one joi
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """Angles are measured at once, and all else when it is first asked for."""
+    """A clip's readings, held against a table."""
 
     clip: Clip
     limits: Limits
-    angles: np.ndarray  # (frames, 43) degrees; NaN where a bone has no length
-    cuts: Sequence[int] = ()
+    _taken: Readings
+
+    @property
+    def angles(self) -> np.ndarray:
+        """(frames, 43) degrees; NaN where a bone has no length."""
+        return self._taken.angles
 
     @cached_property
     def violations(self) -> np.ndarray:
@@ -43,14 +43,12 @@ class Audit:
     @property
     def overlaps(self) -> np.ndarray:
         """(frames,) metres of the deepest overlap, 0 if there is none."""
-        return self._deepest.depth.max(axis=1)
+        return self._taken.depths.max(axis=1)
 
     @cached_property
     def readings(self) -> np.ndarray:
         """(frames, checks) degrees, and millimetres of overlap; NaN for what does not exist."""
-        clip = self.clip
-        turns = np.full((len(clip), len(TURNS)), np.nan) if clip.head is None else head_turns(clip.joints, clip.head)
-        return np.hstack([self.angles, turns, MILLIMETRES * self._deepest.depth], dtype=np.float32)
+        return np.hstack([self.angles, self._taken.turns, MILLIMETRES * self._taken.depths], dtype=np.float32)
 
     @cached_property
     def allowed(self) -> np.ndarray:
@@ -62,23 +60,23 @@ class Audit:
         """(frames, checks) by how much each reading fails, 0 if it passes."""
         return _excess(self.readings, self.allowed)
 
-    @property
+    @cached_property
     def count(self) -> int:
         """Failed checks of every kind, summed over frames."""
         return int(np.count_nonzero(self.excess))
 
-    @property
+    @cached_property
     def broken_frames(self) -> int:
         return int(self.excess.any(axis=1).sum())
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """In the order in which they begin."""
-        found = [
-            self.finding(run.start + int(excess[run].argmax()), check, run)
-            for check, excess in enumerate(self.excess.T)
-            for run in runs(excess > 0)
-        ]
+        found = []
+        for check, excess in enumerate(self.excess.T):
+            for stretch in runs(excess > 0):
+                worst = stretch.start + int(excess[stretch].argmax())
+                found.append(self.finding(worst, check, stretch))
         return tuple(sorted(found, key=lambda finding: finding.start))
 
     def findings_at(self, frame: int) -> list[Finding]:
@@ -96,8 +94,8 @@ class Audit:
                 return BrokenLimit(*common, tuple(self.clip.joints[frame, VERTICES[check]].tolist()))
             case "turn":
                 return HeadTurn(*common, tuple(self.clip.joints[frame, NOSE].tolist()))
-        _, parts, place = (array[frame, check - OVERLAPS[0]] for array in self._deepest)
-        return Overlap(*common, tuple(place.tolist()), tuple(parts.tolist()))
+        cell = frame, check - OVERLAPS[0]
+        return Overlap(*common, tuple(self._taken.places[cell].tolist()), tuple(self._taken.parts[cell].tolist()))
 
     def describe(self, frame: int, check: int) -> str:
         reading = self.readings[frame, check]
@@ -116,8 +114,8 @@ class Audit:
     def bone_error(self) -> np.ndarray:
         """(frames, 50) differences from the reference lengths, as shares of them."""
         reference = self._reference
-        error = np.abs(bone_lengths(self.clip.joints) - reference)
-        return np.divide(error, reference, out=np.zeros_like(error), where=reference > SHORTEST_BONE)
+        per_metre = (reference > SHORTEST_BONE) / np.maximum(reference, SHORTEST_BONE)
+        return np.abs(bone_lengths(self.clip.joints) - reference) * per_metre
 
     @cached_property
     def drift(self) -> np.ndarray:
@@ -132,10 +130,6 @@ class Audit:
     def _reference(self) -> np.ndarray:
         return self.clip.reference_lengths()
 
-    @cached_property
-    def _deepest(self) -> Deepest:
-        return deepest_overlaps(self.clip, self.cuts)
-
 
 def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequence[int] = ()) -> Audit:
     """Check a clip against a table: by default the one that it was made with, else `anatomical`.
@@ -143,8 +137,7 @@ def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequen
     `cuts` are the frames at which a passage that is being edited divides. Sections that stay the same cost little.
     """
     table = load_limits(limits or clip.limits or DEFAULT)
-    angles = in_threads(lambda chunk: in_degrees(clip.joints[chunk], table.signed), chunks(len(clip)))
-    return Audit(clip, table, np.concatenate(angles), cuts)
+    return Audit(clip, table, take_readings(clip, table.signed, cuts))
 
 
 def _excess(readings: np.ndarray, allowed: np.ndarray) -> np.ndarray:

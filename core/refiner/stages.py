@@ -16,7 +16,7 @@ from signstudio.core.support.parallel import in_threads
 from signstudio.core.support.progress import report
 
 Stage = Callable[[Clip, Refinement], Clip]
-CONTACT_CHUNK = 240  # frames parted at once
+CONTACT_CHUNK = 500  # frames parted at once
 CONTACT_MARGIN = 0.6  # seconds to either side of those, which make neighbouring chunks agree
 
 
