@@ -3,7 +3,6 @@
 import os
 import signal
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,12 @@ from PySide6.QtWidgets import QApplication
 from signstudio.app.window.main_window import MainWindow
 from signstudio.app.window.state.gil import share_gil
 from signstudio.app.window.state.studio import Studio
+from signstudio.core.body.skeleton import REST_POSE
+from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.audit import Audit
+from signstudio.core.scene import drawing
+from signstudio.core.scene.camera import Camera
+from signstudio.core.scene.figure import figure
 from signstudio.core.scene.mannequin.mannequin import mannequin
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError
@@ -48,10 +52,10 @@ def open_window(files: list[Path], home: Path, model: str | None = None, languag
 
 
 def _prepare_drawing() -> None:
-    """While the models load, or the first figure would stall the window."""
-    mannequin()
-    with suppress(Exception):  # without OpenGL, the panes say what is missing
-        import_module("signstudio.core.scene.opengl.renderer")
+    """Build the mannequin and start the driver while the models load, or the first figure would stall the window."""
+    resting = figure(mannequin(), Clip(REST_POSE[None]), 0)
+    with suppress(InputError):  # without OpenGL, the panes say what is missing
+        drawing.renderer().draw(resting, Camera(), (8, 8), None, fine=False)
 
 
 def launch(files: list[Path], model: str | None, language: str | None, screenshot: Path | None) -> None:

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import sys
+import threading
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,11 +13,17 @@ from PySide6.QtCore import QObject, QTimer
 
 TURN = 0.0005  # seconds for which a worker may keep Python to itself while the window waits
 COLLECTION = 1000  # milliseconds between collections of garbage
+_preloading = threading.Lock()
+
+
+def preload_torch() -> None:
+    """Importing torch holds every thread while its libraries load. Loading them by a C call first holds none."""
+    with _preloading:  # a second worker would otherwise wait for the system's loader with the interpreter in hand
+        _load_torch_libraries()
 
 
 @cache
-def preload_torch() -> None:
-    """Importing torch holds every thread while its libraries load. Loading them by a C call first holds none."""
+def _load_torch_libraries() -> None:
     if sys.platform == "linux" and (torch := find_spec("torch")) and torch.origin:
         libraries = Path(torch.origin).with_name("lib")
         load = getattr(ctypes.CDLL(None), "dlopen", None)

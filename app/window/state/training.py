@@ -12,6 +12,7 @@ from signstudio.app.window.state.run_commands import OUTPUT, Command, Recipe, Ru
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.support.errors import InputError
+from signstudio.core.support.stamps import Stamp, stamp_of
 from signstudio.core.training.status import Status, ask_to_stop, read_config, read_status
 
 POLL = 700  # milliseconds
@@ -30,7 +31,8 @@ class RunMonitor(QObject):
         self.prepared = ""  # what prepare said, which names any files that it left out
         self._process: RunProcess | None = None
         self._queued: list[Command] = []
-        self._stopping, self._followed = False, 0  # the time of the checkpoint in use
+        self._stopping = False
+        self._followed: Stamp | None = None  # of the checkpoint in use
         self._timer = QTimer(self, interval=POLL)
         self._timer.timeout.connect(self._poll)
 
@@ -80,7 +82,7 @@ class RunMonitor(QObject):
     def attach(self, folder: Path) -> None:
         """Watch a run, whoever started it."""
         self.worker.cancel()
-        self.folder, self.status, self._stopping, self._followed = folder.absolute(), None, False, 0
+        self.folder, self.status, self._stopping, self._followed = folder.absolute(), None, False, None
         self.fault, self.prepared, self.new_glosses = "", "", []
         self._timer.start()
         QTimer.singleShot(0, self, self._poll)
@@ -99,7 +101,7 @@ class RunMonitor(QObject):
         self.changed.emit()
 
     def follow(self, following: bool) -> None:
-        self.following, self._followed = following, 0
+        self.following, self._followed = following, None
         self.changed.emit()
 
     def close(self) -> None:
@@ -147,13 +149,9 @@ class RunMonitor(QObject):
     def _take_up_checkpoint(self, kind: str) -> None:
         assert self.folder
         latest, session = self.folder / LATEST, self.session
-        try:
-            stamp = latest.stat().st_mtime_ns
-        except OSError:
+        if (stamp := stamp_of(latest)) in (None, self._followed):
             return
-        if stamp == self._followed:
-            return
-        first, library = not self._followed, session.library
+        first, library = self._followed is None, session.library
 
         def read() -> bool:
             """Windows refuses a file for the moment in which it is being replaced. The next poll tries again."""

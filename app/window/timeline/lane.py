@@ -1,5 +1,6 @@
 """The base of everything that is drawn along time. All lanes share one axis and one playhead."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,10 +42,15 @@ class Lane(QWidget):
     @property
     def length(self) -> int:
         """Of the time axis, in pixels. A scroll bar does not shorten it, or the lanes would not line up."""
-        frame: QWidget | None = self
-        while frame and not isinstance(frame, QScrollArea):
-            frame = frame.parentWidget()
-        return max((frame or self).width() - self.gutter - MARGIN, 1)
+        return max((self._scroll_area or self).width() - self.gutter - MARGIN, 1)
+
+    @cached_property
+    def _scroll_area(self) -> QWidget | None:
+        """The one that the lane lies in, if any."""
+        outer = self.parentWidget()
+        while outer and not isinstance(outer, QScrollArea):
+            outer = outer.parentWidget()
+        return outer
 
     def x_of(self, frame: Any) -> Any:
         """Of a frame, or of an array of them."""

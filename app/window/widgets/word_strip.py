@@ -1,6 +1,8 @@
 """Under the text: what each word became. A click offers its other signs."""
 
+from difflib import SequenceMatcher
 from functools import partial
+from typing import NamedTuple, Self
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QResizeEvent
@@ -18,11 +20,26 @@ LONGEST = 40  # characters of a word
 ABOUT = "What each word became. Click one, or press Enter on it, to choose another sign for it."
 
 
+class _Entry(NamedTuple):
+    """All that is shown of a word."""
+
+    text: str
+    note: str
+    outcome: str
+    colour: str  # none for a word that is signed
+
+    @classmethod
+    def of(cls, word: Word) -> Self:
+        colour = "" if word.item else theme().bad if word.unknown else theme().faint
+        return cls(_outcome(word), word.note, word.outcome, colour)
+
+
 class WordStrip(QListWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.session, self.editor = studio.session, studio.editor
         self.words = list[Word]()  # those listed
+        self._entries = list[_Entry]()
         self._all: list[Word] | None = None
         self._in_hand, self._selected = 0, 0  # a character of the text, and a sign's place
         explained(self, "Words", ABOUT)
@@ -68,22 +85,31 @@ class WordStrip(QListWidget):
         words = [word for word in self.session.words if word.outcome != "pause"]
         first = max(min(_nearest(words, self._in_hand) - MOST_WORDS // 2, len(words) - MOST_WORDS), 0)
         self.words = words[first : first + MOST_WORDS]
+        self._show(list(map(_Entry.of, self.words)))
+
+    def _show(self, entries: list[_Entry]) -> None:
+        """Only the entries that differ are made anew, since an edit leaves most of a passage as it was."""
+        if entries == self._entries:
+            return
+        changes = SequenceMatcher(None, self._entries, entries, autojunk=False).get_opcodes()
         with QSignalBlocker(self):
-            self.clear()
-            for word in self.words:
-                self.addItem(self._entry(word))
+            for change, start, end, new_start, new_end in reversed(changes):
+                if change != "equal":
+                    self.model().removeRows(start, end - start)
+                    for entry in reversed(entries[new_start:new_end]):
+                        self.insertItem(start, self._item(entry))
+        self._entries = entries
         self._fit()
 
-    def _entry(self, word: Word) -> QListWidgetItem:
-        typed = " ".join(word.typed.split())[:LONGEST]
-        entry, font = QListWidgetItem(_outcome(typed, word)), self.font()
-        entry.setToolTip(tip(word.note or ABOUT))
-        entry.setData(Qt.ItemDataRole.AccessibleDescriptionRole, word.outcome)
-        font.setStrikeOut(word.outcome == "left out")
-        entry.setFont(font)
-        if word.item is None:
-            entry.setForeground(QColor(theme().bad if word.unknown else theme().faint))
-        return entry
+    def _item(self, entry: _Entry) -> QListWidgetItem:
+        item, font = QListWidgetItem(entry.text), self.font()
+        item.setToolTip(tip(entry.note or ABOUT))
+        item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, entry.outcome)
+        font.setStrikeOut(entry.outcome == "left out")
+        item.setFont(font)
+        if entry.colour:
+            item.setForeground(QColor(entry.colour))
+        return item
 
     def _scroll(self) -> None:
         if self.words:
@@ -95,10 +121,10 @@ class WordStrip(QListWidget):
         row = (self.sizeHintForRow(0) if self.count() else self.fontMetrics().height() + 4) + self.spacing()
         self.setFixedHeight(min(max(rows, 1), MOST_ROWS) * row + 2 * self.spacing())
 
-    def _offer(self, entry: QListWidgetItem) -> None:
+    def _offer(self, item: QListWidgetItem) -> None:
         if self.findChild(QMenu):  # on some desktops a click also activates
             return
-        word, menu, session = self.words[self.row(entry)], QMenu(self), self.session
+        word, menu, session = self.words[self.row(item)], QMenu(self), self.session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if word.note:
             menu.addAction(word.note[:120].replace("&", "&&")).setEnabled(False)
@@ -106,7 +132,7 @@ class WordStrip(QListWidget):
             menu.addAction(choice.label.replace("&", "&&"), partial(self.editor.replace_word, word, choice.text))
         if not choices:
             menu.addAction("There is no other sign for it").setEnabled(False)
-        menu.popup(self.viewport().mapToGlobal(self.visualItemRect(entry).bottomLeft()))
+        menu.popup(self.viewport().mapToGlobal(self.visualItemRect(item).bottomLeft()))
         if word.item and not session.unsettled:
             session.select(session.item_words.index(word))
 
@@ -115,7 +141,8 @@ def _nearest(words: list[Word], character: int) -> int:
     return next((place for place, word in enumerate(words) if word.end >= character), len(words) - 1)
 
 
-def _outcome(typed: str, word: Word) -> str:
+def _outcome(word: Word) -> str:
+    typed = " ".join(word.typed.split())[:LONGEST]
     if word.item is None:
         return f"{typed}: no sign" if word.unknown else typed
     label = word.item.label[:LONGEST]
