@@ -47,7 +47,7 @@ def ask_where(parent: QWidget, title: str, suggestion: Path | str, kind: str) ->
         return None
     path = _with_extension(text, [suffix], suffix)
     unasked = path != Path(text) and path.exists()  # the dialog has asked about another name than this
-    if unasked and not ask(parent, f"{path.name} exists already.", {"Replace": Role.DestructiveRole}):
+    if unasked and not confirm(parent, f"{path.name} exists already.", "Replace"):
         return None
     return path
 
@@ -122,17 +122,22 @@ def ask_about_change(parent: QWidget, path: Path) -> bool | None:
 
 
 def ask_to_abandon_writing(parent: QWidget) -> bool:
-    return bool(ask(parent, "A file is still being written.", {"Abandon it": Role.DestructiveRole}))
+    return confirm(parent, "A file is still being written.", "Abandon it")
 
 
 def ask_about_run(parent: QWidget, preparing: bool) -> bool | None:
     """True to stop the run, False to leave it running, None to cancel."""
     if preparing:
         question = "The clips are still being prepared, and training will not begin if the window closes."
-        return bool(ask(parent, question, {"Stop the run": Role.DestructiveRole})) or None
+        return confirm(parent, question, "Stop the run") or None
     question = "A model is still training. It can go on without the window, or stop at a checkpoint and resume later."
     answers = {"Leave it running": Role.AcceptRole, "Stop the run": Role.DestructiveRole}
     return {"Stop the run": True, "Leave it running": False}.get(ask(parent, question, answers))
+
+
+def confirm(parent: QWidget, question: str, deed: str) -> bool:
+    """Whether the user chooses a `deed` that loses something, rather than Cancel."""
+    return bool(ask(parent, question, {deed: Role.DestructiveRole}))
 
 
 def ask(parent: QWidget, question: str, answers: dict[str, QMessageBox.ButtonRole]) -> str:

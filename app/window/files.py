@@ -88,6 +88,7 @@ class Files:
     def copy_command(self) -> None:
         with self._reporting():
             command = command_for(self.session.project, self.session.library, self.studio.preferences.folder / "limits")
+            self.studio.taught.keep(self.session.sentence.model)
             QApplication.clipboard().setText(command)
             self.documents.told.emit(f"Copied: {' '.join(command.split())}")
             self.documents.check_sources(self._warn_of)

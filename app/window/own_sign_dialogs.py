@@ -1,7 +1,7 @@
 """The dialogs that name a sign to keep, and that look after the signs kept."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QListWidget, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QListWidget, QWidget
 
 from signstudio.app.window import dialogs
 from signstudio.app.window.state.own_signs import OwnSigns
@@ -30,7 +30,7 @@ class _Dialog(QDialog):
 
 
 class KeepDialog(_Dialog):
-    """Enter never replaces a sign of the user's."""
+    """Undo cannot bring back a sign of the user's, so Enter never replaces one, and a click asks first."""
 
     def __init__(self, parent: QWidget, signs: OwnSigns) -> None:
         self._mine = signs.mine.glosses()
@@ -58,13 +58,17 @@ class KeepDialog(_Dialog):
         elif gloss:
             language = language_name(self.session.language)
             self.say(f"In {language}, {gloss} will give this sign{', and not the present one' * known}.")
-        self.save.setText("Replace it" if owned else "Save")
+        self.save.setText("Replace it…" if owned else "Save")
         self.save.setEnabled(bool(gloss))
         self.variant.setEnabled(known)
         (self.variant if owned else self.save).setDefault(True)
 
     def _keep(self, variant: bool) -> None:
-        self.signs.keep(self.gloss.text(), variant)
+        gloss = checked_gloss(self.gloss.text())
+        replacing = gloss in self._mine and not variant
+        if replacing and not dialogs.confirm(self, f"Replace your sign {gloss}? This cannot be undone.", "Replace it"):
+            return
+        self.signs.keep(gloss, variant, replacing)
         self.accept()
 
 
@@ -112,8 +116,8 @@ class OwnSignsDialog(_Dialog):
             self.signs.rename(old, new)
 
     def _remove(self) -> None:
-        gloss, answers = self.list.currentItem().text(), {"Remove it": QMessageBox.ButtonRole.DestructiveRole}
-        if dialogs.ask(self, f"Remove {gloss} from your signs? This cannot be undone.", answers):
+        gloss = self.list.currentItem().text()
+        if dialogs.confirm(self, f"Remove {gloss} from your signs? This cannot be undone.", "Remove it"):
             self.signs.remove(gloss)
 
     def _export(self) -> None:

@@ -1,16 +1,15 @@
-import av
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from signstudio.app.window.state import recorder
 from signstudio.core import Touch, audit
 from signstudio.core.body.skeleton import RIGHT
-from signstudio.core.formats import video, webcam
+from signstudio.core.formats import video
 from signstudio.core.formats.video_tracker import even_frames, frame_times, pictures
 from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.languages.lexicons.personal import MySigns
 from signstudio.core.sentences.corrections.spots import gaps_to
+from signstudio.core.sentences.parser import MAX_CHARACTERS
 from tests.bodies import as_mediapipe, sign
 from tests.window.correcting import CHIN, LIPS, dialog, give_shape, keep, listed, pose, pull, start, touch_face
 
@@ -73,15 +72,31 @@ def test_a_new_sign_is_posed_renamed_exported_taught_and_removed(user, tmp_path,
     assert not MySigns("fsl").glosses()
 
 
-@pytest.fixture
-def camera(tmp_path, monkeypatch):
-    """A film that grows brighter by four levels a frame, at 25 frames a second."""
-    frames = [av.VideoFrame.from_ndarray(np.full((48, 64, 3), 4 * n, np.uint8), format="rgb24") for n in range(60)]
-    webcam.write_video(path := tmp_path / "camera.mp4", [webcam.Picture(n / 25, f) for n, f in enumerate(frames)])
-    monkeypatch.setenv(webcam.STAND_IN, str(path))
-    monkeypatch.setattr(recorder, "COUNTDOWN", 0.4)
-    monkeypatch.setattr(video, "check_tracker", lambda: None)
-    return path
+def test_one_click_never_replaces_a_kept_sign(user):
+    mine = MySigns("ins")
+    user.paste("quiet")
+    keeping = dialog(user, "keep")
+    mine.save("QUIET", sign(1))  # as another window would
+    theirs = mine.clip("QUIET").joints
+    user.click(keeping.save)
+    assert "QUIET already" in user.notices.text
+
+    keeping = dialog(user, "keep")
+    user.answers = ["Cancel"]
+    user.click(keeping.save)
+    assert np.array_equal(mine.clip("QUIET").joints, theirs)
+    user.answers = ["Replace it"]
+    user.click(keeping.save)
+    assert not np.array_equal(mine.clip("QUIET").joints, theirs)
+
+
+def test_a_sign_is_renamed_while_the_text_cannot_be_read(user):
+    user.paste("quiet")
+    keep(user, "hush")
+    user.paste("HUSH " * MAX_CHARACTERS)
+    user.studio.own_signs.rename("HUSH", "SHH")
+    user.wait()
+    assert list(MySigns("ins").glosses()) == ["SHH"]
 
 
 def test_a_sign_is_recorded_after_the_countdown_and_kept(user, camera, monkeypatch):

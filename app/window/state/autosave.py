@@ -4,9 +4,10 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from signstudio.app.window.state.documents import Documents
+from signstudio.app.window.state.locks import is_abandoned, lock_at
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.projects.project import SUFFIX
 
@@ -19,7 +20,7 @@ class Autosave(QObject):
     def __init__(self, documents: Documents, folder: Path) -> None:
         super().__init__(documents)
         self.documents, self.worker, self.path = documents, Worker(self), folder / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._lock, self._warned = _lock_for(self.path), False
+        self._lock, self._warned = lock_at(self.path.with_suffix(".lock")), False
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.write)
         history = documents.session.history
@@ -30,10 +31,9 @@ class Autosave(QObject):
         """The copies of windows that are gone, the newest first."""
         found = {}
         for path in self.path.parent.glob(f"[!.]*{SUFFIX}"):
-            if (lock := _lock_for(path)).tryLock(0):
+            if is_abandoned(path.with_suffix(".lock")):
                 with suppress(OSError):
                     found[path] = path.stat().st_mtime
-                lock.unlock()
         return sorted(found, key=found.__getitem__, reverse=True)
 
     def recover(self, path: Path) -> None:
@@ -86,9 +86,3 @@ def discard(path: Path) -> None:
 
         with suppress(OSError):
             remove_project(path)
-
-
-def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # it is stale only once its process has ended
-    return lock

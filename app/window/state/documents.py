@@ -194,7 +194,7 @@ class Documents(QObject):
     def _name(self, path: Path | None) -> None:
         self.path = path
         if path:
-            self.preferences.remember([str(path.absolute())])
+            self.preferences.add_recent([str(path.absolute())])
         self.named.emit()
 
     def _opening(self) -> Opening:
@@ -247,7 +247,7 @@ class Documents(QObject):
 
     def _report(self, opening: Opening) -> None:
         session, files = self.session, [file for file, _ in opening.clips]
-        self.preferences.remember([*files, *opening.lexicons, *opening.models.values()])
+        self.preferences.add_recent([*files, *opening.lexicons, *opening.models.values()])
         if files:
             session.select(max(len(session.sentence.items) - len(files), 0))
         for file in files:

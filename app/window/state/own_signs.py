@@ -6,7 +6,7 @@ from typing import Any
 
 from signstudio.app.window.state import rewording
 from signstudio.app.window.state.teaching import Teacher
-from signstudio.core.languages.lexicons.personal import MySigns
+from signstudio.core.languages.lexicons.personal import MySigns, checked_gloss
 from signstudio.core.sentences.keeping import corrected_sign
 from signstudio.core.sentences.sentence import POSE, Item
 from signstudio.core.support.errors import InputError
@@ -41,10 +41,19 @@ class OwnSigns:
         items = [self.session.sentence.items[place] for place in self.places]
         return "-".join(item.label for item in items if item.kind in ("gloss", "lexicon", "spelled"))
 
-    def keep(self, gloss: str, variant: bool = False) -> None:
-        """The kept sign then stands in the sentence in place of what it was made from."""
+    def keep(self, gloss: str, variant: bool = False, replacing: bool = False) -> None:
+        """The kept sign then stands in the sentence in place of what it was made from.
+
+        Undo cannot bring a kept sign back, so one is lost only when `replacing`.
+        """
         session, places = self.session, self.places
         project, library, mine = session.project, session.library, self.mine
+
+        def save() -> str:
+            sign = corrected_sign(project.sentence, places, library)
+            if checked_gloss(gloss) in mine.glosses() and not (variant or replacing):  # as from another window
+                raise InputError(f"Nothing was kept, since you have a sign called {checked_gloss(gloss)} already.")
+            return mine.save(gloss, sign, variant)
 
         def use(kept: str) -> None:
             library.recordings.forget(str(mine.path))
@@ -54,7 +63,7 @@ class OwnSigns:
                 session.refresh()
             self.documents.told.emit(f"{kept} is among your signs in {mine.language.name}. Type it to use it.")
 
-        self._submit(lambda: mine.save(gloss, corrected_sign(project.sentence, places, library), variant), use)
+        self._submit(save, use)
 
     def rename(self, old: str, new: str) -> None:
         mine = self.mine
@@ -119,7 +128,10 @@ class OwnSigns:
         """Put other items, or none, in these places, now that the lexicon has changed."""
         session = self.session
         text, items, words = session.text, list(session.sentence.items), session.item_words
+        in_step = [word.item.label for word in words if word.item] == [item.label for item in items]
         session.refresh()
+        if not in_step:  # the text has yet to be read, so its words are not those of the items
+            return
         for place, item in sorted(changes.items(), reverse=True):
             word = words[place]
             if not (item and self._reads_as(word.text, item)):

@@ -27,10 +27,19 @@ class Preferences:
         self._settings.setValue(name, value)
         self._settings.sync()
 
+    def lines(self, name: str) -> list[str]:
+        return [line for line in self.get(name, "").split("\n") if line]
+
+    def set_lines(self, name: str, lines: list[str]) -> None:
+        self.set(name, "\n".join(lines))
+
     @property
     def recent(self) -> list[str]:
-        return [name for name in self.get("recent", "").split("\n") if name]
+        return self.lines("recent")
 
-    def remember(self, files: list[str]) -> None:
+    def add_recent(self, files: list[str]) -> None:
         if files:
-            self.set("recent", "\n".join(list(dict.fromkeys(files + self.recent))[:RECENT_FILES]))
+            self.set_lines("recent", list(dict.fromkeys(files + self.recent))[:RECENT_FILES])
+
+    def forget_recent(self, file: str) -> None:
+        self.set_lines("recent", [each for each in self.recent if each != file])

@@ -18,6 +18,7 @@ from signstudio.app.window.state.readings import Readings
 from signstudio.app.window.state.remembered import Remembered
 from signstudio.app.window.state.session import Session
 from signstudio.app.window.state.takes import Takes
+from signstudio.app.window.state.taught_models import TaughtModels
 from signstudio.app.window.state.teaching import Teacher
 from signstudio.app.window.state.training import RunMonitor
 from signstudio.app.window.state.viewpoint import OPTIONS, Viewpoint
@@ -29,17 +30,18 @@ class Studio:
         """`home` is the folder for preferences and autosaves."""
         self.preferences = Preferences(home)
         self.remembered = Remembered(self.preferences)
+        self.taught = TaughtModels(self.remembered)
         if not (model or language):
             language = self.remembered.language
         self.session = session = Session(model, language)
         self.editor, self.documents = Editor(session), Documents(session, self.remembered)
-        self.faces, self.teacher = FaceEditor(session), Teacher(self.documents)
+        self.faces, self.teacher = FaceEditor(session), Teacher(self.documents, self.taught)
         self.autosave = Autosave(self.documents, home / "autosave")
         self.playhead, self.viewpoint = Playhead(session), Viewpoint(session)
         self.corrector, self.own_signs = Corrector(session, self.playhead), OwnSigns(self.teacher)
         self.dragging, self.bookmark = Dragging(self.corrector), Bookmark(self.corrector)
         self.readings, self.takes, self.catalogue = Readings(session), Takes(session), Catalogue(session)
-        self.training = RunMonitor(self.documents)
+        self.training = RunMonitor(self.documents, self.taught)
         self.viewpoint.options = {name: self.preferences.get(name, usual) for name, usual in OPTIONS.items()}
         self.cast = Cast(self.viewpoint, self.documents, self.preferences)
         self._played = ""
@@ -93,7 +95,7 @@ class Studio:
         for name, value in self.viewpoint.options.items():
             self.preferences.set(name, value)
         workers = self.documents.worker, self.session.worker, self.catalogue.worker
-        for part in (*workers, self.readings, self.takes, self.training, self.autosave):
+        for part in (*workers, self.readings, self.takes, self.training, self.autosave, self.taught):
             part.close()
 
     def _cue(self) -> None:

@@ -1,35 +1,41 @@
 """Teaches signs to the window's generator. Each teaching writes a new model, so that it can be undone."""
 
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.remembered import FIRST_LANGUAGE, UNKNOWN, Kit
+from signstudio.app.window.state.taught_models import TaughtModels
 from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.clip.editing import is_left_handed, sign_frames
 from signstudio.core.formats.hints import USUAL_FPS, rate_was_assumed
 from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.models.header import starter_languages
 from signstudio.core.support.errors import InputError
-from signstudio.core.support.paths import file_name
 from signstudio.core.support.progress import report
 
 LISTED = 12  # glosses or files that a report names
 Takes = Callable[[list[str]], Iterable[Clip]]  # runs in a worker, and adds to the list any fault that it passes over
 
 
+class _Lesson(NamedTuple):
+    report: str
+    faults: list[str]
+    only_adds: bool  # whether the new model has every sign of the old one, unchanged
+
+
 class Teacher(QObject):
     changed = Signal()
 
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, taught: TaughtModels) -> None:
         super().__init__(documents)
-        self.documents, self.session = documents, documents.session
+        self.documents, self.session, self.taught = documents, documents.session, taught
         self.report = ""  # on the last teaching
 
     @property
@@ -57,10 +63,9 @@ class Teacher(QObject):
         earlier = documents.remembered.kits.get(session.language, Kit()).model
         earlier = earlier if earlier and Path(earlier).exists() else None
         model = session.sentence.model or earlier  # a project that uses the starter must not cost the taught signs
-        name = f"{file_name(language or 'signs')}-{secrets.token_hex(3)}.safetensors"
-        path = documents.preferences.folder / "taught" / name
+        path = self.taught.new_path(language)
 
-        def work() -> tuple[str, list[str]]:
+        def work() -> _Lesson:
             from signstudio.core.training.generator.teaching import teach  # brings torch
 
             lender = language if model or language in starter_languages() else FIRST_LANGUAGE  # of its network alone
@@ -69,20 +74,19 @@ class Teacher(QObject):
                 raise InputError("\n".join(faults[:LISTED]) or "There are no signs to teach.")
             with suppress(OSError):  # saving will then fail, and say why
                 path.parent.mkdir(parents=True, exist_ok=True)
-            teach(generator, clips, language).save(path)
+            taught = teach(generator, clips, language)
+            taught.save(path)
             glosses = list(dict.fromkeys(gloss for clip in clips for gloss in clip.glosses))
             known = generator.vocabulary if lender == language else ()
-            remarks = {
-                "Taught": glosses,
-                "Learned anew, in place of the old sign": [gloss for gloss in glosses if gloss in known],
-                "Mirrored, as the model signs right-handed": [clip.name for clip in clips if is_left_handed(clip)],
-                f"Taken as {USUAL_FPS:g} fps, as no rate is stored": [c.name for c in clips if rate_was_assumed(c)],
-            }
-            return "\n".join(f"{remark}: {_some(names)}." for remark, names in remarks.items() if names), faults
+            replaced = [gloss for gloss in glosses if gloss in known]
+            only_adds = not replaced and set(generator.vocabulary) <= set(taught.vocabulary)
+            return _Lesson(_report_on(clips, glosses, replaced), faults, only_adds)
 
-        def use(outcome: tuple[str, list[str]]) -> None:
-            self.report, faults = outcome
+        def use(lesson: _Lesson) -> None:
+            self.report, faults = lesson.report, lesson.faults
+            self.taught.add(str(path.absolute()), extends=model if lesson.only_adds else None)
             if earlier not in (None, model):
+                self.taught.keep(earlier)
                 self.report += f"\nThis is another model than you last used, which is still at {earlier}."
             if faults:
                 documents.failed.emit("\n".join([f"{len(faults)} could not be taught:", *faults[:LISTED]]))
@@ -115,6 +119,16 @@ def _signs_of(lexicons: Sequence[Lexicon], faults: list[str]) -> Iterator[Clip]:
                     faults.append(str(error))
                 else:
                     yield replace(clip, spans=(Span(gloss, *sign_frames(clip)),), glosses=())
+
+
+def _report_on(clips: list[Clip], glosses: list[str], replaced: list[str]) -> str:
+    remarks = {
+        "Taught": glosses,
+        "Learned anew, in place of the old sign": replaced,
+        "Mirrored, as the model signs right-handed": [clip.name for clip in clips if is_left_handed(clip)],
+        f"Taken as {USUAL_FPS:g} fps, as no rate is stored": [clip.name for clip in clips if rate_was_assumed(clip)],
+    }
+    return "\n".join(f"{remark}: {_some(names)}." for remark, names in remarks.items() if names)
 
 
 def _some(names: list[str]) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from signstudio.app.window.state.documents import Documents
 from signstudio.app.window.state.remembered import UNKNOWN
 from signstudio.app.window.state.run_commands import OUTPUT, Command, Recipe, RunProcess
+from signstudio.app.window.state.taught_models import TaughtModels
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.support.errors import InputError
@@ -22,9 +23,10 @@ LATEST = "latest.safetensors"
 class RunMonitor(QObject):
     changed = Signal()
 
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, taught: TaughtModels) -> None:
         super().__init__(documents)
         self.documents, self.session, self.worker = documents, documents.session, Worker(self)
+        self.taught = taught
         self.folder: Path | None = None
         self.status: Status | None = None
         self.fault, self.following, self.new_glosses = "", True, list[str]()
@@ -72,6 +74,7 @@ class RunMonitor(QObject):
         except InputError as error:
             self._fail(str(error))
         else:
+            self.taught.keep(self.session.sentence.model)
             self.attach(recipe.folder)
             self._launch(commands)
 
