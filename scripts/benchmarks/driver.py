@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -11,6 +13,10 @@ from PySide6.QtWidgets import QSlider
 from signstudio.app.process import set_up_process
 from signstudio.app.window.launch import open_window, start_qt
 from signstudio.core.projects.rendering import Rendering
+
+
+def spread(seconds: list[float]) -> str:
+    return f"{1000 * median(seconds):.0f} ms (slowest {1000 * max(seconds):.0f})"
 
 
 class Driver:
@@ -64,12 +70,33 @@ class Driver:
         self.until(lambda: (now := self.session.rendering) is not before and now and self._has_painted(now))
         return time.perf_counter() - began
 
+    def repainted(self, change: Callable[[], object]) -> float:
+        """Seconds until the right pane is next drawn."""
+        began = time.perf_counter()
+        self.painted.clear()
+        change()
+        self.until(lambda: self.painted)
+        return time.perf_counter() - began
+
     def _has_painted(self, rendering: Rendering) -> bool:
         return bool(self.painted) and self.painted[-1][0] == id(rendering.right.report)
 
     def choose_language(self, code: str) -> None:
         self.studio.documents.choose_language(code)
         self.rest()
+
+    def choose_signer(self, choice: str) -> float:
+        """Seconds until it is on the screen."""
+        began = time.perf_counter()
+        self.studio.cast.choose(choice)
+        self.until(lambda: not self.studio.documents.worker.busy)
+        self.repainted(self.window.stage.right.view.update)
+        return time.perf_counter() - began
+
+    def write(self, words: list[str]) -> None:
+        """As sentences of five, each on a line of its own."""
+        sentences = (" ".join(words[start : start + 5]) for start in range(0, len(words), 5))
+        self.window.text_box.setPlainText("\n".join(f"{sentence}." for sentence in sentences))
 
     def move(self, name: str, value: float) -> float:
         (slider,) = (s for s in self.window.settings.findChildren(QSlider) if s.accessibleName() == name)
@@ -80,11 +107,8 @@ class Driver:
         ruler, seconds = self.window.transport.ruler, []
         QTest.mousePress(ruler, Qt.MouseButton.LeftButton, pos=QPoint(ruler.gutter, 5))
         for move in range(moves):
-            began = time.perf_counter()
-            self.painted.clear()
-            QTest.mouseMove(ruler, QPoint(ruler.gutter + (move + 1) * 13 % ruler.length, 5))
-            self.until(lambda: self.painted)
-            seconds.append(time.perf_counter() - began)
+            pointer = QPoint(ruler.gutter + (move + 1) * 13 % ruler.length, 5)
+            seconds.append(self.repainted(partial(QTest.mouseMove, ruler, pointer)))
         QTest.mouseRelease(ruler, Qt.MouseButton.LeftButton)
         return seconds
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.clock import row, spelled
-from benchmarks.driver import Driver
+from benchmarks.driver import Driver, spread
+from benchmarks.window_edits import edits
 from PySide6.QtTest import QTest
 
 import signstudio.app.cli  # noqa: F401 (the command pays for this too)
@@ -20,10 +21,6 @@ from signstudio.core import save
 
 SIZES = ((1366, 768), (1920, 1080))
 LAUNCHES, MOVES, PASSAGES, REGENERATIONS = 5, 30, 3, 1000
-
-
-def spread(seconds: list[float]) -> str:
-    return f"{1000 * median(seconds):.0f} ms (slowest {1000 * max(seconds):.0f})"
 
 
 def launched(driver: Driver) -> None:
@@ -82,26 +79,22 @@ def passages(driver: Driver) -> None:
     window, session, rng = driver.window, driver.session, random.Random(0)
     driver.choose_language("ase")
     glosses = [gloss for gloss in session.parser.vocabulary if gloss.isalpha() and len(gloss) > 2]
-
-    def show(words: list[str]) -> None:
-        window.text_box.setPlainText("\n".join(f"{' '.join(words[n : n + 5])}." for n in range(0, len(words), 5)))
-
     first, whole, changed = [], [], []
     for _ in range(PASSAGES):
-        driver.shown(lambda: show(rng.sample(glosses, 2)))
+        driver.shown(lambda: driver.write(rng.sample(glosses, 2)))
         driver.rest()
         words, began = rng.sample(glosses, 100), time.perf_counter()
-        first.append(driver.first_shown(partial(show, words)))
+        first.append(driver.first_shown(partial(driver.write, words)))
         driver.until(lambda: session.current)
         whole.append(time.perf_counter() - began)
         driver.rest()
         words[rng.randrange(len(words))] = rng.choice(glosses)
-        changed.append(driver.shown(partial(show, words)))
+        changed.append(driver.shown(partial(driver.write, words)))
     row("a passage of 100 signs: its first frame", spread(first), "150 ms")
     row("a passage of 100 signs: all of it", spread(whole))
     row("a passage of 100 signs: after changing one word", spread(changed), "150 ms")
 
-    driver.shown(lambda: show(glosses[:2]))
+    driver.shown(lambda: driver.write(glosses[:2]))
     driver.rest()
     seconds = []
     for query in ("b", "bl", "blu", "blue", ""):
@@ -199,12 +192,12 @@ def _in_new_process(part: str) -> str:
 
 def run(folder: Path, given: Namespace) -> None:
     launch()
-    for part in ["feel", "passages", "stalls"] + ["memory"] * (sys.platform == "linux"):
+    for part in ["feel", "passages", "edits", "stalls"] + ["memory"] * (sys.platform == "linux"):
         print(_in_new_process(part), end="", flush=True)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        parts = {part.__name__: part for part in (launched, feel, passages, stalls, memory)}
+        parts = {part.__name__: part for part in (launched, feel, passages, edits, stalls, memory)}
         parts[sys.argv[1]](driver := Driver(Path(home)))
         driver.close()

@@ -130,6 +130,8 @@ class Monkey:
         print(name, repr(self.user.text[:70]))  # shown if the test fails
         getattr(self, name)()
         self._answer_any_menu()
+        if self.user.studio.cast.choice == "human" and self.rng.random() < 0.1:  # it is slow to draw
+            self.choose_a_signer()
 
     def hurry(self):
         for _ in range(3):
@@ -316,9 +318,8 @@ class Monkey:
             self.user.window.menus["starters"].trigger()
 
     def export(self):
-        self.user.studio.documents.export(
-            self.folder / f"out.{self.rng.choice(['h5', 'glb', 'eaf', 'vtt'])}", overwrite=True
-        )
+        name = self.rng.choice(["out.h5", "out.glb", "out.eaf", "out.vtt"])
+        self.user.studio.documents.export(self.folder / name, overwrite=True)
 
     def close_while_exporting(self):
         self.user.paste(self._words(3))
