@@ -80,6 +80,24 @@ def test_a_touch_can_stay_and_can_be_on_the_other_hand(both):
     assert gaps_to(touch, after)[span.start + 14 : span.end - 14].max() < 0.015
 
 
+@pytest.mark.parametrize("spot", ["palm", "wrist", "back", "thumb"])
+@pytest.mark.parametrize("hand", ["right", "left"])
+def test_a_resting_hand_is_held_out_to_be_touched(library, spot, hand):
+    touch = Touch(finger="index", spot=spot, hand=hand)
+    pose = Item(kind="pose", label=POSE, corrections=(Handshape(name="1", hand=hand), touch))
+    clip = render(Sentence(items=[pose]), library)
+    assert gaps_to(touch, clip).min() < 0.015
+    assert own(clip, 0)[:, WRISTS, 1].min() > -0.4
+    assert audit(clip).count == 0
+
+
+def test_a_touch_on_a_raised_hand_leaves_that_hand_alone(both):
+    raised = Copy(hand="left"), Move(hand="left", joint="wrist", by=(0.05, -0.05, 0.08)), Handshape(name="1")
+    (_, before), (_, after) = both(*raised), both(*raised, touch := Touch(finger="index", spot="wrist"))
+    assert gaps_to(touch, after).min() < 0.015
+    assert np.abs(own(after) - own(before))[:, LEFT.wrist].max() < 0.04
+
+
 def test_a_touch_that_is_then_spoilt_is_named_unless_the_hand_was_moved_away(three, library):
     touch = Touch(finger="index", spot="forehead")
     for corrections, missed in (([touch], []), ([touch, Turn(by=(40, 0, 0))], [1]), ([touch, UP], [])):

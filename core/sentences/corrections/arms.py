@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from signstudio.core.body.directions import dot, length, normalised
 from signstudio.core.body.shape import TORSO, Shape, body_shape
-from signstudio.core.body.skeleton import Side
+from signstudio.core.body.skeleton import LEFT, RIGHT, Side
 from signstudio.core.body.vectors import TINY, angle_between, rotate, turning_axis
 
 STRAIGHTEST, MOST_BENT = np.radians([170, 31])  # the elbow's angle
@@ -13,25 +14,29 @@ ARM_RADIUS = 0.036  # metres
 CLEARING_ROUNDS, CLEARING_PUSH = 3, 2.0  # an elbow is pushed out by this many times its arm's depth in the torso
 
 
+def opposite(side: Side) -> Side:
+    return LEFT if side == RIGHT else RIGHT
+
+
 def reach(joints: np.ndarray, side: Side, wrist: np.ndarray, elbow: np.ndarray) -> np.ndarray:
     """Put the wrist and the elbow as near (frames, 3) places as the arm allows. The hand is not turned."""
     shoulder, old_elbow, old_wrist = (joints[:, joint] for joint in (side.shoulder, side.elbow, side.wrist))
-    upper, fore = _length(old_elbow - shoulder), _length(old_wrist - old_elbow)
-    old_distance = _length(old_wrist - shoulder)
+    upper, fore = length(old_elbow - shoulder), length(old_wrist - old_elbow)
+    old_distance = length(old_wrist - shoulder)
     nearest, farthest = (
         np.sqrt(upper**2 + fore**2 - 2 * upper * fore * np.cos(angle)) for angle in (MOST_BENT, STRAIGHTEST)
     )
-    distance = _length(wrist - shoulder).clip(np.minimum(nearest, old_distance), np.maximum(farthest, old_distance))
-    axis = _unit(wrist - shoulder)
+    distance = length(wrist - shoulder).clip(np.minimum(nearest, old_distance), np.maximum(farthest, old_distance))
+    axis = normalised(wrist - shoulder)
 
     # The elbow can lie anywhere on a circle about that axis.
     centre = (upper**2 - fore**2 + distance**2) / (2 * distance + TINY)
     radius = np.sqrt(np.maximum(upper**2 - centre**2, 0))
     outwards = elbow - shoulder
-    outwards = outwards - axis * (outwards * axis).sum(axis=-1, keepdims=True)
+    outwards = outwards - axis * dot(outwards, axis)
 
     moved = joints.copy()
-    moved[:, side.elbow] = shoulder + centre * axis + radius * _unit(outwards)
+    moved[:, side.elbow] = shoulder + centre * axis + radius * normalised(outwards)
     moved[:, side.wrist] = shoulder + distance * axis
     moved[:, side.hand] += (moved[:, side.wrist] - old_wrist)[:, None]
     return moved
@@ -41,7 +46,7 @@ def shifted(joints: np.ndarray, side: Side, by: np.ndarray, carried: float = 0.0
     """Move a hand by (frames, 3). It takes the share `carried` of its forearm's turn."""
     shoulder, wrist = joints[:, side.shoulder], joints[:, side.wrist] + by
     old_axes, axes = _elbow_axes(joints[:, side.wrist] - shoulder, side), _elbow_axes(wrist - shoulder, side)
-    swing = np.einsum("fac,fc->fa", old_axes, joints[:, side.elbow] - shoulder) + _length(by) * USUAL_ELBOW
+    swing = np.einsum("fac,fc->fa", old_axes, joints[:, side.elbow] - shoulder) + length(by) * USUAL_ELBOW
 
     def swung() -> np.ndarray:
         return reach(joints, side, wrist, shoulder + np.einsum("fa,fac->fc", swing, axes))
@@ -55,14 +60,14 @@ def shifted(joints: np.ndarray, side: Side, by: np.ndarray, carried: float = 0.0
         moved = swung()
     if not carried:
         return moved
-    before, after = (_unit(pose[:, side.wrist] - pose[:, side.elbow]).T for pose in (joints, moved))
+    before, after = (normalised(pose[:, side.wrist] - pose[:, side.elbow]).T for pose in (joints, moved))
     return turned(moved, side, (carried * angle_between(before, after) * turning_axis(before, after)).T)
 
 
 def turned(joints: np.ndarray, side: Side, by: np.ndarray) -> np.ndarray:
     """Turn a hand about its wrist by (frames, 3) rotation vectors, in radians."""
     wrist = joints[:, [side.wrist]]
-    hand = rotate((joints[:, side.hand] - wrist).T, _unit(by).T[:, None], _length(by).T)
+    hand = rotate((joints[:, side.hand] - wrist).T, normalised(by).T[:, None], length(by).T)
     moved = joints.copy()
     moved[:, side.hand] = wrist + hand.T
     return moved
@@ -86,13 +91,5 @@ def _elbow_axes(arm: np.ndarray, side: Side) -> np.ndarray:
     They change smoothly wherever an arm can point, so an elbow that is placed by them never flips.
     """
     forward, usual = np.array([0.0, 0.0, 1.0]), np.array([[0.0, -1.0, 0.0], [side.sign, 0.0, 0.0]])
-    halfway = _unit(_unit(arm) + forward)[:, None]
-    return usual - 2 * halfway * (usual * halfway).sum(axis=-1, keepdims=True)
-
-
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(vectors, axis=-1, keepdims=True)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(_length(vectors), TINY)
+    halfway = normalised(normalised(arm) + forward)[:, None]
+    return usual - 2 * halfway * dot(usual, halfway)

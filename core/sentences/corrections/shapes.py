@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from signstudio.core.body.hand import hand_pose
-from signstudio.core.body.skeleton import Side, mirror
+from signstudio.core.body.skeleton import mirror
 from signstudio.core.clip.clip import Clip
 from signstudio.core.languages.handshapes import named_handshape
 from signstudio.core.sentences.corrections.arms import reach, restfulness, shifted, turned
 from signstudio.core.sentences.corrections.fingers import bent_towards, finger_angles, shaped
 from signstudio.core.sentences.corrections.kinds import Copy, Finger, Handshape, Move, OfShape, Touch, Turn
+from signstudio.core.sentences.corrections.other_arm import towards
 from signstudio.core.sentences.corrections.touching import touching
 
 
@@ -27,7 +27,7 @@ def reshaped(clip: Clip, correction: OfShape, weights: np.ndarray) -> Clip:
         case Touch():
             joints = touching(clip, correction, weights)
         case Copy():
-            joints = _copied(joints, side, weights)
+            joints = towards(joints, mirror(joints), side, weights)
     return Clip(joints, clip.fps, name=clip.name, lengths=clip.lengths)
 
 
@@ -39,19 +39,3 @@ def _moved(joints: np.ndarray, move: Move, weights: np.ndarray) -> np.ndarray:
         return reach(joints, side, joints[:, side.wrist], joints[:, side.elbow] + by)
     bent, tip = bent_towards(joints, side, move.joint, by), side.finger(move.joint, 3)
     return shifted(bent, side, joints[:, tip] + by - bent[:, tip])
-
-
-def _copied(joints: np.ndarray, side: Side, weights: np.ndarray) -> np.ndarray:
-    """The arm, the hand's turn and its angles each ease over, since joints that were simply mixed would shrink."""
-    from scipy.spatial.transform import Rotation  # slow to import
-
-    image = mirror(joints)
-    mixed = joints + weights[:, None, None] * (image - joints)
-    own, wanted = (hand_pose(pose[:, side.hand], side) for pose in (joints, image))
-    turn = Rotation.from_matrix(wanted.rotation @ own.rotation.swapaxes(1, 2)).as_rotvec()
-    for frame in range(1, len(turn)):  # near half a turn, keep to the same way round
-        angle = np.linalg.norm(turn[frame])
-        if angle > np.pi / 2 and turn[frame] @ turn[frame - 1] < 0:
-            turn[frame] *= 1 - 2 * np.pi / angle
-    moved = reach(joints, side, mixed[:, side.wrist], mixed[:, side.elbow])
-    return shaped(turned(moved, side, weights[:, None] * turn), side, wanted.angles, weights)

@@ -7,8 +7,9 @@ import numpy as np
 from signstudio.core.body.hand import hand_pose
 from signstudio.core.body.head import head_matrices
 from signstudio.core.body.shape import FOREARMS, HEAD, TRUNK, body_shape, parts_in, torso_axes
-from signstudio.core.body.skeleton import FINGERS, LEFT, NECK, NOSE, RIGHT, SHOULDER_WIDTH, SHOULDERS, Side
+from signstudio.core.body.skeleton import FINGERS, NECK, NOSE, SHOULDER_WIDTH, SHOULDERS, Side
 from signstudio.core.clip.clip import Clip
+from signstudio.core.sentences.corrections.arms import opposite
 from signstudio.core.sentences.corrections.kinds import SPOTS, Spot, Touch
 
 # Metres, as touched by the right hand. Each needs only to be near the skin.
@@ -87,7 +88,7 @@ def _place(spot: Spot, side: Side, joints: np.ndarray, head: np.ndarray | None) 
         axes = turn * handed * size[:, None, None]
         return Place(joints[:, origin] + axes @ np.array((ON_HEAD | ON_BODY)[spot]), axes, parts)
 
-    other = LEFT if side == RIGHT else RIGHT
+    other = opposite(side)
     axes = hand_pose(joints[:, other.hand], other).rotation * handed
     if spot in FINGERS:
         return Place(joints[:, other.finger(spot, 3)], axes, parts_in(spot, side=other))
