@@ -45,7 +45,7 @@ def compare(
     """
     # Takes of one sentence form a cluster. A reference with no glosses is one by itself.
     clusters = [tuple(gloss_words(clip.glosses)) or place for place, clip in enumerate(references)]
-    true_lengths = all(abs(a.seconds - b.seconds) <= 0.5 / a.fps for a, b in zip(predictions, references, strict=True))
+    true_lengths = all(map(_equally_long, predictions, references))
     shuffle, table = _shuffle(clusters), load_limits(limits or _own_limits(predictions))
     rows = _rows(predictions, references, shuffle, true_lengths)
     tallies = _in_workers(partial(pose_tallies, limits=table), rows, predictions)
@@ -90,6 +90,11 @@ def compare(
         sentences=[sentences[place] for place in order],
         tracks=[_wrist_tracks(predictions[place], references[place]) for place in order[:WORST]],
     )
+
+
+def _equally_long(prediction: Clip, reference: Clip) -> bool:
+    """To the nearest of the prediction's frames. A length that lies half way may have been rounded either way."""
+    return abs(len(prediction) - reference.seconds * prediction.fps) < 0.5 + 1e-6
 
 
 def _own_limits(predictions: Sequence[Clip]) -> Limits | str:

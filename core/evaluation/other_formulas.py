@@ -11,7 +11,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.evaluation.bootstrap import Metric, Tallies, stacked
 from signstudio.core.evaluation.metrics import published
 from signstudio.core.evaluation.report import Heading
-from signstudio.core.formats.registry import reader_of
+from signstudio.core.formats.finding import reader_of
 from signstudio.core.formats.tracking.orient import to_source
 from signstudio.core.support.timing import resample
 

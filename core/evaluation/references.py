@@ -15,6 +15,7 @@ from signstudio.core.formats.hdf5 import at_rate, key_for
 from signstudio.core.formats.hints import Hints, rate_was_assumed
 from signstudio.core.models.header import Header
 from signstudio.core.support.errors import InputError
+from signstudio.core.support.wording import first_few
 
 MAX_FRAMES = 4000  # of one clip; DTW's table grows with the square
 
@@ -59,7 +60,7 @@ def read_predictions(path: Path, references: Sequence[Clip], by_order: bool, **h
     warnings = []
     if names := [clips[place].name for place in places if not has_rate[place]]:
         warnings.append(
-            f"No frame rate is stored for {len(names)} of the predictions ({_some(names)}), so each took its "
+            f"No frame rate is stored for {len(names)} of the predictions ({first_few(names, 3)}), so each took its "
             "reference's. If that is wrong, give --predictions-fps."
         )
     return Predictions(_checked(paired, path), places, warnings)
@@ -91,7 +92,7 @@ def _by_id(path: Path, clips: Sequence[Clip], references: Sequence[Clip]) -> lis
         "references with no prediction": [name for name in wanted if name not in made],
         "predictions with no reference": [name for name in made if name not in wanted],
     }
-    if found := [f"{len(names)} {fault} ({_some(names)})" for fault, names in faults.items() if names]:
+    if found := [f"{len(names)} {fault} ({first_few(names, 3)})" for fault, names in faults.items() if names]:
         raise InputError(f"{path}: {'; '.join(found)}. If the files have no ids but are in one order, use --by-order")
     by_id = {key_for(clip.name): place for place, clip in enumerate(clips)}
     return [by_id[key_for(reference.name)] for reference in references]
@@ -105,7 +106,7 @@ def seen_in_training(references: Sequence[Clip], header: Header) -> list[str]:
 
 def overlap_warnings(references: Sequence[Clip], header: Header) -> list[str]:
     seen = seen_in_training(references, header)
-    share = f"{len(seen)} of these {len(references)} recordings ({_some(seen)})"
+    share = f"{len(seen)} of these {len(references)} recordings ({first_few(seen, 3)})"
     return [f"The {header.kind} model was trained on {share}, so its scores are too good."] if seen else []
 
 
@@ -119,7 +120,3 @@ def _checked(clips: list[Clip], path: Path) -> list[Clip]:
         if len(clip) > MAX_FRAMES:
             raise InputError(f"{path}: {clip.name} has {len(clip):,} frames, and {MAX_FRAMES:,} at most are scored")
     return clips
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names if len(names) <= 3 else [*names[:3], "..."])

@@ -44,6 +44,12 @@ def test_known_faults_get_their_known_scores():
     assert values(compare([grown], [grown]))["drift"] == pytest.approx(20 / 4, rel=1e-3)
 
 
+@pytest.mark.parametrize(("frames", "true_length"), [(61, False), (62, True), (63, True), (64, False)])
+def test_a_length_half_way_between_two_frames_is_true_either_way(frames, true_length):
+    real = replace(sign(frames=35), fps=14)  # 62.5 frames at 25 a second
+    assert compare([replace(sign(frames=frames), fps=25)], [real]).about["true lengths"] == true_length
+
+
 def test_standing_still_is_exposed():
     mean = np.concatenate([clip.joints for clip in REAL]).mean(axis=0)
     report = compare([replace(clip, joints=np.tile(mean, (len(clip), 1, 1))) for clip in REAL], REAL)

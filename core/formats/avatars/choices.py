@@ -1,6 +1,5 @@
 """Finds the avatar that a name or a path stands for."""
 
-import os
 from pathlib import Path
 
 from signstudio.core.scene.avatar import Avatar
@@ -9,6 +8,7 @@ from signstudio.core.scene.mannequin.mannequin import mannequin, skeleton
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import DAMAGE, InputError, blame
 from signstudio.core.support.gltf import GlbBuilder, Gltf
+from signstudio.core.support.paths import cache_folder
 
 CHARACTER_EXTENSIONS = (".glb", ".gltf", ".vrm")
 POSE_KEYS = 2  # an animation with no more keys than this only holds a pose
@@ -53,10 +53,7 @@ def is_character(path: Path) -> bool:
 
 
 def human_file(looks: Looks) -> Path:
-    from platformdirs import user_cache_path
-
-    folder = Path(os.environ.get("SIGNSTUDIO_CACHE") or user_cache_path("signstudio", appauthor=False))
-    return folder / f"humans-{HUMAN_VERSION}" / f"human-{looks.build}-{looks.skin}.glb"
+    return cache_folder() / f"humans-{HUMAN_VERSION}" / f"human-{looks.build}-{looks.skin}.glb"
 
 
 def _build(looks: Looks, file: Path) -> None:
