@@ -37,8 +37,8 @@ def test_killed_writers_leave_whole_files_and_a_read_only_folder_is_named(open_f
     )
     assert result.returncode == 0, result.stderr
     assert list((tmp_path / "out").glob(".signstudio-*")), "no kill came in the middle of a write"
-    messages = [line for line in result.stderr.splitlines() if not re.search("frame rate|It lacks", line)]
-    assert len(messages) == 17
+    messages = re.findall(" -> (.*)", result.stderr)
+    assert len(messages) == 25
     assert all(line.startswith("Error: out/") and line.endswith("Permission denied") for line in messages), messages
 
 
