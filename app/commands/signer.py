@@ -18,6 +18,7 @@ from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.sentences.words import Word, remarks
 from signstudio.core.support.errors import InputError, blame
 from signstudio.core.support.parallel import in_processes
+from signstudio.core.support.tables import on_line
 
 MAX_LIST_BYTES = 1 << 26
 CHUNK = 150  # signs that one process makes at a time
@@ -60,17 +61,17 @@ class Signer:
         lines = read_text(path).split("\n")
         with blame(path):
             for number, line in enumerate(lines, start=1):
-                try:
-                    if items := parser.items(line):
+                with on_line(number):
+                    said = parser.checked_words(line)
+                    items = tuple(word.item for word in said if word.item)
+                    if items and self.edits:
                         self._sentence(items)  # an edit may not fit it
-                except InputError as error:
-                    raise InputError(f"line {number}: {error}") from error
                 if items:
                     if signs >= CHUNK:
                         chunks.append([])
                         signs = 0
                     chunks[-1].append(line)
-                    words |= {word.text: word for word in parser.words(line)}
+                    words |= {word.text: word for word in said}
                     signs += len(items)
             if not chunks:
                 raise InputError("it holds no sentences")

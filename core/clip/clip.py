@@ -56,7 +56,7 @@ class Clip:
     face_observed: np.ndarray = field(default_factory=lambda: np.array(True))  # (frames,)
     raw: np.ndarray | None = None  # the joints before any refiner
     lengths: np.ndarray | None = None  # (50,) bone lengths of the body, where they are known
-    limits: Limits | None = None  # the table it is judged by; None is the paper's
+    limits: Limits | None = None  # the table it is judged by; None is the default one
     glosses: tuple[str, ...] = ()
     text: str = ""
     language: str | None = None  # the sign language's ISO 639-3 code
@@ -177,9 +177,9 @@ def _checked_track(track: Track, values: np.ndarray | None, observed: np.ndarray
     values = values.astype(np.float32, copy=False)
     with np.errstate(all="ignore"):
         mended = track.mend(values)
-    if not np.abs(np.abs(mended) - np.abs(values)).max() < TRACK_ROUNDING:
+    already_valid = np.array_equal(mended, values) or np.abs(mended - values).max() < 1e-6  # then it keeps every bit
+    if not (already_valid or np.abs(np.abs(mended) - np.abs(values)).max() < TRACK_ROUNDING):
         raise InputError(f"the {track.name} must be {track.content}")
-    already_valid = np.abs(mended - values).max() < 1e-6  # then it stays the same to the last bit
     return {
         track.name: values if already_valid else mended,
         track.mask: np.broadcast_to(np.asarray(observed, bool), frames),

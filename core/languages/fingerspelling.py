@@ -23,12 +23,12 @@ MOST_LETTERS = 200
 
 def fingerspell(word: str, language: str = "ase", fps: float = 25.0, lengths: np.ndarray | None = None) -> Clip:
     """A clip whose spans are the word's letters. The gloss of a sign that the pack poses gives that sign."""
-    from signstudio.core.languages.posing import REST, hand_axes, through  # scipy is slow to import
+    from signstudio.core.languages.posing import REST, through, turn_between  # scipy is slow to import
 
     letters = _letters(word, language)
     keys, times, spans = [REST], [0.0], []
     for place, (letter, path) in enumerate(letters):
-        turn = np.arccos(np.clip((np.sum(hand_axes(keys[-1]) * hand_axes(path[0])) - 1) / 2, -1, 1))
+        turn = turn_between(keys[-1], path[0])
         start = times[-1] + (RISE if place == 0 else TURN if turn > TURNED else CHANGE)
         hold = END_HOLD if place in (0, len(letters) - 1) else HOLD
         steps = [hold] if len(path) == 1 else [PATH_HOLD, *(key.seconds for key in path[1:]), hold / 2]

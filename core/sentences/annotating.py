@@ -9,13 +9,15 @@ import numpy as np
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.tiers import TEXT, Annotation, tiers_of, with_tiers
 from signstudio.core.sentences.anchors import Anchors
-from signstudio.core.sentences.pacing import Cue
+from signstudio.core.sentences.pacing import TimedSigns
 from signstudio.core.sentences.sentence import Sentence
-from signstudio.core.sentences.written_face import LOOKS, Placed, shown_as
+from signstudio.core.sentences.written_face import APPEARANCES, Placed, shown_as
 
 
-def annotated(clip: Clip, sentence: Sentence, anchors: Anchors, cues: Sequence[Cue], faces: Sequence[Placed]) -> Clip:
-    captions = _captions(sentence, anchors, cues, clip)
+def annotated(
+    clip: Clip, sentence: Sentence, anchors: Anchors, timed: Sequence[TimedSigns], faces: Sequence[Placed]
+) -> Clip:
+    captions = _captions(sentence, anchors, timed, clip)
     recipe = sentence.model_dump(mode="json", exclude_defaults=True, exclude={"refinement"})
     for item, stated in zip(sentence.items, recipe["items"], strict=True):
         if item.corrections:  # their kinds are defaults, but cannot be left out
@@ -35,15 +37,15 @@ def _own_tiers(clip: Clip, anchors: Anchors) -> dict[str, list[Annotation]]:
     }
 
 
-def _captions(sentence: Sentence, anchors: Anchors, cues: Sequence[Cue], clip: Clip) -> list[Annotation]:
-    """Each lasts from its first sign to its last. One that ends a cue stays for as long as the cue's slot."""
+def _captions(sentence: Sentence, anchors: Anchors, timed: Sequence[TimedSigns], clip: Clip) -> list[Annotation]:
+    """Each lasts from its first sign to its last. The last one in a slot stays until the slot ends."""
     written: list[list[int]] = []
     for place in anchors.joined:
         if sentence.items[place].caption:
             written.append([place])
         elif written:
             written[-1].append(place)
-    slot_ends = {cue.last: cue.slot.end for cue in cues}
+    slot_ends = {signs.last: signs.slot.end for signs in timed}
     starts = [anchors.frame_at(places[0], 0) / clip.fps for places in written]
     captions = []
     for places, start, following in zip(written, starts, [*starts[1:], clip.seconds], strict=False):
@@ -57,7 +59,7 @@ def _face_tiers(faces: Sequence[Placed], mirror: bool, fps: float) -> dict[str, 
     tiers: dict[str, list[Annotation]] = {}
     for _, _, face, start, end in sorted(faces, key=lambda placed: placed.start):
         label = shown_as(face, mirror) + (f" {face.strength:g}" if face.strength != 1 else "")
-        stem = f"Face: {LOOKS[face.expression].tier}"
+        stem = f"Face: {APPEARANCES[face.expression].tier}"
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
         free = next(name for name in names if name not in tiers or tiers[name][-1].end <= start / fps)
         tiers.setdefault(free, []).append(Annotation(label, start / fps, end / fps))

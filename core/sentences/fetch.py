@@ -9,13 +9,13 @@ from signstudio.core.clip.clip import Clip, Span
 from signstudio.core.languages.fingerspelling import fingerspell
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.joining.pieces import USUAL_GAP, Piece
+from signstudio.core.sentences.key_poses import key_pose
 from signstudio.core.sentences.library import Library
-from signstudio.core.sentences.pacing import Cue
+from signstudio.core.sentences.pacing import TimedSigns
 from signstudio.core.sentences.plan import Part
-from signstudio.core.sentences.poses import key_pose
+from signstudio.core.sentences.recorded_letters import letter_clip
 from signstudio.core.sentences.sampling import Sampler
 from signstudio.core.sentences.sentence import Sentence
-from signstudio.core.sentences.spelling import letter_clip
 from signstudio.core.support.errors import InputError
 
 IDLE = 2.0  # seconds to spare before the next slot, in which the hands go down to rest
@@ -56,15 +56,15 @@ def fetch(
     return _resting_when_idle(fetched)
 
 
-def cues_of(fetched: Sequence[Fetched]) -> list[Cue]:
+def timed_signs(fetched: Sequence[Fetched]) -> list[TimedSigns]:
     """The signs that each of the text's slots is for."""
-    cues: list[Cue] = []
+    timed: list[TimedSigns] = []
     for _, part in fetched:
-        if part.slot and not (cues and cues[-1].first == part.places[0]):
-            cues.append(Cue(part.slot, part.places[0], part.places[-1]))
-        elif cues:
-            cues[-1] = cues[-1]._replace(last=part.places[-1])
-    return cues
+        if part.slot and not (timed and timed[-1].first == part.places[0]):
+            timed.append(TimedSigns(part.slot, part.places[0], part.places[-1]))
+        elif timed:
+            timed[-1] = timed[-1]._replace(last=part.places[-1])
+    return timed
 
 
 def held_frames(fetched: Sequence[Fetched], fps: float) -> dict[int, int]:
@@ -73,10 +73,10 @@ def held_frames(fetched: Sequence[Fetched], fps: float) -> dict[int, int]:
 
 
 def _resting_when_idle(fetched: list[Fetched]) -> list[Fetched]:
-    for cue, following in pairwise(cues_of(fetched)):
-        own = [number for number, (_, part) in enumerate(fetched) if cue.first <= part.places[0] <= cue.last]
+    for signs, following in pairwise(timed_signs(fetched)):
+        own = [number for number, (_, part) in enumerate(fetched) if signs.first <= part.places[0] <= signs.last]
         needed = sum(fetched[number].piece.seconds + USUAL_GAP for number in own)
-        if following.slot.start - cue.slot.start - needed > IDLE:
+        if following.slot.start - signs.slot.start - needed > IDLE:
             piece, part = fetched[own[-1]]
             fetched[own[-1]] = Fetched(replace(piece, rests=True), part)
     return fetched

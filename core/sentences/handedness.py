@@ -18,11 +18,14 @@ class OtherHanded(NamedTuple):
 
 def other_handed(fetched: Sequence[Fetched]) -> list[OtherHanded]:
     """A sign is judged against the first one-handed sign, and a letter against most of its word."""
+    if len(fetched) == 1:
+        return []
     found, leading = [], 0
     for place, group in groupby(fetched, lambda each: each.part.places[0]):
         pieces = [piece for piece, _ in group]
         hands = [_hand(piece) for piece in pieces]
-        usual = int(np.sign(sum(hands))) or leading or next(filter(None, hands), 0)
+        majority, first_shown = int(np.sign(sum(hands))), next(filter(None, hands), 0)
+        usual = majority or leading or first_shown
         leading = leading or usual
         if usual != leading:
             found.append(OtherHanded(place))

@@ -6,8 +6,9 @@ from typing import cast
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
+from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.languages.lexicons.personal import MySigns
-from signstudio.core.languages.pack import language_code, load_language
+from signstudio.core.languages.pack import load_language
 from signstudio.core.models.header import DEFAULT_LANGUAGE, Kind
 from signstudio.core.sentences.memo import Memo
 from signstudio.core.sentences.models import Models

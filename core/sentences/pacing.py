@@ -32,7 +32,7 @@ class Overrun(NamedTuple):
     message: str
 
 
-class Cue(NamedTuple):
+class TimedSigns(NamedTuple):
     """The signs of one slot, by their places."""
 
     slot: Slot
@@ -70,8 +70,8 @@ class Pace:
 
     def wait(self, start: int, end: int, deadline: float) -> None:
         """Linger in the stillest of these frames, if they would be over before the deadline."""
-        frames = self.speeds[start:end] + np.append(self.speeds[start + 1 : end + 1], 0)[: end - start]
-        self.lengths[start + frames.argmin()] += max(deadline - self.until(end), 0)
+        arriving, leaving = self.speeds[start:end], np.append(self.speeds[start + 1 : end + 1], 0)[: end - start]
+        self.lengths[start + (arriving + leaving).argmin()] += max(deadline - self.until(end), 0)
 
     def fill(self, frames: float) -> None:
         self.lengths *= np.clip(frames / self.lengths.sum(), 1, LONGEST)
@@ -81,12 +81,14 @@ class Pace:
         self.lengths[pauses] += max(frames - self.lengths.sum(), 0) / len(pauses)
 
 
-def paced(clip: Clip, anchors: Anchors, sentence: Sentence, cues: Sequence[Cue]) -> tuple[Clip, Anchors, list[Overrun]]:
-    if sentence.speed == 1 and sentence.seconds is None and not cues:
+def paced(
+    clip: Clip, anchors: Anchors, sentence: Sentence, timed: Sequence[TimedSigns]
+) -> tuple[Clip, Anchors, list[Overrun]]:
+    if sentence.speed == 1 and sentence.seconds is None and not timed:
         return clip, anchors, []
     pace, overruns = Pace(clip, sentence.speed), []
-    if cues:
-        overruns = _keep_slots(pace, cues, anchors, clip.fps)
+    if timed:
+        overruns = _keep_slots(pace, timed, anchors, clip.fps)
     elif sentence.seconds:
         frames = max(round(sentence.seconds * clip.fps), 1)
         pace.fill(frames)
@@ -102,19 +104,19 @@ def paced(clip: Clip, anchors: Anchors, sentence: Sentence, cues: Sequence[Cue])
     return replace(clip.at(times, moved_spans(clip.spans, edges)), glosses=clip.glosses), anchors.after(edges), overruns
 
 
-def _keep_slots(pace: Pace, cues: Sequence[Cue], anchors: Anchors, fps: float) -> list[Overrun]:
-    """Each cue's first sign starts with its slot, or as soon after as the cue before allows."""
+def _keep_slots(pace: Pace, timed: Sequence[TimedSigns], anchors: Anchors, fps: float) -> list[Overrun]:
+    """Each slot's first sign starts with it, or as soon after as the signs before allow."""
     overruns, total = [], len(pace.lengths)
-    starts = [anchors.frame_at(cue.first, 0) for cue in cues]
-    pace.hurry(0, starts[0], cues[0].slot.start * fps)
-    pace.wait(0, 1, cues[0].slot.start * fps - pace.until(starts[0]) + pace.lengths[0])
-    for number, (cue, start) in enumerate(zip(cues, starts, strict=True)):
-        end, is_last = anchors.frame_at(cue.last, 1), number + 1 == len(cues)
-        following, due = (total, cue.slot.end) if is_last else (starts[number + 1], cues[number + 1].slot.start)
+    starts = [anchors.frame_at(signs.first, 0) for signs in timed]
+    pace.hurry(0, starts[0], timed[0].slot.start * fps)
+    pace.wait(0, 1, timed[0].slot.start * fps - pace.until(starts[0]) + pace.lengths[0])
+    for number, (signs, start) in enumerate(zip(timed, starts, strict=True)):
+        end, is_last = anchors.frame_at(signs.last, 1), number + 1 == len(timed)
+        following, due = (total, signs.slot.end) if is_last else (starts[number + 1], timed[number + 1].slot.start)
         if not is_last:
             pace.hurry(start, following, due * fps)
-        if (late := pace.hurry(start, end, cue.slot.end * fps)) >= 1:
-            message = f"The signs for {cue.slot.mark} cannot fit, and end {late / fps:.1f} s late."
-            overruns.append(Overrun(cue.first, late / fps, message))
+        if (late := pace.hurry(start, end, signs.slot.end * fps)) >= 1:
+            message = f"The signs for {signs.slot.mark} cannot fit, and end {late / fps:.1f} s late."
+            overruns.append(Overrun(signs.first, late / fps, message))
         pace.wait(min(end, following - 1), following, due * fps)
     return overruns

@@ -48,10 +48,14 @@ class Parser:
     patient: bool = True  # if not, words that need a dictionary are "waiting" until `warm` has run
 
     def items(self, text: str) -> tuple[Item, ...]:
+        return tuple(word.item for word in self.checked_words(text) if word.item)
+
+    def checked_words(self, text: str) -> list[Word]:
+        """As `words`, but a text with a word that cannot be signed is refused."""
         words = self.words(text)
         if any(word.outcome in ("unknown", "waiting") for word in words):
             raise self._refusal(text, words)
-        return tuple(word.item for word in words if word.item)
+        return words
 
     def words(self, text: str) -> list[Word]:
         if len(text) > MAX_CHARACTERS:

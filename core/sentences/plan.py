@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from signstudio.core.sentences.parser import PAUSES
+from signstudio.core.sentences.punctuation import PAUSES
 from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.sentences.times import Slot, slot_of
 from signstudio.core.support.errors import InputError

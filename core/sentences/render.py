@@ -11,7 +11,7 @@ from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.anchors import Anchors
 from signstudio.core.sentences.annotating import annotated
 from signstudio.core.sentences.corrections.layer import corrected
-from signstudio.core.sentences.fetch import Fetched, cues_of, fetch, held_frames
+from signstudio.core.sentences.fetch import Fetched, fetch, held_frames, timed_signs
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.mixing import language_of
 from signstudio.core.sentences.pacing import paced
@@ -59,21 +59,22 @@ def _perform(sentence: Sentence, library: Library, each_step: Refinement | None)
 
     clip = replace(joined.unrefined(), language=language)
     owners = [place for each in fetched for place in each.owners]
-    anchors, cues = Anchors.of(clip, owners, sentence.trim), cues_of(fetched)
+    anchors, timed = Anchors.of(clip, owners, sentence.trim), timed_signs(fetched)
     clip, anchors = corrected(clip, anchors, sentence, held_frames(fetched, clip.fps), library.memo)
-    clip, anchors, overruns = paced(clip, anchors, sentence, cues)
+    clip, anchors, overruns = paced(clip, anchors, sentence, timed)
     faces = placed_ranges(sentence, anchors)
     clip = with_written_face(clip, faces, sentence.mirror)
 
     piece, part = fetched[0]
     untouched = joined is piece.clip and clip.joints is joined.unrefined().joints and not faces
+    only_opened = untouched and part.first.kind == "clip"  # such a file keeps its own text and settings
+    if not only_opened:
+        clip = annotated(clip, sentence, anchors, timed, faces)
+
     finished = None
-    if untouched and part.first.kind == "clip":  # a file that is only opened keeps its own text and settings
-        if joined.raw is not None:
-            finished = Finished(replace(joined, language=language), Refinement.used_for(joined))
-    else:
-        clip = annotated(clip, sentence, anchors, cues, faces)
-    if untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(part):
+    if only_opened and joined.raw is not None:
+        finished = Finished(replace(joined, language=language), Refinement.used_for(joined))
+    elif untouched and each_step and Sampler.of(sentence, library, each_step).is_as_sampled(part):
         finished = Finished(clip, each_step)
     again = partial(_perform, sentence, library) if not each_step and _refines_in_steps(sentence, library) else None
     return Performance(

@@ -10,12 +10,7 @@ from signstudio.core.sentences.sentence import Item
 
 def keeping_edits(typed: Sequence[Item], before: Sequence[Item]) -> tuple[Item, ...]:
     """The items of the new text. Those that were in the old one too keep their own settings."""
-    old, new = ([(item.kind, item.label, item.file) for item in items] for items in (before, typed))
-    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 200).get_matching_blocks() if old != new else []
-    moves = {start + step: to + step for start, to, count in blocks for step in range(count)}
-    if old == new:
-        moves = {place: place for place in range(len(old))}
-
+    moves = _moves(before, typed)
     old_signs, new_signs = ([n for n, item in enumerate(items) if item.kind != "pause"] for items in (before, typed))
     sign_moves = {n: bisect_left(new_signs, moves[place]) for n, place in enumerate(old_signs) if place in moves}
     items = list(typed)
@@ -26,6 +21,15 @@ def keeping_edits(typed: Sequence[Item], before: Sequence[Item]) -> tuple[Item, 
         unchanged = all(getattr(kept, name) == value for name, value in changes.items())
         items[to] = kept if unchanged else kept.changed(**changes)
     return tuple(items)
+
+
+def _moves(before: Sequence[Item], after: Sequence[Item]) -> dict[int, int]:
+    """The new place of each item that is still there, by its old one."""
+    old, new = ([(item.kind, item.label, item.file) for item in items] for items in (before, after))
+    if old == new:
+        return {place: place for place in range(len(old))}
+    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 200).get_matching_blocks()
+    return {start + step: to + step for start, to, count in blocks for step in range(count)}
 
 
 def _face(

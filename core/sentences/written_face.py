@@ -22,7 +22,7 @@ NECK_SHARE = np.array([1.0, 0.6, 0.5])  # of the head's yaw, pitch and roll by w
 TOUCHING, APART = 0.03, 0.12  # metres from the head between which a hand ceases to go along with it
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """An expression at full strength."""
 
     tier: str
@@ -32,30 +32,30 @@ class Look(NamedTuple):
     hertz: float = 0  # for a head that goes to and fro
 
 
-def _mouth(**weights: float) -> Look:
-    return Look("mouth", ("mouth", "jaw", "tongue"), expression(**weights))
+def _mouth(**weights: float) -> Appearance:
+    return Appearance("mouth", ("mouth", "jaw", "tongue"), expression(**weights))
 
 
-def _gaze(**weights: float) -> Look:
-    return Look("eyes", ("eyeLook",), expression(**weights))
+def _gaze(**weights: float) -> Appearance:
+    return Appearance("eyes", ("eyeLook",), expression(**weights))
 
 
-LOOKS: dict[Expression, Look] = {
-    "brows-up": Look("brows", ("brow",), expression(browInnerUp=0.9, browOuterUp=0.9)),
-    "brows-down": Look("brows", ("brow",), expression(browDown=0.9)),
-    "eyes-wide": Look("eyes", ("eyeWide", "eyeSquint"), expression(eyeWide=0.9)),
-    "squint": Look("eyes", ("eyeWide", "eyeSquint", "cheekSquint"), expression(eyeSquint=0.9, cheekSquint=0.5)),
-    "headshake": Look("head", degrees=(14, 0, 0), hertz=2.2),
-    "nod": Look("head", degrees=(0, 10, 0), hertz=2.0),
-    "head-forward": Look("head", degrees=(0, 11, 0)),
-    "head-back": Look("head", degrees=(0, -11, 0)),
-    "tilt-left": Look("head", degrees=(0, 0, -13)),
-    "tilt-right": Look("head", degrees=(0, 0, 13)),
+APPEARANCES: dict[Expression, Appearance] = {
+    "brows-up": Appearance("brows", ("brow",), expression(browInnerUp=0.9, browOuterUp=0.9)),
+    "brows-down": Appearance("brows", ("brow",), expression(browDown=0.9)),
+    "eyes-wide": Appearance("eyes", ("eyeWide", "eyeSquint"), expression(eyeWide=0.9)),
+    "squint": Appearance("eyes", ("eyeWide", "eyeSquint", "cheekSquint"), expression(eyeSquint=0.9, cheekSquint=0.5)),
+    "headshake": Appearance("head", degrees=(14, 0, 0), hertz=2.2),
+    "nod": Appearance("head", degrees=(0, 10, 0), hertz=2.0),
+    "head-forward": Appearance("head", degrees=(0, 11, 0)),
+    "head-back": Appearance("head", degrees=(0, -11, 0)),
+    "tilt-left": Appearance("head", degrees=(0, 0, -13)),
+    "tilt-right": Appearance("head", degrees=(0, 0, 13)),
     "gaze-left": _gaze(eyeLookOutLeft=0.8, eyeLookInRight=0.8),
     "gaze-right": _gaze(eyeLookInLeft=0.8, eyeLookOutRight=0.8),
     "gaze-up": _gaze(eyeLookUp=0.8),
     "gaze-down": _gaze(eyeLookDown=0.8),
-    "puffed-cheeks": Look("mouth", ("mouth", "jaw", "cheekPuff"), expression(cheekPuff=1, mouthPress=0.3)),
+    "puffed-cheeks": Appearance("mouth", ("mouth", "jaw", "cheekPuff"), expression(cheekPuff=1, mouthPress=0.3)),
     "mouth-open": _mouth(jawOpen=0.6),
     "mouth-round": _mouth(jawOpen=0.25, mouthFunnel=0.8, mouthPucker=0.4),
     "mouth-pucker": _mouth(mouthPucker=1),
@@ -90,7 +90,11 @@ def shown_as(face: FaceRange, mirror: bool) -> Expression:
     """Left and right change places when the whole sentence is mirrored."""
     kind, _, side = face.expression.partition("-")
     opposite = f"{kind}-{'right' if side == 'left' else 'left'}"
-    return next(name for name in LOOKS if name == opposite) if mirror and side in ("left", "right") else face.expression
+    return (
+        next(name for name in APPEARANCES if name == opposite)
+        if mirror and side in ("left", "right")
+        else face.expression
+    )
 
 
 def with_written_face(clip: Clip, ranges: Sequence[Placed], mirror: bool) -> Clip:
@@ -100,14 +104,14 @@ def with_written_face(clip: Clip, ranges: Sequence[Placed], mirror: bool) -> Cli
     clip = clip.with_tracks(TRACKS)
     face, angles, ease = np.array(clip.face), np.zeros((len(clip), 3)), round(EASE * clip.fps)
     for _, _, written, start, end in ranges:
-        look, frames = LOOKS[shown_as(written, mirror)], slice(max(start - ease, 0), end + ease)
+        appearance, frames = APPEARANCES[shown_as(written, mirror)], slice(max(start - ease, 0), end + ease)
         shares = written.strength * eased(len(clip), start - ease, start, end, end + ease)[frames, None]
-        governed = np.array([name.startswith(look.governs) for name in FACE_NAMES])
-        face[frames] += shares * governed * (look.weights - face[frames])
-        if look.hertz:
+        governed = np.array([name.startswith(appearance.governs) for name in FACE_NAMES])
+        face[frames] += shares * governed * (appearance.weights - face[frames])
+        if appearance.hertz:
             seconds = (np.arange(len(clip))[frames, None] - start) / clip.fps
-            shares = shares * np.sin(2 * np.pi * look.hertz * seconds)
-        angles[frames] += shares * np.radians(look.degrees)
+            shares = shares * np.sin(2 * np.pi * appearance.hertz * seconds)
+        angles[frames] += shares * np.radians(appearance.degrees)
     clip = replace(clip, face=face)
     return _head_turned(clip, angles) if angles.any() else clip
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from signstudio.core.clip.glosses import gloss_from_name
 from signstudio.core.corpus.columns import COLUMNS, EXACT_PATH
-from signstudio.core.languages.pack import language_code, load_language
+from signstudio.core.corpus.language_codes import language_code
+from signstudio.core.languages.pack import load_language
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import relative
 from signstudio.core.support.tables import Row, number, on_line, read_rows, times

@@ -12,11 +12,11 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import cut_seconds
 from signstudio.core.clip.glosses import Vocabulary, gloss_key
 from signstudio.core.corpus.containers import Archive, Folder
-from signstudio.core.formats.registry import is_recording
+from signstudio.core.corpus.language_codes import language_code
+from signstudio.core.formats.finding import is_recording
 from signstudio.core.languages.letters import letters
 from signstudio.core.languages.lexicons.index import Entry, Listing
 from signstudio.core.languages.lexicons.listing import list_signs
-from signstudio.core.languages.pack import language_code
 from signstudio.core.support.errors import DAMAGE, InputError, blame
 
 CLIPS_KEPT = 256

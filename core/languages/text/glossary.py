@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from signstudio.core.languages.pack import Language
+from signstudio.core.support.errors import blame
 from signstudio.core.support.tables import read_rows
 
 LEFT_OUT = ""  # the gloss of a word that the language does not sign
@@ -25,7 +26,7 @@ class Basis(IntEnum):
     TABLE = 3
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     phrase: str  # as `phrase_key` writes it
     gloss: str
     basis: Basis
@@ -44,8 +45,8 @@ class Match(NamedTuple):
 
 
 class Glossary:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries: dict[str, list[Entry]] = defaultdict(list)
+    def __init__(self, entries: Iterable[Listed]) -> None:
+        self._entries: dict[str, list[Listed]] = defaultdict(list)
         self.clitics: set[str] = set()
         for entry in entries:
             self._entries[letters_of(entry.phrase)].append(entry)
@@ -65,25 +66,27 @@ class Glossary:
 
 @lru_cache(32)
 def by_name(glosses: tuple[str, ...]) -> Glossary:
-    names = [Entry(phrase_key(gloss), gloss, Basis.NAME) for gloss in glosses]
+    names = [Listed(phrase_key(gloss), gloss, Basis.NAME) for gloss in glosses]
     numbered = ((_NUMBERED.fullmatch(name.phrase), name.gloss) for name in names)
-    return Glossary([*names, *(Entry(stem[1], gloss, Basis.VARIANT) for stem, gloss in numbered if stem)])
+    return Glossary([*names, *(Listed(stem[1], gloss, Basis.VARIANT) for stem, gloss in numbered if stem)])
 
 
 @cache
 def by_table(language: Language, spoken: str) -> Glossary:
-    entries = [Entry(phrase_key(word), LEFT_OUT, Basis.LEFT_OUT) for word in language.left_out.get(spoken, ())]
+    entries = [Listed(phrase_key(word), LEFT_OUT, Basis.LEFT_OUT) for word in language.left_out.get(spoken, ())]
     for gloss, words in word_table(language, spoken).items():
-        entries += [Entry(phrase_key(re.sub(r"\(.*\)", "", word)), gloss, Basis.TABLE) for word in words]
+        entries += [Listed(phrase_key(re.sub(r"\(.*\)", "", word)), gloss, Basis.TABLE) for word in words]
     return Glossary(entries)
 
 
 @cache
 def word_table(language: Language, spoken: str) -> dict[str, list[str]]:
     """The words for each gloss. One may give its sense in brackets, which is shown and not typed."""
-    path = language.file("words.tsv")
-    rows = read_rows(path.read_text(encoding="utf-8-sig"), "gloss", {}) if path else []
-    return {row["gloss"]: re.split(r", *(?![^(]*\))", row[spoken]) for _, row in rows if row.get(spoken)}
+    if (path := language.file("words.tsv")) is None:
+        return {}
+    with blame(path):
+        rows = read_rows(path.read_text(encoding="utf-8-sig"), "gloss", {})
+    return {row["gloss"]: re.split(r",\s*(?![^(]*\))", row[spoken]) for _, row in rows if row.get(spoken)}
 
 
 @lru_cache(1 << 14)

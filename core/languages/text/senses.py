@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from signstudio import resources
 from signstudio.core.languages.text.tokens import plain_word
+from signstudio.core.support.errors import blame
 from signstudio.core.support.settings import read_toml
 
 NEIGHBOURS = 6  # words on each side that a rule can see
@@ -33,7 +34,8 @@ class Senses:
     """The rules of one spoken language."""
 
     def __init__(self, spoken: str | None) -> None:
-        table = read_toml(resources.LANGUAGES / "senses.toml").get(spoken or "", {})
+        with blame(path := resources.LANGUAGES / "senses.toml"):
+            table = read_toml(path).get(spoken or "", {})
         self._classes: dict[str, str] = table.get("classes", {})
         self._negations: str = table.get("negations", "")
         self._rules = [

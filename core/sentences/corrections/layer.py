@@ -66,4 +66,6 @@ def _extent(layer: Layer, place: int, anchors: Anchors, clip: Clip, held: int) -
     coming, going = between if start == first else within, between if end == last else within
     if end == last:
         end = min(end + held, after)
-    return start - max(min(coming, start - before), shortest), start, end, end + max(min(going, after - end), shortest)
+    rising = start - max(min(coming, start - before), shortest)
+    fallen = end + max(min(going, after - end), shortest)
+    return rising, start, end, fallen

@@ -39,7 +39,7 @@ ON_ARM = {  # in the left hand's own axes: from its wrist, or for the forearm fr
 }
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where a spot is in each frame."""
 
     point: np.ndarray  # (frames, 3)
@@ -49,9 +49,9 @@ class Place(NamedTuple):
 
 def on_skin(touch: Touch, joints: np.ndarray, head: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """(frames, 3) points that a correction aims at, and the skin's outward normals there."""
-    place = _place(touch.spot, touch.side, joints, head)
-    near = place.point + place.axes @ np.array(touch.offset)
-    skin = body_shape(joints, head).nearest(near[:, None], place.parts)
+    location = _located(touch.spot, touch.side, joints, head)
+    near = location.point + location.axes @ np.array(touch.offset)
+    skin = body_shape(joints, head).nearest(near[:, None], location.parts)
     return skin.point[:, 0], skin.normal[:, 0]
 
 
@@ -66,18 +66,18 @@ def touch_at(clip: Clip, frame: int, point: np.ndarray, hand: str = "right", fin
     touch = Touch(finger="index", spot="nose").changed(hand=hand, finger=finger)
     pose = clip.at(slice(frame, frame + 1))
     shape = body_shape(pose.joints, pose.head)
-    places = {spot: _place(spot, touch.side, pose.joints, pose.head) for spot in SPOTS}
+    locations = {spot: _located(spot, touch.side, pose.joints, pose.head) for spot in SPOTS}
 
     def remoteness(spot: Spot) -> tuple[float, float]:
-        from_skin = shape.nearest(np.reshape(point, (1, 1, 3)), places[spot].parts).distance.item()
-        return round(abs(from_skin), 2), float(np.linalg.norm(places[spot].point[0] - point))
+        from_skin = shape.nearest(np.reshape(point, (1, 1, 3)), locations[spot].parts).distance.item()
+        return round(abs(from_skin), 2), float(np.linalg.norm(locations[spot].point[0] - point))
 
     spot = min(SPOTS, key=remoteness)
-    offset = np.linalg.solve(places[spot].axes[0], point - places[spot].point[0])
+    offset = np.linalg.solve(locations[spot].axes[0], point - locations[spot].point[0])
     return touch.changed(spot=spot, offset=tuple(offset.round(4).tolist()))
 
 
-def _place(spot: Spot, side: Side, joints: np.ndarray, head: np.ndarray | None) -> Place:
+def _located(spot: Spot, side: Side, joints: np.ndarray, head: np.ndarray | None) -> Location:
     handed = np.array([-side.sign, 1, 1])
     if spot in ON_HEAD or spot in ON_BODY:
         size = np.linalg.norm(joints[:, SHOULDERS] - joints[:, [NECK]], axis=-1).sum(axis=1) / SHOULDER_WIDTH
@@ -86,12 +86,12 @@ def _place(spot: Spot, side: Side, joints: np.ndarray, head: np.ndarray | None) 
         else:
             origin, turn, parts = NECK, torso_axes(joints).swapaxes(1, 2), TRUNK
         axes = turn * handed * size[:, None, None]
-        return Place(joints[:, origin] + axes @ np.array((ON_HEAD | ON_BODY)[spot]), axes, parts)
+        return Location(joints[:, origin] + axes @ np.array((ON_HEAD | ON_BODY)[spot]), axes, parts)
 
     other = opposite(side)
     axes = hand_pose(joints[:, other.hand], other).rotation * handed
     if spot in FINGERS:
-        return Place(joints[:, other.finger(spot, 3)], axes, parts_in(spot, side=other))
+        return Location(joints[:, other.finger(spot, 3)], axes, parts_in(spot, side=other))
     origins = [other.elbow, other.wrist] if spot == "forearm" else [other.root]
     parts = parts_in("palm", side=other) if spot in ("palm", "back") else FOREARMS[other]
-    return Place(joints[:, origins].mean(axis=1) + axes @ np.array(ON_ARM[spot]), axes, parts)
+    return Location(joints[:, origins].mean(axis=1) + axes @ np.array(ON_ARM[spot]), axes, parts)

@@ -80,10 +80,10 @@ class Joiner:
     ) -> list[np.ndarray]:
         """The model works at its own frame rate, so context is sampled at that rate and each gap brought back."""
         step, asked = parts[0].fps / self.model.config.fps, []
-        for (a, b), frames, seed in zip(pairwise(parts), gaps, seeds, strict=True):
-            back, on = (np.arange(min(self.model.config.context, (len(c) - 1) // step + 1)) * step for c in (a, b))
-            length = max(round((frames + 1) / step) - 1, 1)
-            asked.append(Gap(sample(a.joints, len(a) - 1 - back[::-1]), length, sample(b.joints, on), seed))
+        for (before, after), frames, seed in zip(pairwise(parts), gaps, seeds, strict=True):
+            leaving = sample(before.joints, len(before) - 1 - self._context(before, step)[::-1])
+            entering = sample(after.joints, self._context(after, step))
+            asked.append(Gap(leaving, max(round((frames + 1) / step) - 1, 1), entering, seed))
         made = list(self.model.complete(asked, padding, steps))
         if steps is None and self.model.config.steps < VARIED_STEPS:
             rerolled = [place for place, gap in enumerate(asked) if gap.seed[-1]]
@@ -91,6 +91,10 @@ class Joiner:
             for place, joints in zip(rerolled, varied, strict=True):
                 made[place] = joints
         return [_stretched(joints, gap, frames) for joints, gap, frames in zip(made, asked, gaps, strict=True)]
+
+    def _context(self, clip: Clip, step: float) -> np.ndarray:
+        """How far from a gap each of the frames is that the model sees, as many as the clip has."""
+        return np.arange(min(self.model.config.context, (len(clip) - 1) // step + 1)) * step
 
 
 def _stretched(joints: np.ndarray, gap: Gap, frames: int) -> np.ndarray:

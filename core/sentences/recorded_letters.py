@@ -1,4 +1,4 @@
-"""Fingerspells a word with a lexicon's letters."""
+"""Finds the part of a lexicon's letter that fingerspelling uses."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -29,6 +29,8 @@ def _steadiest(clip: Clip) -> tuple[int, int]:
     hand = int(heights.max(axis=0).argmax())
     tips = clip.joints[start:end, FINGERTIPS[5 * hand : 5 * hand + 5]]
     speed = np.linalg.norm(np.diff(tips, axis=0, prepend=tips[:1]), axis=-1).mean(axis=1)
-    unfit = (heights[:, hand] < heights[:, hand].max() - LOWERED) + 0.5 * ~clip.observed[start:end, ROOTS[hand]]
+    lowered = heights[:, hand] < heights[:, hand].max() - LOWERED
+    unseen = ~clip.observed[start:end, ROOTS[hand]]
+    unfit = lowered + 0.5 * unseen
     first = start + int(np.convolve(speed + unfit, np.ones(frames), "valid").argmin())
     return first, first + frames
