@@ -1,19 +1,22 @@
 """Measure the clean-up of tracked landmarks: depth against motion capture, fit in the picture, flips, touch, speed."""
 
 import argparse
+import csv
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from starters import review
 
 from signstudio.core import Clip, load
 from signstudio.core.body.hand import hand_pose
-from signstudio.core.body.shape import HEAD, body_shape
+from signstudio.core.body.shape import HEAD, TORSO, body_shape
 from signstudio.core.body.skeleton import LEFT, NECK, SHOULDER_WIDTH, SIDES
-from signstudio.core.clip.rest import RAISED, shoulder_width, wrist_heights
+from signstudio.core.clip.rest import RAISED, shoulder_width, signing_range, wrist_heights
 from signstudio.core.corpus.prepare import prepare
 from signstudio.core.formats.mediapipe import TO_SKELETON
+from signstudio.core.formats.tracking.hand_depth import TRACKED_DEPTH
 from signstudio.core.formats.tracking.landmarks import Landmarks, clean, tracked_points
 
 # Model-labelled, from the landmarks and from descriptions of the signs. Words in doubt are in neither list.
@@ -23,8 +26,10 @@ NEAR_THE_FACE = (
     "ATTACK BOOK CURVED ELECTION FALL FAN GUN HOUSE MONDAY MONTH MORNING NEW NEWSPAPER NIGHT PAGE PAINT PEACE PEN "
     "SECOND SHOES SMALL THIN WAR WINDOW YOU-ALL"
 )
+PLACES = Path(__file__).with_name("places_of_signs.csv")  # model-labelled too, from descriptions of the signs alone
 TOUCH = 0.02  # metres
-HAND_DEPTH, BODY_DEPTH = 0.45, 2.5  # MediaPipe's, as shares of the truth
+SIGNING = -0.35  # metres above the neck; a lower hand may be resting on the belly
+BODY_DEPTH = 2.5  # MediaPipe's, as a share of the truth
 HAND_NOISE, BODY_NOISE = 0.002, (0.004, 0.004, 0.04)  # metres
 SETS = {"include": "*/*.npy", "include-2d": "*/*.npy", "lsf": "clips/*.npz", "asl": "clips/*.npz"}
 TAKES = 60  # of each set, for the error in the picture and the flips
@@ -36,7 +41,7 @@ def as_tracked(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     points = joints.copy()
     points[:, :8] = joints[:, :8] * [1, 1, BODY_DEPTH] + rng.normal(0, BODY_NOISE, joints[:, :8].shape)
     for side in SIDES:
-        points[:, side.hand, 2] = HAND_DEPTH * (joints[:, side.hand, 2] - joints[:, [side.root], 2])
+        points[:, side.hand, 2] = TRACKED_DEPTH * (joints[:, side.hand, 2] - joints[:, [side.root], 2])
     points[:, 8:] += rng.normal(0, HAND_NOISE, joints[:, 8:].shape)
     return points * [1, -1, -1]
 
@@ -112,6 +117,36 @@ def head_gaps(data: Path, words: list[str]) -> str:
     return f"median gap {100 * np.median(every):.1f} cm, {touching:.0%} of {len(every)} takes touch\n    {medians}"
 
 
+def chest_gap(clip: Clip) -> float:
+    """Metres from the trunk's skin to the nearest joint of a signing hand, at the closest frame of the sign."""
+    joints = clip.joints[slice(*signing_range(clip.joints, clip.fps))]
+    shape, gaps = body_shape(joints), []
+    for side in SIDES:
+        by_frame = shape.nearest(joints[:, side.hand], TORSO).distance.min(axis=1)
+        gaps += list(by_frame[joints[:, side.wrist, 1] > SIGNING])
+    return float(min(gaps, default=np.inf))
+
+
+def takes_of(data: Path, language: str, gloss: str) -> list[Clip]:
+    """As they are opened, without the known touches that the starters' recipe adds. At most five."""
+    if language == "ins":
+        files = sorted(data.glob(f"include*/{gloss}/*.npy"))
+        return [load(file, fps=25)[0] for file in files[:: max(1, len(files) // 5)][:5]]
+    rows = [row for row in review.rows(language, data) if row.gloss == gloss and not review.fault(row)]
+    return [review.cleaned(row) for row in rows]
+
+
+def chest_gaps(data: Path, place: str) -> str:
+    """Each sign counts once, however many takes it has."""
+    with PLACES.open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["place"] == place]
+    signs = [takes_of(data, row["language"], gloss) for row in rows for gloss in row["glosses"].split()]
+    gaps = [np.array([chest_gap(take) for take in takes]) for takes in signs if takes]
+    touching = np.mean([np.mean(takes < TOUCH) for takes in gaps])
+    median = np.median([np.median(takes) for takes in gaps])
+    return f"median gap {100 * median:.1f} cm, {touching:.0%} of {len(gaps)} signs touch"
+
+
 def speeds(folder: Path) -> str:
     """One clip in processor time, and `prepare` by the clock, since it shares the work among processes."""
     three_seconds = [file for file in sorted(folder.glob("*/*.npy")) if 70 <= len(np.load(file, mmap_mode="r")) <= 80]
@@ -130,7 +165,7 @@ def speeds(folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SETS)} and samples/gltf")
-    parser.add_argument("measures", nargs="*", default=["depth", "picture", "flips", "touch", "speed"])
+    parser.add_argument("measures", nargs="*", default=["depth", "picture", "flips", "touch", "chest", "speed"])
     arguments = parser.parse_args()
     data = arguments.data
     if "depth" in arguments.measures:
@@ -145,6 +180,9 @@ def main() -> None:
         for kind, words in (("touch the head", TOUCHING.split()), ("stay off it", NEAR_THE_FACE.split())):
             print(f"Signs that {kind}, tuned on:", head_gaps(data, words[::2]))
             print(f"Signs that {kind}, held out:", head_gaps(data, words[1::2]))
+    if "chest" in arguments.measures:
+        print("Signs that touch the trunk:", chest_gaps(data, "chest"))
+        print("Signs made before it:", chest_gaps(data, "space"))
     if "speed" in arguments.measures:
         print("Speed:", speeds(data / "include"))
 

@@ -29,7 +29,7 @@ def timed(work: Callable[[], int]) -> np.ndarray:
 
 
 def ours(paths: list[Path], folder: Path) -> int:
-    with patch.object(video, "user_cache_path", lambda _: folder):  # an empty cache
+    with patch.dict(os.environ, SIGNSTUDIO_CACHE=str(folder)):  # an empty cache
         video.track_ahead(paths)
         return sum(np.isfinite(video.landmarks(path)[0][:, HAND_ROOTS, 0]).sum() for path in paths)
 

@@ -12,20 +12,22 @@ TO_SKELETON = [0, 0, 12, 14, 16, 11, 13, 15, *range(33, 75)]
 COMMON_ASPECTS = {(16, 9): 0.16, (9, 16): 0.16, (4, 3): 0.07, (1, 1): 0.07, (3, 4): 0.04}
 WIDEST = 16 / 9  # cameras are rarely wider, so an estimate past this shows a long neck, not a wide picture
 
+_NOSE, _EYES, _EARS, _MOUTH, _SHOULDERS, _HIPS = 0, [2, 5], [7, 8], [9, 10], [11, 12], [23, 24]
+_HANDS = slice(33, None)
 # Upright distances with the level distance that each is compared with, and their usual ratio in adults.
-_SHOULDERS, _EARS = ([11], [12]), ([7], [8])
+_ACROSS_SHOULDERS, _ACROSS_EARS = (_SHOULDERS[:1], _SHOULDERS[1:]), (_EARS[:1], _EARS[1:])
 _PROPORTIONS = [
-    (([0], [11, 12]), _SHOULDERS, 0.57),  # nose to neck
-    (([23, 24], [11, 12]), _SHOULDERS, 1.38),  # hips to neck
-    (([2, 5], [9, 10]), _EARS, 0.54),  # eyes to mouth
+    (([_NOSE], _SHOULDERS), _ACROSS_SHOULDERS, 0.57),
+    ((_HIPS, _SHOULDERS), _ACROSS_SHOULDERS, 1.38),
+    ((_EYES, _MOUTH), _ACROSS_EARS, 0.54),
 ]
 
 
 def from_fractions(points: np.ndarray, hints: Hints, notes: list[str], face: np.ndarray | None = None) -> Clip:
     """Clean (frames, 75, 2 or 3) landmarks, NaN where missing. `face` is the face mesh of the same frames."""
-    has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, 33:, 2]).any())
+    has_depth = points.shape[-1] == 3 and bool(np.nan_to_num(points[:, _HANDS, 2]).any())
     points = _with_z(points)
-    seen = np.flatnonzero(~np.isnan(points[:, [11, 12], :2]).any(axis=(1, 2)))
+    seen = np.flatnonzero(~np.isnan(points[:, _SHOULDERS, :2]).any(axis=(1, 2)))
     if not len(seen):
         raise InputError(NO_BODY)
     points = points[: seen[-1] + 1]  # less any padding at the end
@@ -34,10 +36,12 @@ def from_fractions(points: np.ndarray, hints: Hints, notes: list[str], face: np.
     aspect = hints.aspect or _estimate_aspect(points[seen], notes)
     units = (aspect, 1.0, aspect)
     # Fractions and pixels are told apart by size. In pixels, z may or may not have been scaled with x.
-    fractions = bool(np.nanmedian(np.abs(points[:, [11, 12], :2])) < 2)
-    in_picture = 0 < np.median(points[seen, 0, 1]) < 1
+    fractions = bool(np.nanmedian(np.abs(points[:, _SHOULDERS, :2])) < 2)
+    in_picture = 0 < np.median(points[seen, _NOSE, 1]) < 1
     bottom = 1.0 if fractions and in_picture else np.inf
-    joints, face = points[:, TO_SKELETON] * units, None if face is None else _with_z(face[: len(points)]) * units
+    joints = points[:, TO_SKELETON] * units
+    if face is not None:
+        face = _with_z(face[: len(points)]) * units
     landmarks = Landmarks(joints, fps, "mediapipe", has_depth, tuple(notes), units, fractions, face, bottom)
     return clean(landmarks, hints.relaxed)
 
@@ -52,7 +56,7 @@ def _estimate_aspect(points: np.ndarray, notes: list[str]) -> float:
     def extent(ends: tuple[list[int], list[int]]) -> np.ndarray:
         return np.median(np.abs(points[:, ends[0], :2].mean(axis=1) - points[:, ends[1], :2].mean(axis=1)), axis=0)
 
-    level = int(np.argmax(extent(_SHOULDERS)))  # 1 if the picture lies on its side
+    level = int(np.argmax(extent(_ACROSS_SHOULDERS)))  # 1 if the picture lies on its side
     votes = np.log([extent(tall)[1 - level] / extent(wide)[level] / usual for tall, wide, usual in _PROPORTIONS])
     votes = votes[np.isfinite(votes)]
     estimate = float(np.exp(votes.mean() * (1 - 2 * level))) if len(votes) else 1.0

@@ -11,10 +11,11 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from zipfile import BadZipFile
 
 import av
 import numpy as np
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path  # noqa: F401
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
@@ -22,6 +23,7 @@ from signstudio.core.formats.mediapipe import from_fractions
 from signstudio.core.formats.video_tracker import BODY_AND_HANDS, open_video
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError
+from signstudio.core.support.paths import cache_folder
 from signstudio.core.support.progress import report
 
 CACHE_VERSION = 2
@@ -44,13 +46,12 @@ def landmarks(path: Path) -> tuple[np.ndarray, float, float]:
     """(frames, 553, 3) points of the body, both hands and the face as MediaPipe gave them; fps; and aspect ratio."""
     _check(path)
     cached = _cache_file(path)
+    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile):  # a missing or damaged file is made again
+        return _stored_landmarks(cached)
     with tempfile.TemporaryDirectory() as folder:
-        tracked = cached if cached.exists() else _track_one(path, Path(folder))
-        with np.load(tracked, allow_pickle=False) as stored:
-            points, fps, aspect = stored["points"].astype(float), float(stored["fps"]), float(stored["aspect"])
-        if tracked != cached:
-            _remember(tracked, cached)
-    return points, fps, aspect
+        tracked = _track_one(path, Path(folder))
+        _remember(tracked, cached)
+        return _stored_landmarks(tracked)
 
 
 def track_ahead(paths: Iterable[Path]) -> None:
@@ -134,7 +135,12 @@ def _track(paths: Sequence[Path], folder: Path) -> Generator[tuple[int, Path], N
 def _cache_file(path: Path) -> Path:
     with path.open("rb") as file:
         key = hashlib.file_digest(file, "sha256").hexdigest()
-    return user_cache_path("signstudio") / f"landmarks-{CACHE_VERSION}-{key}.npz"
+    return cache_folder() / f"landmarks-{CACHE_VERSION}-{key}.npz"
+
+
+def _stored_landmarks(path: Path) -> tuple[np.ndarray, float, float]:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+        return stored["points"].astype(float), float(stored["fps"]), float(stored["aspect"])
 
 
 def _remember(tracked: Path, cached: Path) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, repeat
 from pathlib import Path
 
 from starters import review
 
 from signstudio.core.corpus.prepare import prepare
-from signstudio.core.corpus.store import Corpus, Recording, write_corpus
+from signstudio.core.corpus.store import Corpus, Placed, write_corpus
 from signstudio.core.support.parallel import in_processes
 
 LANGUAGES = ("ins", "fsl", "ase")
@@ -18,26 +18,26 @@ HELD_OUT = 20  # one in so many of the signs that have one take is dev, to show 
 def write_corpora(data: Path, folder: Path) -> None:
     prepare([data / "include", data / "include-2d"], folder / "include.h5")
     indian = _stored(folder / "include.h5", "ins")
-    write_corpus(folder / "ins.h5", ((review.with_known_touch(clip), group, split) for clip, group, split in indian))
+    write_corpus(folder / "ins.h5", (placed._replace(clip=review.with_known_touch(placed.clip)) for placed in indian))
     for language in review.FOLDERS:
         rows = sorted(review.rows(language, data), key=lambda row: row.excused)  # so excusing one moves no split
         takes = filter(None, in_processes(review.take, rows, language, worthwhile=True))
         splits = cycle(["train"] * (HELD_OUT - 1) + ["dev"])
-        write_corpus(folder / f"{language}.h5", ((take, "", split) for take, split in zip(takes, splits, strict=False)))
+        write_corpus(folder / f"{language}.h5", map(Placed, takes, repeat(""), splits))
     write_corpus(
         folder / "all.h5", (_marked(row) for code in LANGUAGES for row in _stored(folder / f"{code}.h5", code))
     )
 
 
-def _stored(path: Path, language: str) -> Iterator[Recording]:
+def _stored(path: Path, language: str) -> Iterator[Placed]:
     with Corpus(path) as corpus:
         for item in corpus.items:
-            yield replace(corpus.clip(item), language=language), item.group, item.split
+            yield Placed(replace(corpus.clip(item), language=language), item.group, item.split)
 
 
-def _marked(recording: Recording) -> Recording:
+def _marked(placed: Placed) -> Placed:
     """Two languages may have a gloss of one name. Ids stay as they are where they can, since models list them."""
-    clip, group, split = recording
+    clip = placed.clip
     spans = tuple(replace(span, label=f"{clip.language}:{span.label}") for span in clip.spans)
     name = clip.name if clip.language == "ins" else f"{clip.language}:{clip.name}"
-    return replace(clip, name=name, spans=spans, glosses=()), group, split
+    return placed._replace(clip=replace(clip, name=name, spans=spans, glosses=()))

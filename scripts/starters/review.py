@@ -63,10 +63,14 @@ def take(row: Row) -> Clip | None:
     """The cleaned take with one span over its sign, or None if it is left out. It can run in a worker process."""
     if fault(row):
         return None
-    (clip,) = load(row.path, layout="mediapipe", aspect=ASPECT)
-    clip = cut(clip, row.start, row.end or len(clip))
+    clip = cleaned(row)
     span = Span(row.gloss, *signing_range(clip.joints, clip.fps))
     return with_known_touch(replace(clip, name=row.gloss, spans=(span,), glosses=(row.gloss,), language=row.language))
+
+
+def cleaned(row: Row) -> Clip:
+    (clip,) = load(row.path, layout="mediapipe", aspect=ASPECT)
+    return cut(clip, row.start, row.end or len(clip))
 
 
 def with_known_touch(sign: Clip) -> Clip:

@@ -17,6 +17,11 @@ needs_tracker = pytest.mark.skipif(not find_spec("mediapipe"), reason="the video
 BLANK = np.zeros((48, 64, 3), np.uint8)
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIGNSTUDIO_CACHE", str(tmp_path / "cache"))
+
+
 def film(path, frames, milliseconds, rotation=0, title="", options=None, sample_aspect_ratio=Fraction(1)):
     with av.open(path, "w") as movie:
         movie.metadata["title"] = title
@@ -66,6 +71,25 @@ def test_a_video_with_nobody_in_it_is_refused_and_tracking_can_be_cancelled(tmp_
         load(path)
     with pytest.raises(InputError, match="no frame shows a body"):
         load(path)
+
+
+@pytest.mark.parametrize("kept", [0, 3, 200])
+def test_landmarks_are_cached_where_the_user_says_and_a_damaged_file_is_made_again(tmp_path, monkeypatch, kept):
+    runs = []
+
+    def track(path, folder):
+        runs.append(path)
+        np.savez(folder / "0.npz", points=np.ones((1, 553, 3)), fps=25, aspect=1)
+        return folder / "0.npz"
+
+    monkeypatch.setattr(video, "_track_one", track)
+    path = film(tmp_path / "a.mp4", [BLANK], [0])
+    assert video.landmarks(path)[1:] == video.landmarks(path)[1:] == (25, 1)
+    (cached,) = (tmp_path / "cache").iterdir()
+    assert len(runs) == 1
+    cached.write_bytes(cached.read_bytes()[:kept])
+    assert video.landmarks(path)[1:] == video.landmarks(path)[1:] == (25, 1)
+    assert len(runs) == 2
 
 
 def test_pixels_that_are_not_square_are_made_so(tmp_path):

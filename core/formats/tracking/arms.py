@@ -46,6 +46,7 @@ class ArmClues(NamedTuple):
 
 def arm_clues(points: np.ndarray) -> ArmClues:
     """From tracked (frames, 50, 3) points, NaN where missing. Their z may be in any unit, or zero."""
+    # A bone "looks" as long as it is in the picture, and "reaches" as far as it goes forward.
     bones = np.stack([points[:, ELBOWS] - points[:, SHOULDERS], points[:, WRISTS] - points[:, ELBOWS]], axis=2)
     looks, reaches = np.linalg.norm(bones[..., :2], axis=-1), bones[..., 2]
     elbow_seen, whole = np.isfinite(looks[..., 0]), np.isfinite(looks).all(axis=-1)
@@ -59,8 +60,9 @@ def arm_clues(points: np.ndarray) -> ArmClues:
     # The right scale for z keeps each bone at one length. How well it can do so says how far to trust z.
     scales = np.linspace(0.02, 0.24, 45) / np.sqrt(np.mean(reaches[whole] ** 2))
     tried = np.hypot(looks[whole], scales[:, None, None] * reaches[whole])
-    typical, wobble = np.median(tried, axis=1), tried.std(axis=1)
-    best = (wobble**2 + 0.05 * (typical - USUAL_LENGTHS) ** 2).sum(axis=1).argmin()
+    typical, wobble = np.median(tried, axis=1), tried.std(axis=1)  # (scales, 2 bones) of the length
+    misfits = wobble**2 + 0.05 * (typical - USUAL_LENGTHS) ** 2
+    best = misfits.sum(axis=1).argmin()
     lengths = np.maximum(typical[best], longest_looks).clip(SHORTEST, LONGEST)
     unexplained = np.mean(wobble[best] / looks[whole].std(axis=0).clip(1e-6)) if whole.sum() > FEW else 1
     trust = float(np.interp(unexplained, [0.42, 0.58], [1, 0]))

@@ -43,7 +43,8 @@ def with_touches(
     targets, floors = _against_body(joints, near, touches)
 
     # Hands that mirror each other are equally far forward.
-    partings, firmness = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2], SYMMETRY * mirrored(joints)
+    partings = joints[:, LEFT.wrist, 2] - joints[:, RIGHT.wrist, 2]
+    firmness = SYMMETRY * mirrored(joints)
     depths = _shifts(targets[..., 2], floors, partings, firmness, fps)
     met, meeting = _meeting(body_shape(joints, head), joints, depths[:, 0] - depths[:, 1], fps)
     if met.any():
@@ -102,7 +103,8 @@ def _meeting(shape: Shape, joints: np.ndarray, so_far: np.ndarray, fps: float) -
     met, costs = np.zeros(len(joints), bool), np.tile((PARTINGS / 0.07) ** 2, (len(joints), 1))
     right, left = (_hand_and_forearm(shape, side) for side in SIDES)
     passing = tip_speed(joints[:, RIGHT.hand] - joints[:, LEFT.hand], fps)
-    eagerness = np.interp(passing, [SLOW, 3 * SLOW], [6, 0.6]) * (joints[:, WRISTS, 1].min(axis=1) > LOWEST_SIGN)
+    both_signing = joints[:, WRISTS, 1].min(axis=1) > LOWEST_SIGN
+    eagerness = np.interp(passing, [SLOW, 3 * SLOW], [6, 0.6]) * both_signing  # what staying apart costs
     for frame in np.flatnonzero(boxes_meet(right, left)):
         gaps = gaps_when_shifted(right, left, frame, so_far[frame] + PARTINGS)
         if gaps is not None:
@@ -111,7 +113,8 @@ def _meeting(shape: Shape, joints: np.ndarray, so_far: np.ndarray, fps: float) -
             met[frame], costs[frame] = True, costs[frame] + eagerness[frame] * apart + inside**2
     if not met.any():
         return met, so_far
-    return met, so_far + PARTINGS[_cheapest_path(costs, (PARTINGS[:, None] - PARTINGS) ** 2 * _steadiness(fps))]
+    changing = (PARTINGS[:, None] - PARTINGS) ** 2 * _steadiness(fps)
+    return met, so_far + PARTINGS[_cheapest_path(costs, changing)]
 
 
 def _cheapest_path(costs: np.ndarray, steps: np.ndarray) -> np.ndarray:

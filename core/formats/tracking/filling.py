@@ -6,6 +6,7 @@ from signstudio.core.body.forearms import forearm_axes
 from signstudio.core.body.hand import HIGHEST, LOWEST, RELAXED, hand_joints
 from signstudio.core.body.skeleton import JOINT_NAMES, NECK, REST_POSE, SIDES, Side
 from signstudio.core.formats.tracking.flips import wrist_bends
+from signstudio.core.formats.tracking.glitches import LOWERED
 from signstudio.core.formats.tracking.hands import SeenHand
 from signstudio.core.support.timing import fill_gaps, runs, sample, smooth
 
@@ -14,7 +15,6 @@ MEMORY = 0.3  # seconds for which the hand's estimate of the wrist still correct
 LOWERING = 0.35  # seconds that an arm takes from the edge of the picture to its rest
 NEAR_EDGE = 0.15  # metres above the lowest that it is seen within which a wrist may have left the picture
 RELAXING = 0.15  # seconds that a lowered hand takes to relax
-LOWERED = -0.3  # metres above the neck; a wrist can rest no higher
 SETTLED = 0.06  # metres above its lowest point within which a lowered wrist is at rest
 DRIFT = 0.15  # metres a second: a lost hand changes its shape with time as if it travelled at this speed
 

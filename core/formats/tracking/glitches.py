@@ -2,14 +2,24 @@
 
 import numpy as np
 
-from signstudio.core.body.skeleton import LEFT, MIRRORED, RIGHT, ROOTS, SIDES
+from signstudio.core.body.skeleton import LEFT, MIRRORED, NECK, NOSE, RIGHT, ROOTS, SHOULDERS, SIDES
 from signstudio.core.support.timing import fill_gaps, runs
 
 NARROWEST = 0.65  # share of their usual width; shoulders that look narrower are half way through changing places
 LEAP, STIR = 0.2, 0.04  # metres: the least that counts as a leap, and where one begins and ends
 BRIEF_RISE, BRIEF_DROP = 0.45, 0.25  # seconds; no arm rises from rest and returns, or drops and returns, in less
 LOWERED = -0.3  # metres above the neck; a wrist can rest no higher
+FARTHEST, FARTHEST_NOSE = 1.5, 0.7  # metres from the neck; no part of a body is further
 CUT_OFF = 1 / 3  # a hand with more of its points than this below the picture was guessed, not seen
+
+
+def without_strays(points: np.ndarray) -> np.ndarray:
+    """(frames, 50, 3) points in metres, less those that lie out of the body's reach in the picture."""
+    from_neck = np.linalg.norm(points[..., :2] - points[:, [NECK], :2], axis=-1)
+    stray = from_neck > FARTHEST
+    stray[:, NOSE] = from_neck[:, NOSE] > FARTHEST_NOSE
+    stray[:, NECK] = stray[:, SHOULDERS].any(axis=1)  # it is only the middle of the shoulders
+    return np.where(stray[..., None], np.nan, points)
 
 
 def with_steady_sides(points: np.ndarray, notes: list[str]) -> np.ndarray:

@@ -44,8 +44,10 @@ def assign_hands(points: np.ndarray, notes: list[str]) -> np.ndarray:
         extent = np.ptp(points[:, side.hand, :2], axis=1).max(axis=1)  # NaN if a point is missing
         points[~(extent > SMALLEST), side.hand] = np.nan
     roots, wrists = points[:, ROOTS, :2], points[:, WRISTS, :2]
-    gain = np.nansum(np.linalg.norm(roots - wrists, axis=-1) - np.linalg.norm(roots - wrists[:, ::-1], axis=-1), axis=1)
-    swap = gain + HABIT * np.sign(np.sign(gain).sum()) > 0
+    to_own, to_other = np.linalg.norm(roots - wrists, axis=-1), np.linalg.norm(roots - wrists[:, ::-1], axis=-1)
+    gain = np.nansum(to_own - to_other, axis=1)  # of a swap, in each frame
+    usually_swapped = np.sign(np.sign(gain).sum())
+    swap = gain + HABIT * usually_swapped > 0
     swap &= np.isfinite(roots).any(axis=(1, 2))
     if swap.any():
         points[swap, LEFT.hand], points[swap, RIGHT.hand] = points[swap, RIGHT.hand], points[swap, LEFT.hand]

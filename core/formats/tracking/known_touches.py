@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from signstudio.core.body.directions import normalised
+from signstudio.core.body.directions import length, normalised
 from signstudio.core.body.skeleton import ELBOWS, LEFT, NECK, RIGHT, ROOTS, SIDES, WRISTS, Side, bone_lengths
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.tracking import touch_clues as clues
@@ -18,11 +18,12 @@ from signstudio.core.formats.tracking.contact import LOWEST_SIGN, approaches, wi
 from signstudio.core.formats.tracking.nearness import Approach
 from signstudio.core.formats.tracking.touches import Place, at_nearest, head_odds, visits
 from signstudio.core.support.errors import InputError
-from signstudio.core.support.timing import smooth
+from signstudio.core.support.timing import smooth, smoothstep
 
 NEARLY_BEST = {"chest": 2.5, "head": 1.0}  # log odds below the likeliest moment within which a hand touches too
 NEAREST_WRIST = 0.12  # metres before the neck; a hand at the edge of the trunk is not drawn round to its side
 TOUCHING = 0.005  # metres
+FOLLOWING = 0.06  # metres that a wrist moves before its elbow is placed wholly anew
 STEADYING = 0.05  # seconds of blur, so that no single frame decides
 LOW = 0.17  # metres below the neck; from here down, a hand is more and more likely to be idle
 
@@ -48,11 +49,16 @@ def touching(clip: Clip, place: Place) -> Clip:
         frames = (likely[side] | both) & np.isfinite(odds[side])
         touches[place, side] |= frames
         if place == "chest":
-            gaps, room = near[place, side].gap, joints[:, side.wrist, 2] - joints[:, NECK, 2] - NEAREST_WRIST
-            gaps[frames] = np.minimum(gaps, np.maximum(room, 0))[frames]
+            near[place, side] = _kept_in_front(near[place, side], joints, side, frames)
     moved = with_touches(joints, clip.head, clip.fps, near, touches)
-    moved[:, :8] = _with_elbows_following(moved, bone_lengths(joints), clip.fps)
+    moved[:, ELBOWS] = _following_elbows(joints, moved, clip.fps)
     return replace(clip, joints=moved)
+
+
+def _kept_in_front(approach: Approach, joints: np.ndarray, side: Side, frames: np.ndarray) -> Approach:
+    """The same, with the gap in these `frames` no longer than the wrist may go back."""
+    room = np.maximum(joints[:, side.wrist, 2] - joints[:, NECK, 2] - NEAREST_WRIST, 0)
+    return approach._replace(gap=np.where(frames, np.minimum(approach.gap, room), approach.gap))
 
 
 def _head_odds(joints: np.ndarray, side: Side, approach: Approach, fps: float) -> np.ndarray:
@@ -74,9 +80,12 @@ def _chest_odds(joints: np.ndarray, side: Side, approach: Approach, fps: float) 
     return np.where(possible, smooth(bearing - hurry - astray, STEADYING, fps), -np.inf)
 
 
-def _with_elbows_following(joints: np.ndarray, lengths: np.ndarray, fps: float) -> np.ndarray:
-    """The (frames, 8, 3) body, with its elbows placed so that the arms have their (frames, 50) `lengths` again."""
+def _following_elbows(joints: np.ndarray, moved: np.ndarray, fps: float) -> np.ndarray:
+    """(frames, 2, 3) elbows that keep the arms' lengths where the wrists have `moved`, and stay put elsewhere."""
+    lengths = bone_lengths(joints)
     arm_lengths = np.array([np.median(lengths[:, ELBOWS]), np.median(lengths[:, WRISTS])])
     arms = ArmClues.of_lengths(arm_lengths, elbow_seen=np.zeros((len(joints), 2), bool))  # free to swing out
-    pointing = normalised(joints[:, [side.finger("middle") for side in SIDES]] - joints[:, ROOTS])
-    return with_arm_depth(joints[:, :8], arms, pointing, fps, keep_wrists=True)
+    pointing = normalised(moved[:, [side.finger("middle") for side in SIDES]] - moved[:, ROOTS])
+    placed = with_arm_depth(moved[:, :8], arms, pointing, fps, keep_wrists=True)[:, ELBOWS]
+    shares = smoothstep(0, FOLLOWING, length(moved[:, WRISTS] - joints[:, WRISTS]))
+    return joints[:, ELBOWS] + shares * (placed - joints[:, ELBOWS])

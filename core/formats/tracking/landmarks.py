@@ -23,7 +23,12 @@ from signstudio.core.formats.tracking.contact import with_contacts
 from signstudio.core.formats.tracking.face.recover import with_face
 from signstudio.core.formats.tracking.filling import whole_body, whole_hand
 from signstudio.core.formats.tracking.flips import without_flips
-from signstudio.core.formats.tracking.glitches import with_leaps_bridged, with_steady_sides, without_guesses
+from signstudio.core.formats.tracking.glitches import (
+    with_leaps_bridged,
+    with_steady_sides,
+    without_guesses,
+    without_strays,
+)
 from signstudio.core.formats.tracking.hands import SeenHand, assign_hands, fit_seen_hands
 from signstudio.core.formats.tracking.trunk import likely_width, with_rigid_trunk
 from signstudio.core.support.errors import InputError
@@ -115,7 +120,7 @@ def tracked_points(landmarks: Landmarks, notes: list[str]) -> tuple[np.ndarray, 
         raise InputError("it holds infinite values")
     points[:, NECK] = points[:, SHOULDERS].mean(axis=1)
     placement = _placement(points, notes)
-    points = placement.apply(points)
+    points = without_strays(placement.apply(points))
     points = with_steady_sides(points[:, MIRRORED] if placement.sides_swapped else points, notes)
     points, leaps = with_leaps_bridged(points, landmarks.fps)
     points = assign_hands(points, notes)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from signstudio.core.body.directions import normalised
 from signstudio.core.body.skeleton import LEFT, NECK, NOSE, REST_POSE, RIGHT, SHOULDER_WIDTH
-from signstudio.core.body.vectors import unit
 
 LONGEST_NECK = 0.7  # shoulder widths up to the nose; past this, the tracker has put the shoulders too close together
 MOST_WIDENING = 1.2
@@ -25,9 +25,9 @@ def with_rigid_trunk(body: np.ndarray) -> np.ndarray:
     looks, forward = np.linalg.norm(upwards, axis=1), REST_POSE[NOSE, 2]
     length = np.hypot(np.median(looks), forward)
     depth = np.sqrt(np.maximum(length**2 - looks**2, 0)).clip(forward - NOD, min(forward + NOD, length))
-    body[:, NECK] = body[:, NOSE] - unit(upwards.T).T * np.sqrt(length**2 - depth**2)[:, None]
+    body[:, NECK] = body[:, NOSE] - normalised(upwards) * np.sqrt(length**2 - depth**2)[:, None]
     body[:, NOSE, 2] = depth
 
-    collar = unit((body[:, LEFT.shoulder] - body[:, RIGHT.shoulder]).T).T * SHOULDER_WIDTH / 2
+    collar = normalised(body[:, LEFT.shoulder] - body[:, RIGHT.shoulder]) * SHOULDER_WIDTH / 2
     body[:, LEFT.shoulder], body[:, RIGHT.shoulder] = body[:, NECK] + collar, body[:, NECK] - collar
     return body

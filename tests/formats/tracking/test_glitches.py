@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from signstudio.core.body import hand
 from signstudio.core.body.skeleton import LEFT, MIRRORED, NECK, NOSE, REST_POSE, RIGHT, bone_lengths
@@ -49,3 +50,11 @@ def test_shoulders_tracked_too_narrow_do_not_make_a_giant():
     lengths, true = (np.median(bone_lengths(joints), axis=0) for joints in (cleaned(points).joints, TRUTH))
     assert lengths[NOSE] < 1.2 * true[NOSE]
     assert np.allclose(lengths[[NECK, LEFT.shoulder]], [0, 0.175], atol=1e-4)
+
+
+@pytest.mark.parametrize("joint", [NOSE, RIGHT.shoulder, RIGHT.elbow, RIGHT.wrist, RIGHT.finger("index", 3)])
+@pytest.mark.parametrize("metres", [-80, 80])
+def test_one_point_far_outside_the_body_counts_as_lost(joint, metres):
+    points = POINTS.copy()
+    points[25, joint, 0] = metres
+    assert np.abs(cleaned(points).joints - PLAIN.joints).max() < 0.02

@@ -24,7 +24,7 @@ def test_a_sign_that_stops_short_is_brought_to_its_place_in_depth_alone(place, p
     assert gaps(short, RIGHT, parts)[HOLD].min() > 0.08
     assert 0 < gaps(brought, RIGHT, parts)[HOLD].min() <= gaps(brought, RIGHT, parts)[HOLD].max() < 0.025
     assert np.abs(brought.joints - short.joints)[HOLD, 8:, :2].max() < 0.005
-    assert np.abs(brought.joints - short.joints)[:, LEFT.hand].max() < 0.01
+    assert np.abs(brought.joints - short.joints)[:, np.r_[LEFT.elbow, LEFT.hand]].max() < 0.01
     assert np.abs(bone_lengths(brought.joints) - bone_lengths(short.joints))[:, ELBOWS + WRISTS].max() < 0.015
 
 
