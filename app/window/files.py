@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QWidget
 
 from signstudio.app.window import dialogs
-from signstudio.app.window.state.command import command_for
+from signstudio.app.window.state.copied_command import command_for
 from signstudio.app.window.state.studio import Studio
 from signstudio.core.formats.avatars.choices import is_character
 from signstudio.core.projects.project import SUFFIX

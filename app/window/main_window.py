@@ -71,7 +71,13 @@ class MainWindow(QMainWindow):
         for part in (*self.activities, caveat):
             self.statusBar().addPermanentWidget(part)
         self._closing = False
+        self._connect()
+        self._show_title()
+        session.changed.emit()
+        self.text_box.setFocus()
 
+    def _connect(self) -> None:
+        studio, session, documents, menus = self.studio, self.studio.session, self.studio.documents, self.menus
         menus["type"].triggered.connect(self.type_text)
         menus["search"].triggered.connect(self.search_library)
         menus.sign.correcting.connect(self.start_correcting)
@@ -84,15 +90,10 @@ class MainWindow(QMainWindow):
         self.toolbar.against.activated.connect(lambda place: self.docks["Compare"].raise_() if place else None)
         documents.failed.connect(self.notices.show_fault)
         documents.told.connect(lambda message: self.statusBar().showMessage(message, TOLD))
-        documents.clips_opened.connect(
-            lambda file: self.docks["Library"].show() if self.library.show_file(file) else None
-        )
+        documents.clips_opened.connect(self._list_clips)
         documents.named.connect(self._show_title)
         session.history.cleanChanged.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_desktop)
-        self._show_title()
-        session.changed.emit()
-        self.text_box.setFocus()
 
     def _lay_out(self) -> None:
         self.export_button.setObjectName("main")
@@ -142,6 +143,10 @@ class MainWindow(QMainWindow):
             recover = partial(self.files.once_safe, partial(self.studio.autosave.recover, abandoned[0]))
             question = "signstudio ended with work unsaved, and a copy was kept."
             self.notices.ask(question, [("Recover it", recover), ("Discard it", decline)])
+
+    def _list_clips(self, file: str) -> None:
+        if self.library.show_file(file):
+            self.docks["Library"].show()
 
     def _offer_to_forget(self, file: str, why: str) -> None:
         forget, message = partial(self.studio.remembered.forget, file), f"Signs that you had open cannot be read. {why}"

@@ -115,15 +115,10 @@ class Menus(Actions):
             action.setChecked(choice == self.studio.preferences.get("theme", "system"))
 
     def _help(self, menu: QMenu) -> None:
-        self.add(menu, "shortcuts", "&Keys and mouse", "F1", partial(show_shortcuts, self.window))
-        self.add(
-            menu,
-            "language",
-            "The &language's credit and limits",
-            "",
-            lambda: show_language(self.window, self.studio.session.language),
-        )
-        self.add(menu, "about", "&About", "", partial(show_about, self.window))
+        window, session, add = self.window, self.studio.session, partial(self.add, menu)
+        add("shortcuts", "&Keys and mouse", "F1", partial(show_shortcuts, window))
+        add("language", "The &language's credit and limits", "", lambda: show_language(window, session.language))
+        add("about", "&About", "", partial(show_about, window))
 
     def _set_theme(self, choice: str) -> None:
         self.studio.preferences.set("theme", choice)

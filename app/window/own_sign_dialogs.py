@@ -122,9 +122,8 @@ class OwnSignsDialog(_Dialog):
 
     def _export(self) -> None:
         try:
-            if path := dialogs.ask_where(
-                self, "Export my signs", f"my-signs-{self.session.language}", "Lexicon (*.zip)"
-            ):
+            name = f"my-signs-{self.session.language}"
+            if path := dialogs.ask_where(self, "Export my signs", name, "Lexicon (*.zip)"):
                 self.signs.export(path)
         except InputError as error:
             self._show_fault(str(error))

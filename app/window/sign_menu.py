@@ -50,14 +50,8 @@ class SignMenu(QObject):
         add("record", "R&ecord a sign…", "", partial(self._open, self._record_dialog))
         menu.addSeparator()
         why = "Keep the sign as it is now, so that typing its gloss gives it from now on."
-        add(
-            "keep",
-            "&Save to my signs…",
-            "Ctrl+D",
-            partial(self._open, lambda: KeepDialog(window, studio.own_signs)),
-            "Save to my signs…",
-            why,
-        )
+        keep = partial(self._open, lambda: KeepDialog(window, studio.own_signs))
+        add("keep", "&Save to my signs…", "Ctrl+D", keep, "Save to my signs…", why)
         add("my signs", "&My signs…", "", partial(self._open, lambda: OwnSignsDialog(window, studio.own_signs)))
         studio.session.changed.connect(self._follow)
         corrector.changed.connect(self._follow)
@@ -72,7 +66,8 @@ class SignMenu(QObject):
         corrector = self.corrector
         sides = sorted(SIDES, key=lambda side: side != corrector.side)
         handles = [(side, part) for side in sides for part in PARTS]
-        here = PARTS.index(corrector.part) if corrector.part else min(-step, 0)
+        outside = -1 if step > 0 else 0  # a step from here reaches the first handle, or the last
+        here = PARTS.index(corrector.part) if corrector.part else outside
         corrector.stop_in_sign()
         corrector.take(*handles[(here + step) % len(handles)])
 

@@ -6,7 +6,7 @@ import sys
 from types import SimpleNamespace
 
 from signstudio.app.window.state import run_commands
-from signstudio.app.window.state.command import quoted_for_windows
+from signstudio.app.window.state.copied_command import quoted_for_windows
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.training.status import Status
 from tests.test_stored import STORED

@@ -109,3 +109,5 @@ def test_the_start_of_a_long_passage_is_shown_first_but_never_exported(user):
     assert [(text == "…", whole) for _, text, whole in shown] == [(True, False), (False, True)]
     user.paste(user.text + "COW")
     assert len(shown) == 3
+    user.paste("HELLO TEACHER BIRD. " * 12)  # as long, but another
+    assert [whole for _, _, whole in shown[3:]] == [False, True]

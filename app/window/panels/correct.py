@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
-from signstudio.app.window.panels.correction import SPOT_TITLES, CorrectionForm
+from signstudio.app.window.panels.correction_form import SPOT_TITLES, CorrectionForm
 from signstudio.app.window.panels.palette import Palette
 from signstudio.app.window.stage.renderer import Renderer
 from signstudio.app.window.state.corrector import SCOPES

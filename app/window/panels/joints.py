@@ -54,9 +54,8 @@ class JointsPanel(Panel):
         for across, (title, why) in enumerate(COLUMNS.items()):
             table.setHorizontalHeaderItem(across, head := QTableWidgetItem(title))
             head.setToolTip(tip(why))
-            table.setColumnWidth(
-                across, self.fontMetrics().horizontalAdvance("88 mm" if across == WORST else title) + 10
-            )
+            widest = "88 mm" if across == WORST else title
+            table.setColumnWidth(across, self.fontMetrics().horizontalAdvance(widest) + 10)
             for down, cells in enumerate(self.cells):
                 if across not in (LOW, HIGH) or down not in ANGLES:
                     cells[across].setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
@@ -130,9 +129,8 @@ class JointsPanel(Panel):
             low, high = (float(self.cells[cell.check][end].text().strip(" °").replace(",", ".")) for end in (LOW, HIGH))
             session.change_refinement(limits=session.sentence.refinement.limits.with_range(cell.check, low, high))
         except ValueError as error:
-            fault = (
-                str(error) if isinstance(error, InputError) else f"A limit is a number of degrees, not {cell.text()}"
-            )
+            not_a_number = f"A limit is a number of degrees, not {cell.text()}"
+            fault = str(error) if isinstance(error, InputError) else not_a_number
             self._shown = None
             self.follow()
         self.fault.setText(fault)

@@ -13,7 +13,7 @@ from signstudio.core.sentences.joining.pieces import LONGEST_GAP
 from signstudio.core.sentences.sentence import FASTEST_PASSAGE, LONGEST_PASSAGE, SLOWEST_PASSAGE
 from signstudio.core.sentences.times import TIME_MARK
 
-OMEGA = "How strongly to follow the glosses. 0 ignores them, 1 is the model as trained, and more exaggerates each sign."
+OMEGA = "1 is the model as trained. More exaggerates each sign, and less weakens it."
 
 
 class SentencePanel(Panel):

@@ -7,7 +7,7 @@ from signstudio.app.window.widgets.controls import button, plain_label, row
 from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.theme import FAINT
 
-HOW = "Adds signs to {language} in about a second each, and leaves the old ones as they are."
+HOW = "Adds signs to {language} at once, and leaves the old ones as they are."
 UNABLE = "This model has no sign encoder, so it is taught by a run: see below."
 
 

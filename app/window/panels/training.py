@@ -17,6 +17,7 @@ from signstudio.app.window.widgets.form import Form
 from signstudio.app.window.widgets.panel import Panel
 from signstudio.app.window.widgets.theme import BAD, FAINT
 from signstudio.core.models.header import Kind
+from signstudio.core.support.wording import first_few
 
 if TYPE_CHECKING:
     from signstudio.app.window.panels.curves import Curves
@@ -95,7 +96,7 @@ class TrainingPanel(Panel):
         if not (training.phase and training.folder):
             return HOW
         steps = f", step {training.step:,} of {status.steps:,}" if status else "…"
-        learned = f"\nNew glosses: {', '.join(training.new_glosses[:12])}" if training.new_glosses else ""
+        learned = f"\nNew glosses: {first_few(training.new_glosses, 12)}" if training.new_glosses else ""
         return f"{training.phase}{steps} · {training.folder.name}{learned}\n{training.prepared}".strip()
 
     def _plot(self) -> None:

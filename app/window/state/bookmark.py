@@ -53,7 +53,8 @@ class Bookmark(QObject):
         if moved_on:
             self._touch = None
         if self._in_use and (moved_on or rendering is not before):
-            frame = self._frame_in(rendering, None if moved_on and rendering is before else before)
+            only_selected = moved_on and rendering is before
+            frame = self._frame_in(rendering, None if only_selected else before)
             if frame != self.playhead.frame:
                 self.playhead.seek(frame)
         self._frame = self.playhead.frame

@@ -57,9 +57,7 @@ class Catalogue(QObject):
             shelves.append(shelf(title, str(lexicon.path), lexicon.glosses, [lexicon]))
         for name, file in session.project.files.items():
             if len(clips := session.library.recordings.clips_if_read(file, Hints())) > 1:
-                shelves.append(
-                    _clips(name, file, [" · ".join(filter(None, (_signed(clip), clip.name))) for clip in clips])
-                )
+                shelves.append(_shelf_of_clips(name, file, clips))
         return shelves
 
     def show(self, item: Item | None) -> None:
@@ -67,22 +65,19 @@ class Catalogue(QObject):
         self.worker.cancel()
         self._show(None, "")
         if item:
-            sentence, library = (
-                self.session.sentence.changed(items=(item,), frames=None, seconds=None, speed=1.0),
-                self.session.library,
-            )
-            origin = (
-                self._learned_from(item.label) if item.kind == "gloss" else f"recorded, from {Path(item.file).name}"
-            )
+            sentence = self.session.sentence.changed(items=(item,), frames=None, seconds=None, speed=1.0)
+            library, origin = self.session.library, self._origin_of(item)
             self.worker.submit(
                 lambda: audit(render(sentence, library)),
                 lambda report: self._show(report, f"{report.clip.seconds:.1f} s · {origin}"),
                 lambda message: self._show(None, message),
             )
 
-    def _learned_from(self, gloss: str) -> str:
+    def _origin_of(self, item: Item) -> str:
+        if item.kind != "gloss":
+            return f"recorded, from {Path(item.file).name}"
         header = self.session.header
-        takes = dict(zip(header.vocabulary, header.takes, strict=False)).get(gloss, 0)
+        takes = dict(zip(header.vocabulary, header.takes, strict=False)).get(item.label, 0)
         return {0: "generated", 1: "generated, from one take"}.get(takes, f"generated, from {takes} takes")
 
     def _show(self, preview: Audit | None, remark: str) -> None:
@@ -90,13 +85,14 @@ class Catalogue(QObject):
         self.previewed.emit()
 
 
-def _signed(clip: Clip) -> str:
-    """The glosses, unless they are the clip's name as well."""
-    return "" if (glosses := " ".join(clip.glosses)) == clip.name else glosses
+def _shelf_of_clips(name: str, file: str, clips: Sequence[Clip]) -> Shelf:
+    def item(row: int) -> Item:
+        return Item(kind="clip", label=f"{name}#{row + 1}", file=file, index=row)
+
+    titles = tuple(f"{number}. {_title_of(clip)}" for number, clip in enumerate(clips, start=1))
+    return Shelf(f"Clips: {name}", file, titles, item)
 
 
-def _clips(name: str, file: str, names: list[str]) -> Shelf:
-    numbered = tuple(f"{number}. {clip}" for number, clip in enumerate(names, start=1))
-    return Shelf(
-        f"Clips: {name}", file, numbered, lambda row: Item(kind="clip", label=f"{name}#{row + 1}", file=file, index=row)
-    )
+def _title_of(clip: Clip) -> str:
+    """Its glosses and its name, or only one where they are the same."""
+    return " · ".join(dict.fromkeys(filter(None, (" ".join(clip.glosses), clip.name))))

@@ -81,7 +81,11 @@ class Corrector(QObject):
             return 0, 0
         first, last = rendering.extents[self.session.selected]
         frame = min(max(self.playhead.frame, first), last - 1)
-        letter = min(self._letters(), key=lambda span: max(span[0] - frame, frame + 1 - span[1]), default=(first, last))
+
+        def frames_away(span: tuple[int, int]) -> int:
+            return max(span[0] - frame, frame + 1 - span[1])
+
+        letter = min(self._letters(), key=frames_away, default=(first, last))
         ranges = {"letter": letter, "before": (first, frame + 1), "after": (frame, last), "moment": (frame, frame + 1)}
         start, end = (self.playhead.loop if self.scope == "loop" else ranges.get(self.scope)) or (first, last)
         return (max(start, first), min(end, last)) if start < last and end > first else (first, last)

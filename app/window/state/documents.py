@@ -49,7 +49,7 @@ class Documents(QObject):
     def resume(self) -> None:
         """Bring back the language's taught signs and lexicons."""
         if (opening := self._opening()).kits.get(opening.language, Kit()) != Kit():
-            self._open(opening, [], afresh=True)
+            self._open(opening, [], resuming=True)
 
     def new(self) -> None:
         """It waits its turn, so that a save still under way cannot lend its name to the new project."""
@@ -207,7 +207,7 @@ class Documents(QObject):
         append: bool = False,
         closing: Sequence[str] = (),
         then: Callable[[], object] | None = None,
-        afresh: bool = False,
+        resuming: bool = False,
     ) -> None:
         """Opening into an empty session is not work that could be lost, and nor is another language's example."""
         session = self.session
@@ -217,23 +217,24 @@ class Documents(QObject):
             opening.read(paths)
             if not keep_text:
                 opening.follow_clips()
-            if afresh or opening.settled:
+            if resuming or opening.settled:
                 opening.read_kit()
 
         def use(_: None) -> None:
-            project, example = session.project, session.text == session.example
-            fresh = not (session.history.count() or self.path or self.unsaved)
-            untouched = fresh and (not project.text or (example and not paths))
-            if afresh or (opening.settled and opening.language != session.language):
+            project, shows_example = session.project, session.text == session.example
+            never_edited = not (session.history.count() or self.path or self.unsaved)
+            nothing_to_undo = never_edited and (not project.text or (shows_example and not paths))
+            if resuming or (opening.settled and opening.language != session.language):
                 project = opening.with_kit(project)
                 self._report_lost(opening)
-            project = opening.applied(project, keep_text=append and not example)
+            project = opening.applied(project, keep_text=append and not shows_example)
             project = project.changed(lexicons=tuple(each for each in project.lexicons if each not in closing))
-            if (example or (untouched and paths)) and not (opening.clips or opening.subtitles or opening.undecided):
+            wants_example = shows_example or (nothing_to_undo and paths)
+            if wants_example and not (opening.clips or opening.subtitles or opening.undecided):
                 project = project.changed(text=example_for(parser_for(project, session.library)))
             session.refresh()
             session.edit("opening" if paths else "choosing a language", **dict(project))
-            if untouched:
+            if nothing_to_undo:
                 session.history.clear()
             self._report(opening)
             if then:

@@ -72,9 +72,8 @@ class Dragging(QObject):
         if not (self.held and (gesture := self._gesture)):
             return
         pose, kept = gesture.poses.at(slice(1)), gesture.kept
-        wanted = kept.changed(
-            by=_both_turns(kept.by, by) if isinstance(kept, Turn) else _rounded((kept.by + by).clip(-2, 2))
-        )
+        in_all = _both_turns(kept.by, by) if isinstance(kept, Turn) else _rounded((kept.by + by).clip(-2, 2))
+        wanted = kept.changed(by=in_all)
         joints = reshaped(gesture.poses, wanted, np.ones(2)).joints[:1]
         if isinstance(wanted, Move):  # a pull past the arm's reach would stretch it out in every frame
             wanted = wanted.changed(by=_rounded((joints - pose.joints)[0, joint_of(wanted.side, wanted.joint)]))
@@ -86,7 +85,8 @@ class Dragging(QObject):
         if gesture and made and made != gesture.kept:
             name = "turning the palm" if isinstance(made, Turn) else f"moving the {made.joint}"
             preview = self.preview
-            self.corrector.store([*gesture.earlier, *[made] * any(made.by)], name, gradual)
+            corrections = [*gesture.earlier, made] if any(made.by) else gesture.earlier  # or it was put back
+            self.corrector.store(corrections, name, gradual)
             self.corrector.choose(len(gesture.earlier))
             gesture.kept, gesture.sentence = made, self.session.sentence
             self._gesture, self.preview = gesture, preview

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from signstudio.app.window.state import rewording
+from signstudio.app.window.state import text_edits
 from signstudio.app.window.state.session import Session
 from signstudio.core.clip.clip import Clip
 from signstudio.core.models.header import DEFAULT_LANGUAGE
@@ -33,10 +33,10 @@ class Editor:
         if replacing and session.item and not session.unsettled:
             items, word = list(session.sentence.items), session.item_words[session.selected]
             items[session.selected] = item.changed(hints=session.item.hints) if item.file == session.item.file else item
-            text = rewording.joined(session.text[: word.start], typed, session.text[word.end :])
+            text = text_edits.joined(session.text[: word.start], typed, session.text[word.end :])
             self._rewrite("replacing a sign", items, text)
         else:
-            session.edit("adding a sign", text=rewording.joined(session.text, typed))
+            session.edit("adding a sign", text=text_edits.joined(session.text, typed))
             session.select(max(session.sentence.signs, default=0))
 
     def move(self, to: int) -> None:
@@ -45,11 +45,13 @@ class Editor:
         items, chosen = session.sentence.items, session.selection
         if not chosen or not 0 <= to < len(items) or to in chosen or session.unsettled:
             return
-        later, stretches = to > session.selected, rewording.stretches(session.words)
+        later, stretches = to > session.selected, text_edits.stretches(session.words)
         others = [place for place in range(len(items)) if place not in chosen]
-        cut = others.index(to) + later
-        text = rewording.moved(session.text, [stretches[place] for place in chosen], stretches[to][later])
-        self._rewrite("moving a sign", [items[place] for place in (*others[:cut], *chosen, *others[cut:])], text)
+        start, end = stretches[to]
+        cut, character = (others.index(to) + 1, end) if later else (others.index(to), start)
+        order = [*others[:cut], *chosen, *others[cut:]]
+        text = text_edits.moved(session.text, [stretches[place] for place in chosen], character)
+        self._rewrite("moving a sign", [items[place] for place in order], text)
         signs_before = sum(items[place].kind != "pause" for place in others[:cut])
         if moved := session.sentence.signs[signs_before:][: len(chosen)]:
             session.select(moved[0], moved)
@@ -62,8 +64,8 @@ class Editor:
     def remove(self) -> None:
         session = self.session
         if (chosen := session.selection) and not session.unsettled:
-            stretches = rewording.stretches(session.words)
-            text = rewording.without(session.text, [stretches[place] for place in chosen])
+            stretches = text_edits.stretches(session.words)
+            text = text_edits.without(session.text, [stretches[place] for place in chosen])
             self._rewrite("removing a sign", _without(session.sentence, chosen), text)
             session.select(next((place for place in session.sentence.signs if place >= chosen[0]), session.selected))
 
@@ -138,7 +140,7 @@ class Editor:
         """Words that are now neighbours may read as another sign, as "thank" and "you" do. Then glosses are typed."""
         parser = self.session.parser
         if _signs(word.item for word in parser.words(text)) != _signs(items):
-            text = rewording.joined(*map(parser.text_for, items))
+            text = text_edits.joined(*map(parser.text_for, items))
         self.session.edit(name, text=text, sentence=self.session.sentence.changed(items=tuple(items)))
 
 

@@ -33,7 +33,8 @@ class FaceEditor:
 
     def change(self, **settings: object) -> None:
         if chosen := self.chosen:
-            self.session.edit(f"face's {next(iter(settings))}", True, sentence=self._with(chosen.changed(**settings)))
+            sentence = self._with(chosen.changed(**settings))
+            self.session.edit(f"face's {next(iter(settings))}", gradual=True, sentence=sentence)
 
     def move(self, start: int, end: int) -> None:
         if chosen := self.chosen:
@@ -47,7 +48,8 @@ class FaceEditor:
     def choose_next(self) -> None:
         """Go round the ranges, so that the keyboard reaches each."""
         if (rendering := self.session.current) and (ranges := rendering.performance.face_frames):
-            following = ranges[(ranges.index(here) + 1) % len(ranges) if (here := self.placed) else 0]
+            here = ranges.index(self.placed) if self.placed else -1
+            following = ranges[(here + 1) % len(ranges)]
             self.session.select_face(following.place, following.number)
 
     def _with(self, *instead: FaceRange) -> Sentence:

@@ -45,7 +45,8 @@ def finger_pose(corrector: Corrector, correction: Finger) -> tuple[float, float]
 
 def _curl(corrector: Corrector, side: Side, finger: str) -> float:
     closed, degrees = CLOSED_THUMB if finger == "thumb" else CLOSED_FINGER, _degrees(corrector, side)
-    return min(max(sum(degrees[f"{finger}_{joint}"] for joint in closed) / sum(closed.values()), 0), 1)
+    bend = sum(degrees[f"{finger}_{joint}"] for joint in closed)
+    return min(max(bend / sum(closed.values()), 0), 1)
 
 
 def _degrees(corrector: Corrector, side: Side) -> dict[str, float]:

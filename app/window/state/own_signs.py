@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from signstudio.app.window.state import rewording
+from signstudio.app.window.state import text_edits
 from signstudio.app.window.state.teaching import Teacher
 from signstudio.core.languages.lexicons.personal import MySigns, checked_gloss
 from signstudio.core.sentences.keeping import corrected_sign
@@ -104,7 +104,7 @@ class OwnSigns:
         else:
             place, cut = len(items), len(text)
         sentence = session.sentence.changed(items=(*items[:place], pose, *items[place:]))
-        session.edit("adding a key pose", text=rewording.joined(text[:cut], POSE, text[cut:]), sentence=sentence)
+        session.edit("adding a key pose", text=text_edits.joined(text[:cut], POSE, text[cut:]), sentence=sentence)
         session.select(place)
 
     def _item(self, gloss: str) -> Item:
@@ -135,7 +135,7 @@ class OwnSigns:
         for place, item in sorted(changes.items(), reverse=True):
             word = words[place]
             if not (item and self._reads_as(word.text, item)):
-                text = rewording.joined(
+                text = text_edits.joined(
                     text[: word.start], session.parser.text_for(item) if item else "", text[word.end :]
                 )
             items[place : place + 1] = [item] if item else []

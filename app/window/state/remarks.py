@@ -7,6 +7,7 @@ from typing import NamedTuple
 from signstudio.app.window.state.session import CANCELLED
 from signstudio.app.window.state.studio import Studio
 from signstudio.core.projects.rendering import Rendering
+from signstudio.core.support.wording import first_few
 
 Offer = tuple[str, Callable[[], object]]  # a button's title, and what it does
 
@@ -24,8 +25,7 @@ def remarks_on(studio: Studio) -> Iterator[Remark]:
         yield Remark(f"{session.problem.rstrip('.')}.{stale}", True, tuple(_remedies(studio)))
     elif unknown := session.unknown:
         names = list(dict.fromkeys(word.typed[:40] for word in unknown))
-        more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-        yield Remark(f"No sign for: {', '.join(names[:8])}{more}.{stale}", True, tuple(_remedies(studio)))
+        yield Remark(f"No sign for: {first_few(names, 8)}.{stale}", True, tuple(_remedies(studio)))
     elif not (session.sentence.signs or session.waiting):
         yield Remark(f"There is nothing to sign.{stale}")
     elif rendering:  # even one that is out of date, or these would blink at every edit

@@ -1,5 +1,6 @@
 """The project being worked on, its history, and its latest rendering."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from PySide6.QtGui import QUndoStack
 
 from signstudio.app.window.state.history import STEPS_KEPT, UndoStep
 from signstudio.app.window.state.remembered import UNKNOWN
-from signstudio.app.window.state.rewording import keeping_signs
+from signstudio.app.window.state.text_edits import keeping_signs
 from signstudio.app.window.state.worker import Worker
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.languages.lexicons.personal import MySigns
@@ -28,6 +29,7 @@ from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.support.errors import InputError
 
 PATIENCE = 250  # milliseconds for which a rendering may go on once it is out of date, so that a drag shows as it goes
+LONGEST_ADVISED = 60  # characters of an unknown word for which near matches are sought
 CANCELLED = "Signing was cancelled"
 
 
@@ -53,14 +55,14 @@ class Session(QObject):
         self.face: int | None = None  # which of that sign's face ranges is selected, if any
         self._companions = frozenset[int]()  # the places of the signs selected with it
         self.rendering: Rendering | None = None
-        self.partial = False  # whether the rendering is only the start of a long passage
+        self.start_only = False  # whether the rendering is only the start of a long passage
         self.problem = ""  # why the sentence cannot be signed
         self.mixes_languages = False  # whether that is why
         self.advice = Advice()
-        self._parsed: str | None = None
+        self._parsed: str | None = None  # the text that `words` were read from
         self._origin: Literal["file", "typing", "edit"] = "edit"  # of the project that is yet to be parsed
         self._warm_parser: Parser | None = None
-        self._drawn_on: tuple[object, ...] = ()  # what the parser was made from
+        self._parser_sources: tuple[object, ...] = ()
         self._reusable: Performances | None = None  # None once the files behind the rendering have changed
         self._overdue = QTimer(self, singleShot=True, interval=PATIENCE)
         self._overdue.timeout.connect(self._render)
@@ -126,16 +128,16 @@ class Session(QObject):
             self.history.push(UndoStep(name, self.project, project, self._step_to, gradual))
 
     def set_text(self, text: str) -> None:
-        self.edit("typing", True, text=text)
+        self.edit("typing", gradual=True, text=text)
 
     def change(self, **settings: object) -> None:
-        self.edit(_name(settings), True, sentence=self.sentence.changed(**settings))
+        self.edit(_edit_name(settings), gradual=True, sentence=self.sentence.changed(**settings))
 
     def change_item(self, **settings: object) -> None:
         """Of the one sign whose settings are shown."""
         if self.item:
             sentence = self.sentence.with_item(self.selected, **settings)
-            self.edit(f"{_name(settings)} of sign {self.selected + 1}", True, sentence=sentence)
+            self.edit(f"{_edit_name(settings)} of sign {self.selected + 1}", gradual=True, sentence=sentence)
 
     def change_selection(self, **settings: object) -> None:
         chosen = self.selection
@@ -143,14 +145,16 @@ class Session(QObject):
             item.changed(**settings) if place in chosen else item for place, item in enumerate(self.sentence.items)
         ]
         signs = f"sign {chosen[0] + 1}" if len(chosen) == 1 else f"{len(chosen)} signs"
-        self.edit(f"{_name(settings)} of {signs}", True, sentence=self.sentence.changed(items=tuple(items)))
+        self.edit(
+            f"{_edit_name(settings)} of {signs}", gradual=True, sentence=self.sentence.changed(items=tuple(items))
+        )
 
     def change_refinement(self, **settings: object) -> None:
         refinement = self.sentence.refinement.changed(**settings)
-        self.edit(_name(settings), True, sentence=self.sentence.changed(refinement=refinement))
+        self.edit(_edit_name(settings), gradual=True, sentence=self.sentence.changed(refinement=refinement))
 
     def compare(self, **settings: object) -> None:
-        self.edit("comparison", True, comparison=self.project.comparison.changed(**settings))
+        self.edit("comparison", gradual=True, comparison=self.project.comparison.changed(**settings))
 
     def select(self, place: int, companions: Iterable[int] = ()) -> None:
         self.selected, self._companions, self.face = place, frozenset(companions), None
@@ -166,7 +170,7 @@ class Session(QObject):
     def start(self, project: Project, library: Library | None = None) -> None:
         """Begin afresh, with nothing to undo."""
         self.library, self.project, self.selected = library or self.library, project, 0
-        self.rendering, self.partial, self._companions, self.face = None, False, frozenset(), None
+        self.rendering, self.start_only, self._companions, self.face = None, False, frozenset(), None
         self._origin = "file"
         self.history.clear()
         self.refresh()
@@ -174,7 +178,7 @@ class Session(QObject):
 
     def refresh(self) -> None:
         """Read and sign again, since a file that the project refers to has changed."""
-        self._reusable, self._drawn_on = None, ()
+        self._reusable, self._parser_sources = None, ()
         self.worker.cancel()
         self._adopt(self.project)
 
@@ -208,7 +212,7 @@ class Session(QObject):
 
     def _parse(self) -> None:
         project = self.project
-        if self._drawn_on != _drawn_on(project):
+        if self._parser_sources != _word_sources(project):
             self._read_vocabulary(project)
         if self._parsed != project.text:
             self.words, self._parsed = self.parser.words(project.text), project.text
@@ -218,7 +222,8 @@ class Session(QObject):
         if text != project.text:
             self.words, self._parsed = self.parser.words(text), text
         items = keeping_edits([word.item for word in self.words if word.item], project.sentence.items)
-        self.project, self._origin = project.changed(text=text, sentence=project.sentence.changed(items=items)), "edit"
+        self.project = project.changed(text=text, sentence=project.sentence.changed(items=items))
+        self._origin = "edit"
 
     def _stays(self, item: Item) -> bool:
         """A lexicon's sign wins as one types. It changes no project that is opened, and costs no correction."""
@@ -226,12 +231,12 @@ class Session(QObject):
 
     def _read_vocabulary(self, project: Project) -> None:
         model, library = project.sentence.model, self.library
-        parser = parser_for(project, library)
+        parser = parser_for(project, library)  # first, so that nothing changes if a file cannot be read
         self.language = library.language(model, project.lexicons, project.sentence.language) or UNKNOWN
         self.header = library.models.header(model, self.language if self.language in starter_languages() else None)
         self.parser = parser
         self.known, self._parsed = parser.known(), None
-        self._drawn_on = _drawn_on(project)
+        self._parser_sources = _word_sources(project)
         self.vocabulary_changed.emit()
 
     def _render(self) -> None:
@@ -241,7 +246,7 @@ class Session(QObject):
         if self.unsettled and parser is not self._warm_parser:
             self.worker.submit(parser.warm, lambda _: self._parse_again(parser), self._fail)
         elif unknown := self.unknown:
-            word = unknown[0].typed[:60]
+            word = unknown[0].typed[:LONGEST_ADVISED]
             near = partial(near_matches, word, self.known, load_language(self.language))
             self.worker.submit(lambda: Advice(tuple(near()), parser.other_language(text)), self._advise, self._fail)
         elif self.sentence.signs and not (self.unsettled or self.current):
@@ -251,9 +256,13 @@ class Session(QObject):
 
     def _is_mostly_new(self) -> bool:
         """After a small change the whole is quick to sign, and showing its start first would only flicker."""
-        shown = self.rendering.project.sentence.signs if self.rendering else ()
-        begun = self.partial and self.rendering and self.rendering.project.text == self.text
-        return not begun and len(shown) < len(self.sentence.signs) / 2
+        if self.rendering is None:
+            return True
+        shown = self.rendering.project
+        if self.start_only and shown.text == self.text:  # its start is there already
+            return False
+        wanted = _signs_in(self.sentence)
+        return (wanted & _signs_in(shown.sentence)).total() < wanted.total() / 2
 
     def _submit(self, project: Project, whole: bool) -> None:
         asked, library, known = self.project, self.library, self._reusable
@@ -277,7 +286,7 @@ class Session(QObject):
         self.worker.submit(sign, show, self._fail)
 
     def _show(self, rendering: Rendering, whole: bool) -> None:
-        self.rendering, self.partial = rendering, not whole
+        self.rendering, self.start_only = rendering, not whole
         if whole:
             self._reusable = rendering.performances
             self._render()
@@ -317,9 +326,14 @@ def example_for(parser: Parser) -> str:
     return " ".join((parser.vocabulary or parser.known())[:3])
 
 
-def _name(settings: dict[str, object]) -> str:
+def _signs_in(sentence: Sentence) -> Counter[tuple[object, ...]]:
+    signs = (sentence.items[place] for place in sentence.signs)
+    return Counter((item.kind, item.label, item.file, item.language) for item in signs)
+
+
+def _edit_name(settings: dict[str, object]) -> str:
     return next(iter(settings)).replace("_", " ")
 
 
-def _drawn_on(project: Project) -> tuple[object, ...]:
+def _word_sources(project: Project) -> tuple[object, ...]:
     return project.sentence.model, project.sentence.language, project.lexicons, project.files

@@ -19,9 +19,10 @@ from signstudio.core.languages.lexicons.lexicon import Lexicon
 from signstudio.core.models.header import starter_languages
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
+from signstudio.core.support.wording import first_few
 
 LISTED = 12  # glosses or files that a report names
-Takes = Callable[[list[str]], Iterable[Clip]]  # runs in a worker, and adds to the list any fault that it passes over
+ReadTakes = Callable[[list[str]], Iterable[Clip]]  # runs in a worker, and adds to the list the faults it passes over
 
 
 class _Lesson(NamedTuple):
@@ -54,7 +55,7 @@ class Teacher(QObject):
         chosen = lexicons or [each for each in session.parser.lexicons if each.path in map(Path, closing)]
         self.teach(lambda faults: _signs_of(chosen, faults), closing)
 
-    def teach(self, takes: Takes, closing: Sequence[str] = ()) -> None:
+    def teach(self, read_takes: ReadTakes, closing: Sequence[str] = ()) -> None:
         session, documents = self.session, self.documents
         if documents.worker.busy:  # an earlier teaching may be under way, and this one would leave its signs out
             documents.failed.emit("Nothing was taught, since other work is under way. Try again when it is done.")
@@ -70,7 +71,7 @@ class Teacher(QObject):
 
             lender = language if model or language in starter_languages() else FIRST_LANGUAGE  # of its network alone
             generator, faults = library.models.generator(model, lender), list[str]()
-            if not (clips := list(takes(faults))):
+            if not (clips := list(read_takes(faults))):
                 raise InputError("\n".join(faults[:LISTED]) or "There are no signs to teach.")
             with suppress(OSError):  # saving will then fail, and say why
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -128,9 +129,4 @@ def _report_on(clips: list[Clip], glosses: list[str], replaced: list[str]) -> st
         "Mirrored, as the model signs right-handed": [clip.name for clip in clips if is_left_handed(clip)],
         f"Taken as {USUAL_FPS:g} fps, as no rate is stored": [clip.name for clip in clips if rate_was_assumed(clip)],
     }
-    return "\n".join(f"{remark}: {_some(names)}." for remark, names in remarks.items() if names)
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
-    return ", ".join(names[:LISTED]) + more
+    return "\n".join(f"{remark}: {first_few(names, LISTED)}." for remark, names in remarks.items() if names)

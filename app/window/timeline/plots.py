@@ -29,12 +29,13 @@ class Plot(Lane):
 
     def versions(self, rendering: Rendering) -> list[tuple[str, Version, QPen]]:
         look, dashes = theme(), Qt.PenStyle
-        curves = [
-            ("refined", rendering.right, QPen(QColor(look.good), 2)),
-            ("raw", rendering.raw, QPen(QColor(look.text), 1, dashes.DashLine)),
-        ]
-        other = (rendering.left.title[:24], rendering.left, QPen(QColor(look.sides[1]), 2, dashes.DotLine))
-        return curves[rendering.right.clip.raw is None :] + [other] * (rendering.left is not rendering.raw)
+        curves = []
+        if rendering.right.clip.raw is not None:
+            curves.append(("refined", rendering.right, QPen(QColor(look.good), 2)))
+        curves.append(("raw", rendering.raw, QPen(QColor(look.text), 1, dashes.DashLine)))
+        if rendering.left is not rendering.raw:
+            curves.append((rendering.left.title[:24], rendering.left, QPen(QColor(look.sides[1]), 2, dashes.DotLine)))
+        return curves
 
     def paint_curves(self, painter: QPainter, rendering: Rendering, series: Sequence[np.ndarray]) -> None:
         """`series` has the values for each of `versions`, along the timeline."""
@@ -45,8 +46,10 @@ class Plot(Lane):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
             painter.setPen(QPen(pen.color(), 1) if crowded else pen)
             for run in runs(np.isfinite(lows)):
-                heights = self.y_of(np.column_stack([lows[run], highs[run]])[:, : 1 + crowded].ravel())
-                painter.drawPolyline(_points(self.x_of(frames[run].repeat(1 + crowded) + 0.5), heights))
+                across, up = frames[run], lows[run]
+                if crowded:
+                    across, up = across.repeat(2), np.column_stack([up, highs[run]]).ravel()
+                painter.drawPolyline(_points(self.x_of(across + 0.5), self.y_of(up)))
             right -= self.fontMetrics().horizontalAdvance(name) + 34
             painter.setPen(pen)
             painter.drawLine(right + 10, self.line // 2 + 4, right + 28, self.line // 2 + 4)

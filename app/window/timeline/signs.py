@@ -50,29 +50,13 @@ class SignLane(Lane):
     def paint(self, painter: QPainter, rendering: Rendering) -> None:
         self.paint_title(painter, 0, self.height(), "signs")
         painter.setClipRect(self.gutter, 0, self.length + 1, self.height())
-        clip, (first, last) = rendering.right.clip, self.playhead.shown
-        for (before, after), origin in zip(pairwise(clip.spans), rendering.performance.gap_origins, strict=True):
+        spans, (first, last) = rendering.right.clip.spans, self.playhead.shown
+        for (before, after), origin in zip(pairwise(spans), rendering.performance.gap_origins, strict=True):
             if after.start > first and before.end < last:
-                box = self._box(before.end, after.start).adjusted(0, self.line * 0.7, 0, -self.line * 0.7)
-                painter.fillRect(box, faded(ORIGINS.get(origin, theme().faint), 0.3))
-                painter.fillRect(box, QBrush(QColor(ORIGINS.get(origin, theme().faint)), Qt.BrushStyle.BDiagPattern))
-        for label, origin, start, end in (
-            block for block in _blocks(rendering) if block.end > first and block.start < last
-        ):
-            box, fill = self._box(start, end), QColor(ORIGINS.get(origin, ORIGINS["clip"]))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, box.width() > NARROW)
-            if box.width() <= NARROW:
-                painter.fillRect(box, fill)
-                continue
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(fill)
-            painter.drawRoundedRect(box, 4, 4)
-            if (box := box.intersected(QRectF(self.gutter, 0, self.length, self.height()))).width() > NARROW:
-                for row, (text, colour) in enumerate(((label, "#ffffff"), (origin, "#dfe4ee"))):
-                    painter.setPen(QColor(colour))
-                    fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
-                    line = QRectF(box.left(), box.top() + 3 + row * self.line, box.width(), self.line)
-                    painter.drawText(line, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, fitted)
+                self._paint_transition(painter, before.end, after.start, origin)
+        for block in _blocks(rendering):
+            if block.end > first and block.start < last:
+                self._paint_block(painter, block)
         for overrun in rendering.performance.overruns:
             painter.setPen(QPen(QColor(theme().bad), 2))
             painter.setBrush(faded(theme().bad, 0.25))
@@ -82,6 +66,29 @@ class SignLane(Lane):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(self._box(*extent), 4, 4)
 
+    def _paint_transition(self, painter: QPainter, start: int, end: int, origin: str) -> None:
+        box = self._box(start, end).adjusted(0, self.line * 0.7, 0, -self.line * 0.7)
+        colour = ORIGINS.get(origin, theme().faint)
+        painter.fillRect(box, faded(colour, 0.3))
+        painter.fillRect(box, QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern))
+
+    def _paint_block(self, painter: QPainter, block: Block) -> None:
+        box, fill = self._box(block.start, block.end), QColor(ORIGINS.get(block.origin, ORIGINS["clip"]))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, box.width() > NARROW)
+        if box.width() <= NARROW:
+            painter.fillRect(box, fill)
+            return
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box, 4, 4)
+        seen = box.intersected(QRectF(self.gutter, 0, self.length, self.height()))
+        for row, (text, colour) in enumerate(((block.label, "#ffffff"), (block.origin, "#dfe4ee"))):
+            fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(seen.width()) - 2)
+            if fitted != "…":
+                line = QRectF(seen.left(), seen.top() + 3 + row * self.line, seen.width(), self.line)
+                painter.setPen(QColor(colour))
+                painter.drawText(line, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, fitted)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._grip and self._dragged and (rendering := self.session.current):
@@ -89,7 +96,8 @@ class SignLane(Lane):
             with QPainter(self) as painter:
                 painter.setPen(QPen(QColor(theme().text), 1, Qt.PenStyle.DashLine))
                 painter.setBrush(faded(theme().text, 0.25))
-                painter.drawRect(box.adjusted(self._dragged * (part != "tail"), 0, self._dragged * (part != "head"), 0))
+                left, right = (0 if part == "tail" else self._dragged), (0 if part == "head" else self._dragged)
+                painter.drawRect(box.adjusted(left, 0, right, 0))
 
     def describe(self, point: QPoint, rendering: Rendering) -> str:
         if (grip := self._grip_at(point.x())) is None:
@@ -101,7 +109,6 @@ class SignLane(Lane):
             late = [each.message for each in overruns if start in range(*_cue_frames(rendering, each.place))]
             return "\n".join([f"{label}: frames {start} to {end - 1}", *late, _HELP[grip.part]])
         origin = rendering.performance.gap_origins[rendering.performance.owners.index(grip.place) - 1]
-
         return f"Transition to {label}, {_MAKERS[origin]}\n{_HELP['gap']}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -142,7 +149,8 @@ class SignLane(Lane):
             self.session.change_item(gap=min(max(before + frames, 0), LONGEST_GAP))
         else:
             retime = event.modifiers() == Qt.KeyboardModifier.ShiftModifier
-            self.studio.editor.resize(frames * (grip.part == "head"), frames * (grip.part == "tail"), retime)
+            head, tail = (frames, 0) if grip.part == "head" else (0, frames)
+            self.studio.editor.resize(head, tail, retime)
 
     def _select(self, grip: Grip, held: Qt.KeyboardModifier) -> None:
         """A plain press on a selected sign keeps the others, since it may begin a drag of them all."""

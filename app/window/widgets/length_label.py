@@ -15,7 +15,7 @@ class LengthLabel(QLabel):
         session.rendered.connect(self._follow)
 
     def _follow(self) -> None:
-        if not (rendering := self.session.rendering) or self.session.partial:
+        if not (rendering := self.session.rendering) or self.session.start_only:
             self.setText("…" if rendering else "")
             return
         clip = rendering.right.clip
