@@ -7,9 +7,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
+from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.formats.files import in_the_way
 from signstudio.core.formats.registry import HDF5, PICTURES, READABLE, WRITABLE, Format, format_of
-from signstudio.core.languages.pack import language_code, languages, load_language
+from signstudio.core.languages.pack import languages, load_language
 from signstudio.core.projects.project import SUFFIX
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.paths import file_name

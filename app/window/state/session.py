@@ -22,10 +22,11 @@ from signstudio.core.projects.project import Comparison, Project
 from signstudio.core.projects.rendering import Performances, Rendering, render_project
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.mixing import MixedLanguagesError
-from signstudio.core.sentences.parser import Parser, Word
+from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.render import opening
 from signstudio.core.sentences.retyping import keeping_edits
 from signstudio.core.sentences.sentence import Item, Sentence
+from signstudio.core.sentences.words import Word
 from signstudio.core.support.errors import InputError
 
 PATIENCE = 250  # milliseconds for which a rendering may go on once it is out of date, so that a drag shows as it goes
@@ -145,9 +146,8 @@ class Session(QObject):
             item.changed(**settings) if place in chosen else item for place, item in enumerate(self.sentence.items)
         ]
         signs = f"sign {chosen[0] + 1}" if len(chosen) == 1 else f"{len(chosen)} signs"
-        self.edit(
-            f"{_edit_name(settings)} of {signs}", gradual=True, sentence=self.sentence.changed(items=tuple(items))
-        )
+        sentence = self.sentence.changed(items=tuple(items))
+        self.edit(f"{_edit_name(settings)} of {signs}", gradual=True, sentence=sentence)
 
     def change_refinement(self, **settings: object) -> None:
         refinement = self.sentence.refinement.changed(**settings)
