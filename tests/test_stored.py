@@ -1,15 +1,62 @@
 """Files that released versions wrote must open whole, and their models must still sign the same."""
 
+import json
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from signstudio.core import FaceRange, Generator, Hold, Joiner, Library, Recogniser, Span, Touch, load, render
+from signstudio.app.window.state import preferences
+from signstudio.app.window.state.remembered import Kit, Remembered
+from signstudio.core import (
+    FaceRange,
+    Generator,
+    Hold,
+    Joiner,
+    Library,
+    Recogniser,
+    Span,
+    Touch,
+    load,
+    load_limits,
+    render,
+)
+from signstudio.core.corpus import store
 from signstudio.core.corpus.store import Corpus
+from signstudio.core.evaluation import report
+from signstudio.core.formats import hdf5_file
+from signstudio.core.languages.lexicons import personal
+from signstudio.core.models import header
+from signstudio.core.projects import file as project_file
 from signstudio.core.projects.file import load_project
+from signstudio.core.support import settings
+from signstudio.core.training import status
+from signstudio.core.training.start import read_preset
 from tests.bodies import sign
 
 STORED = Path(__file__).with_name("stored")
+
+
+OWNERS = {
+    "clips-{}.h5": hdf5_file,
+    "corpus-{}.h5": store,
+    "generator-{}.safetensors": header,
+    "arms-{}.safetensors": header,
+    "run-{}": status,
+    "project-{}.signstudio": project_file,
+    "my-signs-{}": personal,
+    "limits-{}.toml": settings,
+    "preset-{}.toml": settings,
+    "report-{}.json": report,
+    "window-{}.ini": preferences,
+}
+
+
+@pytest.mark.parametrize("name", OWNERS)
+def test_every_version_has_a_stored_file(name):
+    files = [name.format(version) for version in range(1, OWNERS[name].FORMAT_VERSION + 1)]
+    assert [file for file in files if not (STORED / file).exists()] == []
 
 
 def test_clips_version_1():
@@ -37,16 +84,27 @@ def test_generator_version_2():
     assert clip.joints[10, 4] == pytest.approx([-0.2047, -0.2309, 0.2375], abs=2e-4)
 
 
+def test_recogniser_version_3():
+    readings = Recogniser.load(STORED / "recogniser-3.safetensors").read_all([sign(1, 70), sign(0, 70)])
+    assert [reading.glosses for reading in readings] == [("DOG",), ("CAT",)]
+
+
 def test_recogniser_version_2():
     readings = Recogniser.load(STORED / "recogniser-2.safetensors").read_all(load(STORED / "corpus-1.h5"))
     assert [reading.glosses for reading in readings] == [("CAT",), ("DOG",)]
 
 
 @pytest.mark.parametrize(
-    ("name", "wrist"), [("arms", [-0.2299, -0.5891, 0.0648]), ("sign-d2c", [-0.2406, -0.4519, 0.1529])]
+    ("name", "wrist"),
+    [
+        ("arms-1", [-0.2299, -0.5891, 0.0648]),
+        ("arms-2", [-0.23, -0.58, 0.069]),
+        ("arms-3", [-0.23, -0.58, 0.069]),
+        ("sign-d2c-1", [-0.2406, -0.4519, 0.1529]),
+    ],
 )
-def test_transitions_version_1(name, wrist):
-    clip = Joiner.load(STORED / f"{name}-1.safetensors").join([sign(frames=9)] * 2, gap=3, trim=False, refiner="off")
+def test_transitions(name, wrist):
+    clip = Joiner.load(STORED / f"{name}.safetensors").join([sign(frames=9)] * 2, gap=3, trim=False, refiner="off")
     assert clip.joints[10, 4] == pytest.approx(wrist, abs=2e-4)
 
 
@@ -63,3 +121,43 @@ def test_project_version_2(tmp_path):
     assert take.face_ranges == (FaceRange(expression="nod", strength=0.5),)
     clip = render(sentence, library)
     assert (clip.glosses, clip.language, clip.seconds) == (("CAT", "sign"), "fsl", pytest.approx(3, abs=0.7))
+
+
+def test_an_autosave_has_its_model_beside_it(tmp_path):
+    project, library, remark = load_project(STORED / "autosave-2.signstudio", Library(), tmp_path)
+    assert Path(project.sentence.model).read_bytes() == (STORED / "generator-1.safetensors").read_bytes()
+    assert (render(project.sentence, library).glosses, remark) == (("CAT",), "")
+
+
+@pytest.mark.parametrize("name", ["seven-points.pose", "with-face.pose"])
+def test_our_own_pose_files_keep_their_depth(name):
+    assert np.allclose(load(STORED / name)[0].joints, load(STORED / "clips-1.h5")[0].joints, atol=1e-5)
+
+
+def test_settings_version_1():
+    limits, preset = load_limits(STORED / "limits-1.toml"), read_preset("transitions", STORED / "preset-1.toml")
+    assert (limits.low[:2], limits.signed) == ((50, 45), True)
+    assert (preset.model.latent, preset.objective.batch, preset.training.steps) == (8, 4, 3)
+
+
+def test_remembered_languages_version_1(tmp_path):
+    shutil.copy(STORED / "window-1-languages.ini", tmp_path / "window.ini")
+    remembered = Remembered(preferences.Preferences(tmp_path))
+    assert remembered.language == "ase"
+    assert remembered.kits == {"ase": Kit(model="taught/ase-0a1b2c.safetensors", lexicons=("我的.zip",))}
+
+
+def keys_in(value, path=()):
+    """Each path of keys through a JSON document."""
+    if isinstance(value, list):
+        return {key for item in value for key in keys_in(item, path)}
+    if isinstance(value, dict):
+        return {path}.union(*(keys_in(item, (*path, key)) for key, item in value.items()))
+    return {path}
+
+
+def test_a_report_has_all_that_programs_could_read_in_version_1(cli):
+    corpus = STORED / "corpus-1.h5"
+    cli("evaluate", corpus, "--predictions", corpus, "--split", "train", "--recogniser", "none", "-o", "now.json")
+    then, now = (keys_in(json.loads(path.read_bytes())) for path in (STORED / "report-1.json", Path("now.json")))
+    assert then - now == set()
