@@ -21,7 +21,7 @@ def apply_edit(sentence: Sentence, edit: str) -> Sentence:
     signs = sentence.signs
     number, _, settings = edit.partition(":")
     try:
-        if not number.strip().isdigit() or not 1 <= int(number) <= len(signs):
+        if not number.strip().isdecimal() or not 1 <= int(number) <= len(signs):
             raise InputError(f"it must start with a sign's number, from 1 to {len(signs)}, and a colon")
         place = signs[int(number) - 1]
         for setting in settings.split(","):

@@ -13,6 +13,7 @@ from signstudio.core.models.header import locate
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.performance import Performance
+from signstudio.core.sentences.plan import plan
 from signstudio.core.sentences.render import perform
 from signstudio.core.sentences.sentence import Item, Sentence
 from signstudio.core.sentences.words import Word, remarks
@@ -64,8 +65,8 @@ class Signer:
                 with on_line(number):
                     said = parser.checked_words(line)
                     items = tuple(word.item for word in said if word.item)
-                    if items and self.edits:
-                        self._sentence(items)  # an edit may not fit it
+                    if said:
+                        plan(self._sentence(items))  # it may have no sign, or an edit may not fit it
                 if items:
                     if signs >= CHUNK:
                         chunks.append([])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signstudio import resources
 from signstudio.core.clip.glosses import Vocabulary
-from signstudio.core.corpus.language_codes import language_code as language_code
+from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.models.header import DEFAULT_LANGUAGE, read_header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import blame

@@ -12,14 +12,12 @@ from signstudio.core.languages.poses import alphabet, own_letters, posed_signs
 from signstudio.core.languages.text import advice, inflections
 from signstudio.core.languages.text.glossary import LEFT_OUT, word_table
 from signstudio.core.languages.text.lookup import Found, Lookup
-from signstudio.core.languages.text.tokens import APOSTROPHES, SPELLED, tokenise
-from signstudio.core.languages.text.tokens import GENERATED as GENERATED
+from signstudio.core.languages.text.tokens import APOSTROPHES, GENERATED, SPELLED, tokenise
 from signstudio.core.sentences.punctuation import PAUSES as PAUSES
 from signstudio.core.sentences.punctuation import plain, punctuated
 from signstudio.core.sentences.sentence import POSE, Item
 from signstudio.core.sentences.times import TIME_MARK
-from signstudio.core.sentences.words import Choice, remarks
-from signstudio.core.sentences.words import Word as Word
+from signstudio.core.sentences.words import Choice, Word, remarks
 from signstudio.core.support.errors import InputError
 
 MAX_CHARACTERS = 50_000
@@ -152,8 +150,8 @@ class Parser:
 
     def _refusal(self, text: str, words: list[Word]) -> UnknownWordsError:
         """A name or a word in another sense is no slip of the hand, so it gets no near matches."""
-        starts = {word.start: word.typed for word in words if word.outcome in ("unknown", "waiting")}
-        lacking = {starts[found.token.start]: found for found in self._find(text) if found.token.start in starts}
+        starts = {word.start for word in words if word.outcome in ("unknown", "waiting")}
+        lacking = {found.token.wanted: found for found in self._find(text) if found.token.start in starts}
         known, suggestions, lines = self.known(), {}, list[str]()
         for typed, found in list(lacking.items())[:MOST_NAMED]:
             is_meant = found.is_name or found.read_as
@@ -186,7 +184,7 @@ class Parser:
         start, kind = found.token.start, found.token.kind
         if kind == "mark" or TIME_MARK.fullmatch(text):
             return Word(start, text, Item(kind="pause", label=text), "pause")
-        gloss = text[1:-1].rpartition("=")[2].strip() if kind == "chosen" else next(iter(found.glosses), text)
+        gloss = found.token.wanted if kind == "chosen" else next(iter(found.glosses), text)
         if gloss == LEFT_OUT:
             return Word(start, text, None, "left out", "" if kind == "chosen" else advice.on_left_out(self._pack))
         if found.read_as and not found.glosses and text[0] in APOSTROPHES:

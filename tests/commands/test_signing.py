@@ -49,6 +49,12 @@ def test_languages_never_mix_unasked(cli, tmp_path):
     assert [clip.language for clip in load("b.h5")] == [None, "fsl", "ase", None]
 
 
+@pytest.mark.parametrize("line", ["...", "the"])
+def test_a_listed_line_with_no_sign_is_named_and_not_passed_over(cli, tmp_path, line):
+    (tmp_path / "list.txt").write_text(f"hello\n\n{line}\nbook")
+    assert "line 3: there is nothing to sign" in cli("generate", "--from", "list.txt", "-o", "a.h5", fails=True)
+
+
 def test_join_mentions_an_assumed_rate(cli):
     np.save("a.npy", as_mediapipe(sign().joints))
     assert "25 fps was assumed" in cli("join", "a.npy", "a.npy", "-o", "a.h5")

@@ -110,6 +110,7 @@ def test_every_french_sign_has_an_english_meaning():
         ("ins", "25", "--language ase"),
         ("fsl", "un thé sans sucre", 'signs. Without "sans" the text would say the opposite'),
         ("fsl", "Il porte un pull", r'read as "porter"; type \{porte=PORTE\} for PORTE: door'),
+        ("ins", "{hi=HELO}", r"gloss: HELO \(did you mean HELLO"),
         ("fsl", "Bonjour Marie", r"gloss: Marie\. "),
         ("ins", "Bonjour, je ne sais pas.", "--language fsl"),
         ("ins", "HELO", r"did you mean HELLO\?.*\{HELO=\}"),

@@ -29,6 +29,11 @@ class Token(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    @property
+    def wanted(self) -> str:
+        """What is to be signed: the gloss of `{typed=GLOSS}`, or else the text."""
+        return self.text[1:-1].rpartition("=")[2].strip() if self.kind == "chosen" else self.text
+
     def part(self, start: int, end: int | None = None) -> "Token":
         return Token(self.start + start, self.text[start:end])
 
