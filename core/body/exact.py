@@ -24,6 +24,9 @@ from signstudio.core.body.vectors import (
     unit,
 )
 
+Arm = tuple[Array, Array]  # of the upper arms and of the forearms
+CATCHING_UP = 3  # passes for a wrist that is far from its place
+
 _REST_DIRECTIONS = unit(to_columns(skeleton.REST_POSE - skeleton.REST_POSE[PARENTS]).astype(float))
 _REST_DIRECTIONS[1, [NECK, *ROOTS]] = -1
 
@@ -48,11 +51,18 @@ _JOINT_ORDER = np.argsort(_BUILD_ORDER).tolist()
 
 
 def refine_exact(
-    joints: Array, lengths: Array, limits: Limits, gate_length: Array = 1.0, gate_angle: Array = 1.0, passes: int = 1
+    joints: Array,
+    lengths: Array,
+    limits: Limits,
+    gate_length: Array = 1.0,
+    gate_angle: Array = 1.0,
+    passes: int = 1,
+    slack: float | None = None,
 ) -> Array:
     """Refine (..., 50, 3) joints towards (50,) bone `lengths`. Each gate is the share of its correction to make.
 
     Each of the FABRIK `passes` brings the wrists nearer their places, and hands more of their noise to the elbows.
+    A wrist that they leave over `slack` metres from its place gets more passes, for that excess alone.
     """
     xp = array_namespace(joints)
     columns = to_columns(joints)
@@ -70,10 +80,16 @@ def refine_exact(
     collar = xp.concat([right, left], axis=1)
     shoulders = neck + length[SHOULDERS] * collar
 
-    upper, fore = _reach(shoulders, columns[:, WRISTS], direction, length, passes)
+    places, arm_lengths = columns[:, WRISTS], (length[ELBOWS], length[WRISTS])
+    upper, fore = _reach(shoulders, places, (direction[:, ELBOWS], direction[:, WRISTS]), arm_lengths, passes)
+    if slack is not None:
+        miss = places - (shoulders + length[ELBOWS] * upper + length[WRISTS] * fore)
+        excused = (slack / norm(miss)).clip(0, 1)
+        if (excused < 1).any():
+            upper, fore = _reach(shoulders, places - excused * miss, (upper, fore), arm_lengths, CATCHING_UP)
     upper = limit.swing(upper, -collar, _SHOULDER)
     elbows = shoulders + length[ELBOWS] * upper
-    fore = limit.swing(unit(columns[:, WRISTS] - elbows, fore), -upper, _ELBOW)
+    fore = limit.swing(unit(places - elbows, fore), -upper, _ELBOW)
     wrists = elbows + length[WRISTS] * fore
 
     hands = _shape_hands(direction, length, limit)
@@ -82,12 +98,12 @@ def refine_exact(
     return from_columns(built[:, _JOINT_ORDER], joints)
 
 
-def _reach(shoulder: Array, wrist: Array, direction: Array, length: Array, passes: int) -> tuple[Array, Array]:
-    """Directions of upper arm and forearm that bring the wrist back to its place."""
-    upper, fore = direction[:, ELBOWS], direction[:, WRISTS]
+def _reach(shoulder: Array, wrist: Array, directions: Arm, lengths: Arm, passes: int) -> Arm:
+    """Directions that bring the wrist nearer to its place."""
+    (upper, fore), (upper_length, fore_length) = directions, lengths
     for _ in range(passes):
-        upper = unit(wrist - length[WRISTS] * fore - shoulder, upper)
-        elbow = shoulder + length[ELBOWS] * upper
+        upper = unit(wrist - fore_length * fore - shoulder, upper)
+        elbow = shoulder + upper_length * upper
         fore = unit(wrist - elbow, fore)
     return upper, fore
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from signstudio.core.support.parallel import in_threads
 from signstudio.core.support.progress import report
 
 Stage = Callable[[Clip, Refinement], Clip]
+WRIST_SLACK = 0.01  # metres that a wrist may stay from its place, so that its noise does not shake the elbow
 CONTACT_CHUNK = 500  # frames parted at once
 CONTACT_MARGIN = 0.6  # seconds to either side of those, which make neighbouring chunks agree
 
@@ -25,7 +27,7 @@ def paper_equations(clip: Clip, refinement: Refinement) -> Clip:
 
 
 def rebuild_skeleton(clip: Clip, refinement: Refinement) -> Clip:
-    return _each_frame(refine_exact, clip, refinement)
+    return _each_frame(partial(refine_exact, slack=WRIST_SLACK), clip, refinement)
 
 
 def turn_head_back(clip: Clip, refinement: Refinement) -> Clip:
