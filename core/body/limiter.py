@@ -24,12 +24,12 @@ _BASE_BONES = np.array([t.vertex if PARENTS[t.vertex] == t.base else t.base for 
 def _bounds(limits: Limits) -> np.ndarray:
     """(5, 43, 1): the least, greatest and most backward radians, then the cosines between which an angle is safe."""
     low, high = limits.degrees[..., None]
-    has_low, has_high = low > 0, high < 180
+    has_low, has_high, margin = low > 0, high < 180, np.minimum(MARGIN, (high - low) / 2)
     return np.array(
         [
-            np.radians(np.where(has_low, low + MARGIN, 0)),
-            np.radians(np.where(has_high, high - MARGIN, 181)),
-            np.radians(np.maximum(high - 180, 0) - BACKWARD_MARGIN),
+            np.radians(np.where(has_low, low + margin, 0)),
+            np.radians(np.where(has_high, high - margin, 181)),
+            np.radians(high - 180 - BACKWARD_MARGIN),
             np.where(has_high, np.cos(np.radians(high - SURELY)), -2),
             np.where(has_low, np.cos(np.radians(low + SURELY)), 2),
         ]
@@ -77,7 +77,13 @@ class Limiter:
             bone = self.xp.where(back > 0, bone, opened)
             back = backward_bend(parent, bone, palmar)
         excess = self.xp.where(back > 0, (back - self.most_backward[triplets]).clip(0, None), 0.0)
-        return rotate(bone, cross(parent, palmar), self.gate[triplets] * excess) if excess.any() else bone
+        if not excess.any():
+            return bone
+        bone = rotate(bone, cross(parent, palmar), self.gate[triplets] * excess)
+        if (must_curl := self.high[triplets] < math.pi).any():  # so it was turned on past straight, into its range
+            arrived = must_curl & (excess > 0) & (backward_bend(parent, bone, palmar) == 0)
+            bone = self.xp.where(arrived, self.swing(bone, -parent, triplets), bone)
+        return bone
 
     def tilt(self, head: Array, right: Array, left: Array, triplets: Array) -> Array:
         """Tilt the head along the line of the shoulders until its angles to both are in range."""

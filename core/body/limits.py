@@ -1,5 +1,6 @@
 """Tables of the range that each angle may take."""
 
+import sys
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -80,6 +81,10 @@ _read_bundled = cache(_read)
 
 
 def _range(name: str, row: Any) -> tuple[float, float]:
-    if not (isinstance(row, list) and len(row) == 2 and all(type(end) in (int, float) for end in row)):
+    if not (isinstance(row, list) and len(row) == 2 and all(map(_is_number, row))):
         raise InputError(f"{name}: expected two numbers, such as [30, 175]")
     return float(row[0]), float(row[1])
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= sys.float_info.max

@@ -70,6 +70,7 @@ def test_a_users_table_can_set_one_angle_apart(tmp_path):
         (PAPER.replace("elbow =", "elbwo ="), "nearest is elbow"),
         (PAPER.replace("[30, 175]", "[175, 30]"), "must rise"),
         (PAPER.replace("[30, 175]", '"30-175"'), "two numbers"),
+        (PAPER.replace("175", "1" * 400), "two numbers"),
         (PAPER.replace("wrist = [90, 180]", ""), "no range is given for wrist"),
         (PAPER.replace("format_version = 1", "format_version = 2"), "upgrade"),
         ("elbow,30,175", "line 1"),

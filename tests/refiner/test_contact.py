@@ -143,5 +143,5 @@ def test_any_hands_anywhere_near_the_body_become_possible(seed):
 
 def test_a_long_clip_is_parted_as_its_pieces_are():
     once = moving(lambda share: hand_on_chest(0.08 * share - 0.04), 50)
-    long = replace(once, joints=np.tile(once.joints, (12, 1, 1)), observed=True)
-    assert np.abs(parted(long).joints.reshape(12, 50, 50, 3) - parted(once).joints).max() < 0.001
+    long = replace(once, joints=np.tile(once.joints, (22, 1, 1)), observed=True)
+    assert np.abs(parted(long).joints.reshape(22, 50, 50, 3) - parted(once).joints).max() < 0.001

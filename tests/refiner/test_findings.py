@@ -49,7 +49,8 @@ def test_each_fault_is_one_finding_of_its_own_type():
 def test_a_clip_audited_in_sections_reads_the_same_whatever_was_audited_before():
     clip = faulty()
     for each in (clip, replace(clip, head=None), clip.mirrored(), clip):
-        assert audit(each, cuts=[3, 5, 9]).findings == audit(each).findings
+        for table in ("anatomical", "paper"):
+            assert audit(each, table, cuts=[3, 5, 9]).findings == audit(each, table).findings
 
 
 def test_overlaps_agree_with_a_dense_sampling_of_the_capsules():

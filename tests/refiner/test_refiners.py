@@ -8,7 +8,7 @@ from signstudio.core import Clip, InputError, audit, load, load_limits, refine
 from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.paper import refine_paper
 from signstudio.core.body.skeleton import ELBOWS, FINGERTIPS, PARENTS, REST_POSE, WRISTS, bone_lengths
-from signstudio.core.body.triplets import TRIPLET_NAMES, TRIPLETS
+from signstudio.core.body.triplets import HINGED, TRIPLET_NAMES, TRIPLETS
 from signstudio.core.evaluation.metrics.motion import change
 from tests.bodies import DATA, SAMPLES, bent, needs_data, sign
 
@@ -122,6 +122,23 @@ def test_exact_keeps_generated_hands_in_place_and_adds_no_flicker(generator):
     was, now = (np.concatenate([change(joints, 2) for joints in clips]) for clips in (before, after))
     assert now.mean() < 1.1 * was.mean()
     assert now[:, ELBOWS].mean() < 1.2 * was[:, ELBOWS].mean()
+
+
+def test_a_wrist_keeps_its_path_while_the_forearm_collapses():
+    """A network that blends a raised forearm into a hanging one takes the wrist in a straight line, past the elbow."""
+    raised, share = sign().joints[30], np.linspace(0, 1, 15)[:, None, None]
+    clip = Clip((1 - share) * raised + share * REST_POSE, lengths=LENGTHS)
+    assert audit(clip).bone_error[:, WRISTS].max() > 0.3
+    moved = refine(clip, gate_contact=0).joints - clip.joints
+    assert np.linalg.norm(moved[:, WRISTS], axis=-1).max() < 0.02
+
+
+@given(poses(), st.sampled_from([(60, 80), (78, 100), (90, 170), (120, 120.01)]))
+def test_a_table_that_keeps_the_fingers_curled_is_met_even_from_backwards(clip, ends):
+    table = load_limits()
+    for triplet in HINGED:
+        table = table.with_range(triplet, *ends)
+    assert not audit(refine(clip, limits=table, gate_contact=0)).violations.any()
 
 
 @pytest.mark.parametrize("options", [{"refiner": "best"}, {"gate_angle": 2}, {"gate_length": np.nan}, {"limits": "x"}])
