@@ -1,21 +1,18 @@
 """What `inspect` reports of one clip."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from signstudio.app.commands.console import counted
 from signstudio.core.body.shape import PARTS
 from signstudio.core.refiner.audit import Audit
 from signstudio.core.refiner.checks import ANGLES, CHECK_NAMES, MILLIMETRES, OVERLAPS, TURNS
 from signstudio.core.refiner.findings import Finding, Overlap
 
 WORST_SHOWN = 8
-_LIMITS = (
-    "{violation_count} violations of the {limits} table or of the body's shape, in {frames_with_violations} frames"
-)
-_ANGLE = "{frames} frames; worst {angle:.1f} at frame {worst_frame}, allowed {range[0]:g} to {range[1]:g}"
-_OVERLAP = "{kind}: {frames} frames; worst {0:.1f} mm at frame {worst_frame}, {parts[0]} in {parts[1]}"
 
 
 def summarise(report: Audit) -> dict[str, Any]:
@@ -46,8 +43,11 @@ def summarise(report: Audit) -> dict[str, Any]:
 
 def _worst(report: Audit, checks: list[int]) -> list[tuple[Finding, int]]:
     """Each of these checks that fails: its worst frame, and in how many it fails. The worst come first."""
-    failing = ((check, report.excess[:, check]) for check in checks if report.excess[:, check].any())
-    found = [(report.finding(int(excess.argmax()), check), int(np.count_nonzero(excess))) for check, excess in failing]
+    found = []
+    for check in checks:
+        excess = report.excess[:, check]
+        if frames := int(np.count_nonzero(excess)):
+            found.append((report.finding(int(excess.argmax()), check), frames))
     return sorted(found, key=lambda pair: -pair[0].excess)
 
 
@@ -63,13 +63,13 @@ def _overlap(finding: Finding, frames: int) -> dict[str, Any]:
 
 
 def as_text(summary: dict[str, Any]) -> str:
-    frames, fps, broken = summary["frames"], summary["fps"], summary["violations"]
+    frames, fps = summary["frames"], summary["fps"]
     spans = ", ".join("{label} {start}-{end}".format_map(span) for span in summary["spans"])
     settings = (
         f"{name}={value}" for name, value in summary["settings"].items() if not isinstance(value, dict | list | None)
     )
     rows = [
-        ("length", f"{frames} frames at {fps:g} fps, {frames / fps:.2f} s"),
+        ("length", f"{counted(frames, 'frame')} at {fps:g} fps, {frames / fps:.2f} s"),
         ("signs", spans or " ".join(summary["glosses"])),
         ("text", summary["text"]),
         ("language", summary["language"]),
@@ -78,11 +78,26 @@ def as_text(summary: dict[str, Any]) -> str:
         *(("assumed", note) for note in summary["assumptions"]),
         ("filled in", f"{1 - summary['observed']:.1%} of joints" if summary["observed"] < 1 else ""),
         ("bones", f"{summary['mean_bone_error']:.1%} off their reference lengths on average"),
-        ("limits", _LIMITS.format_map(summary)),
-        *(("", _OVERLAP.format(MILLIMETRES * overlap["depth"], **overlap)) for overlap in summary["overlaps"]),
-        *(("", f"{turn['turn']}: {_ANGLE.format_map(turn)}") for turn in summary["head_turns"]),
-        *(("", f"{angle['triplet']}: {_ANGLE.format_map(angle)}") for angle in broken[:WORST_SHOWN]),
-        ("", f"and {len(broken) - WORST_SHOWN} more" if len(broken) > WORST_SHOWN else ""),
+        ("limits", _violations_line(summary)),
+        *(("", line) for line in _failure_lines(summary)),
     ]
     lines = ["{file}: {name}".format_map(summary), *(f"  {title:<10}{text}" for title, text in rows if text)]
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _violations_line(summary: dict[str, Any]) -> str:
+    violations = counted(summary["violation_count"], "violation")
+    frames = counted(summary["frames_with_violations"], "frame")
+    return f"{violations} of the {summary['limits']} table or of the body's shape, in {frames}"
+
+
+def _failure_lines(summary: dict[str, Any]) -> Iterator[str]:
+    for row in summary["overlaps"]:
+        worst = f"worst {MILLIMETRES * row['depth']:.1f} mm at frame {row['worst_frame']}"
+        yield f"{row['kind']}: {counted(row['frames'], 'frame')}; {worst}, {' in '.join(row['parts'])}"
+    for row in summary["head_turns"] + summary["violations"][:WORST_SHOWN]:
+        name, (low, high) = row.get("turn") or row["triplet"], row["range"]
+        worst = f"worst {row['angle']:.1f} at frame {row['worst_frame']}"
+        yield f"{name}: {counted(row['frames'], 'frame')}; {worst}, allowed {low:g} to {high:g}"
+    if (unshown := len(summary["violations"]) - WORST_SHOWN) > 0:
+        yield f"and {unshown} more"

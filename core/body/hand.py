@@ -82,16 +82,20 @@ def hand_jacobian(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def hand_pose(joints: np.ndarray, side: Side = RIGHT) -> HandPose:
     """The pose whose bones point as those of (..., 21, 3) `joints` do, as nearly as the ranges allow."""
     joints = joints - joints[..., :1, :]
-    bones = (joints - joints[..., HAND_PARENTS, :])[..., 1:, :].reshape(*joints.shape[:-2], 5, 4, 3)
+    bones = joints[..., 1:, :] - joints[..., HAND_PARENTS[1:], :]
+    bones = bones.reshape(*joints.shape[:-2], 5, 4, 3)  # each digit's, from the wrist outwards
     model_total = np.linalg.norm(_BASES[1:], axis=-1).sum() + _BONES[1:].sum()
-    length = np.linalg.norm(bones[..., 1:, :, :], axis=-1).sum(axis=(-1, -2)) / model_total * HAND_LENGTH
+    total = np.linalg.norm(bones[..., 1:, :, :], axis=-1).sum(axis=(-1, -2))  # of the fingers, without the thumb
+    length = total / model_total * HAND_LENGTH
     rotation = palm_rotation(joints, side)
-    first, second, third = np.moveaxis(bones[..., 1:, :] @ rotation[..., None, :, :] * _mirror(side), -2, 0)
+    unturned = bones[..., 1:, :] @ rotation[..., None, :, :] * _mirror(side)
+    first, second, third = np.moveaxis(unturned, -2, 0)
 
     low, high = by_digit(LOWEST).T, by_digit(HIGHEST).T
     hinges: list[np.ndarray] = []
 
     def aim(bone: np.ndarray, along: np.ndarray, towards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Set the next hinge so that `along` points as nearly as it may at the bone, and turn the two axes by it."""
         angle = np.arctan2((bone * towards).sum(axis=-1), (bone * along).sum(axis=-1))
         hinges.append(angle.clip(low[len(hinges)], high[len(hinges)]))
         return _turn(along, towards, hinges[-1])

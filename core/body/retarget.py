@@ -5,11 +5,12 @@ import numpy as np
 from signstudio.core.body.exact import refine_exact
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.shape import body_shape
-from signstudio.core.body.skeleton import ELBOWS, NOSE, SHOULDERS, SIDES, WRISTS
+from signstudio.core.body.skeleton import ELBOWS, LEFT, NOSE, SHOULDERS, SIDES, WRISTS
 from signstudio.core.body.touches import touching_shifts
 from signstudio.core.body.vectors import TINY
 
 CHUNK = 250  # frames at once; hands that are close make hundreds of pairs in each
+_BODY = slice(LEFT.root)  # the joints before the hands
 
 
 def retarget(joints: np.ndarray, own: np.ndarray, lengths: np.ndarray, head: np.ndarray | None = None) -> np.ndarray:
@@ -33,10 +34,10 @@ def _stretched(joints: np.ndarray, own: np.ndarray, lengths: np.ndarray) -> np.n
     across, above, reach = (
         (lengths[bones].sum() + TINY) / (own[bones].sum() + TINY) for bones in (SHOULDERS, [NOSE], ELBOWS + WRISTS)
     )
-    body = joints[:, :8] * np.array([across, 1, reach], joints.dtype)
+    body = joints[:, _BODY] * np.array([across, 1, reach], joints.dtype)
     body[..., 1] *= np.where(body[..., 1] > 0, above, reach)
     stretched = _shifted(joints, body[:, WRISTS] - joints[:, WRISTS])
-    stretched[:, :8] = body
+    stretched[:, _BODY] = body
     return stretched
 
 

@@ -13,6 +13,7 @@ FIRMNESS = 100  # of a touch, against the hand's wish to stay where it is
 
 # A touch is of the right hand on the trunk, the left hand on the trunk, or the right arm on the left.
 _LINKS = np.array([[1, 0], [0, 1], [1, -1]])  # how each kind's gap moves with the two hands
+_BETWEEN_ARMS = 2
 _ON_LEFT, _ON_RIGHT = (np.array([part.side == side for part in PARTS]) for side in (LEFT, RIGHT))
 _IS_FOREARM = np.isin(np.arange(len(PARTS)), FOREARMS[RIGHT] + FOREARMS[LEFT])
 
@@ -22,23 +23,34 @@ def touching_shifts(source: Shape, target: Shape) -> np.ndarray:
     found = find_contacts(source, APART, ARM_PAIRS)
     first, second = found.parts
     found = found.select(np.flatnonzero(~_IS_FOREARM[first] | _IS_FOREARM[second]))  # an arm by the body is no touch
-    first, second = found.parts
-    on_arm = (_ON_LEFT | _ON_RIGHT)[second]
-    misses = _misses(found, target) * np.where(on_arm & _ON_LEFT[first], -1, 1)[:, None]
-
-    # Each touch follows its closest pairs. A blend of them does not jump when another pair becomes the closest.
-    frames, cells = len(source.radii), found.frames * len(_LINKS) + np.where(on_arm, 2, _ON_LEFT[first])
-    gaps, closest = -found.depth, np.full(frames * len(_LINKS), APART, np.float32)
-    np.minimum.at(closest, cells, gaps)
-    weights = np.exp((closest[cells] - gaps) / CLOSEST)
-    totals = np.stack([np.bincount(cells, weights * miss, len(closest)) for miss in misses.T], axis=-1)
-    wanted = totals / np.maximum(np.bincount(cells, weights, len(closest)), 1)[:, None]
+    gaps, wanted = _touches(found, target)
 
     # Least squares over the two hands, with weights at which a lone touch is made by its share.
-    nearness = np.interp(closest, [TOUCHING, APART], [1, 0]).reshape(frames, 1, -1)
-    share = ease(nearness)
-    pulls = _LINKS.T * share / (1 - share + 1 / FIRMNESS)
-    return np.linalg.solve(np.eye(2) + pulls @ _LINKS, pulls @ wanted.reshape(frames, -1, 3))
+    shares = ease(np.interp(gaps, [TOUCHING, APART], [1, 0]))
+    weights = shares / (1 - shares + 1 / FIRMNESS)
+    pulls = _LINKS.T * weights[:, None]
+    return np.linalg.solve(np.eye(2) + pulls @ _LINKS, pulls @ wanted)
+
+
+def _touches(found: Contacts, target: Shape) -> tuple[np.ndarray, np.ndarray]:
+    """For each kind of touch: its (frames, kinds) gap, and the (frames, kinds, 3) move that makes it on the `target`.
+
+    A touch follows a blend of its closest pairs, which does not jump when another pair becomes the closest.
+    """
+    first, second = found.parts
+    between_arms = (_ON_LEFT | _ON_RIGHT)[second]
+    kinds = np.where(between_arms, _BETWEEN_ARMS, _ON_LEFT[first])
+    misses = _misses(found, target)
+    misses[between_arms & _ON_LEFT[first]] *= -1  # that kind is measured from the right arm
+
+    size, gaps = (len(target.radii), len(_LINKS)), -found.depth
+    cells, count = np.ravel_multi_index((found.frames, kinds), size), size[0] * size[1]
+    closest = np.full(count, APART, np.float32)
+    np.minimum.at(closest, cells, gaps)
+    weights = np.exp((closest[cells] - gaps) / CLOSEST)
+    totals = np.stack([np.bincount(cells, weights * miss, count) for miss in misses.T], axis=-1)
+    wanted = totals / np.maximum(np.bincount(cells, weights, count), 1)[:, None]
+    return closest.reshape(size), wanted.reshape(*size, 3)
 
 
 def _misses(found: Contacts, shape: Shape) -> np.ndarray:

@@ -29,7 +29,8 @@ def by_movement(clip: Clip, lead: Clip) -> np.ndarray:
     else:
         path = fast_dtw(leading, other, RADIUS).path
     costs = np.linalg.norm(leading[path[:, 0]] - other[path[:, 1]], axis=1)
-    nearest = dict(path[np.argsort(-costs, kind="stable")].tolist())  # of the frames that the path pairs with each
+    worst_first = path[np.argsort(-costs, kind="stable")]
+    nearest = dict(worst_first.tolist())  # where the path pairs a frame with several, the last and best stays
     return np.array([nearest[frame] for frame in range(len(lead))])
 
 

@@ -15,7 +15,7 @@ from signstudio.core.refiner.checks import CHECKS
 from signstudio.core.refiner.findings import Finding
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.library import Library
-from signstudio.core.sentences.parser import PAUSES
+from signstudio.core.sentences.punctuation import PAUSES
 from signstudio.core.sentences.render import Performance, perform
 from signstudio.core.sentences.sentence import Sentence
 from signstudio.core.support.errors import InputError
@@ -90,12 +90,13 @@ class Rendering:
     def finding_beyond(self, frame: int, check: int | None, backwards: bool = False) -> Finding | None:
         """The next or the previous one, at the frame where it begins. The search goes round at the ends."""
         failing = self.excess.any(axis=0)
-        onsets = np.flatnonzero(np.diff(failing, axis=0, prepend=False) & failing)
+        onsets = np.flatnonzero(np.diff(failing, axis=0, prepend=False) & failing)  # by frame, and then by check
         if not len(onsets):
             return None
-        here = frame * len(CHECKS) + (-0.5 if check is None else check)
+        here = frame * len(CHECKS) + (-0.5 if check is None else check)  # with no check, before all of this frame's
         place = np.searchsorted(onsets, here) - 1 if backwards else np.searchsorted(onsets, here, "right")
-        return self.finding(*divmod(int(onsets[place % len(onsets)]), len(CHECKS)))
+        onset_frame, onset_check = divmod(int(onsets[place % len(onsets)]), len(CHECKS))
+        return self.finding(onset_frame, onset_check)
 
 
 def render_project(project: Project, library: Library, known: Performances | None = None) -> Rendering:

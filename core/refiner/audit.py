@@ -128,7 +128,7 @@ class Audit:
 
     @cached_property
     def _reference(self) -> np.ndarray:
-        return self.clip.reference_lengths()
+        return np.asarray(self.clip.reference_lengths())
 
 
 def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequence[int] = ()) -> Audit:
@@ -137,7 +137,7 @@ def audit(clip: Clip, limits: Limits | str | Path | None = None, *, cuts: Sequen
     `cuts` are the frames at which a passage that is being edited divides. Sections that stay the same cost little.
     """
     table = load_limits(limits or clip.limits or DEFAULT)
-    return Audit(clip, table, take_readings(clip, table.signed, cuts))
+    return Audit(clip, table, take_readings(clip, table.signed, tuple(cuts)))
 
 
 def _excess(readings: np.ndarray, allowed: np.ndarray) -> np.ndarray:

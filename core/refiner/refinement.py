@@ -56,7 +56,8 @@ class Refinement(Config):
         """The settings that a stored clip was refined with."""
         stored = {name: clip.settings[name] for name in cls.model_fields.keys() - {"limits"} if name in clip.settings}
         stored.setdefault("gate_contact", 0.0)  # a clip that names none is older than the contact stage
-        return cls(limits=load_limits(clip.limits or DEFAULT)).changed(**stored if clip.raw is not None else {})
+        defaults = cls(limits=load_limits(clip.limits or DEFAULT))
+        return defaults if clip.raw is None else defaults.changed(**stored)
 
     def as_settings(self) -> dict[str, Any]:
         """What a clip keeps of it."""

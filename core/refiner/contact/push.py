@@ -12,7 +12,7 @@ from signstudio.core.refiner.contact.solver import faded, smallest_move
 PRESSED = 0.001  # metres of overlap that a parted pair is left with, so that it still touches
 ROOM = 0.003  # metres of overlap that a push may bring another pair to
 
-# Of the capsules of two fingers, or of a palm and the head, only the deepest pair is pushed on.
+# A piece is a finger, a palm or the head, each of several capsules. Of two pieces, only the deepest pair is pushed on.
 _, _PIECE_OF_PART = np.unique([part.label for part in PARTS], return_inverse=True)
 _THUMB_ON_HAND = np.array(
     [[a.region == "thumb" and a.side == b.side and b.name.endswith(("palm", "_1")) for b in PARTS] for a in PARTS]
