@@ -97,6 +97,15 @@ def test_a_pack_is_whole(language):
             assert all(own.words(word.split(" (")[0])[0].outcome != "unknown" for word in words), gloss
 
 
+@pytest.mark.parametrize("language", languages(), ids=lambda language: language.code)
+def test_no_rule_of_sense_breaks_up_a_phrase(language):
+    own = parser(language.code)
+    table = word_table(language, language.spoken[0])
+    phrases = [gloss.lower().replace("-", " ") for gloss in own.vocabulary]
+    phrases += [word.split(" (")[0] for gloss in own.vocabulary for word in table.get(gloss, ())]
+    assert [phrase for phrase in phrases if " " in phrase and len(own.words(phrase)) > 1] == []
+
+
 def test_every_french_sign_has_an_english_meaning():
     french = parser("fsl")
     assert all(map(french.meaning, french.vocabulary))
@@ -165,6 +174,7 @@ def test_a_lexicons_names_are_read_as_words(tmp_path):
 
 def test_a_lexicon_can_supply_the_other_sense(tmp_path):
     assert became(parser("fsl", lexicon_of(tmp_path, "porter")), "il porte la porte") == "LUI porter (la) PORTE"
+    assert became(parser("ase", lexicon_of(tmp_path, "come-back")), "you come back") == "YOU come-back"
 
 
 def test_i_is_the_pronoun_before_it_is_a_letter(tmp_path):

@@ -114,12 +114,12 @@ class Lookup:
         return 1, [found] if found.glosses else self._parts(word) or [found]
 
     def _phrase(self, clause: Clause) -> Found | None:
-        """As typed it cannot end in a word that has another sense: "I have" is no phrase in "I have eaten"."""
+        """As typed it cannot end in a helping verb: "I have" is no phrase in "I have eaten"."""
         words, lemmas, rules = clause
         if all(map(self._is_gloss, words)):
             return None
         typed = _spaced(words, [word.text for word in words])
-        matches = [] if rules[-1] else self._matches(phrase_key(typed))
+        matches = [] if rules[-1] and rules[-1].is_helping else self._matches(phrase_key(typed))
         if not matches and all(lemmas) and (uninflected := _spaced(words, lemmas)) != typed:
             matches = [match for match in self._matches(phrase_key(uninflected)) if not match.respaced]
         return _found(Token(words[0].start, typed), matches) if matches else None

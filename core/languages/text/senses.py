@@ -23,6 +23,7 @@ class Rule(NamedTuple):
     unless: str
     means: str  # the word to look up in its place, or "" if it is not signed
     is_name: bool
+    is_helping: bool  # it belongs with the verb that follows, and so ends no phrase
 
     def fits(self, word: str, context: str) -> bool:
         if self.is_name and not word.istitle():
@@ -45,6 +46,7 @@ class Senses:
                 self._any_of(rule.get("unless", [])),
                 rule.get("means", ""),
                 rule.get("name", False),
+                rule.get("helping", False),
             )
             for rule in table.get("rules", [])
         ]
