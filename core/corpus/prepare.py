@@ -16,6 +16,7 @@ from signstudio.core.corpus.store import Item, Placed, write_corpus
 from signstudio.core.corpus.takes import Found, find_takes
 from signstudio.core.corpus.zips import UnpackedZips
 from signstudio.core.formats.files import read_ahead, would_replace
+from signstudio.core.formats.finding import is_recording
 from signstudio.core.formats.hints import Hints, rate_was_assumed, remark_on_rates
 from signstudio.core.formats.registry import HDF5
 from signstudio.core.support.errors import InputError, unblamed
@@ -81,7 +82,10 @@ class _Intake:
         if others := len(found.takes) - len(takes):
             self.remarks.append(f"{others:,} rows in other languages than {self.language} were left out.")
         for path in found.unlisted:
-            self._leave_out(path, f"{path}: no table in its folder lists it")
+            if is_recording(path.parent):
+                self._leave_out(path, f"{path}: its folder is read as one recording, and it is no part of that")
+            else:
+                self._leave_out(path, f"{path}: no table in its folder lists it")
         return takes
 
     def accepted(self, reads: Iterable[Read]) -> Iterator[Placed]:

@@ -19,7 +19,6 @@ from signstudio.core.support.errors import DAMAGE, InputError, blame, check_vers
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test")
-Recording = tuple[Clip, str, str]  # until its one user takes Placed
 
 
 class Placed(NamedTuple):
@@ -98,8 +97,8 @@ class Corpus:
 def is_corpus(path: Path) -> bool:
     if path.suffix.lower() not in HDF5.extensions:
         return False
-    with blame(path, *DAMAGE), opened(path) as file:
-        return "corpus" in file
+    with blame(path, *DAMAGE), opened(path, only_ours=False) as file:
+        return "format_version" in file.attrs and "corpus" in file
 
 
 def write_corpus(path: Path, recordings: Iterable[Placed | tuple[Clip, str, str]], seed: int = 0) -> list[Item]:

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -42,12 +42,13 @@ def _from_folder(path: Path) -> Iterator[Recording]:
     if not names:
         raise InputError(EXPECTED)
     if PART_FILE.fullmatch(names[0]):
+        _check_table_sizes([(folder / name).stat().st_size for name in names])
         yield replace(_from_tables([folder / name for name in names]), name=folder.resolve().name)
         return
     takes = _takes(names, folder.resolve().name)
     for take, files in takes.items():
         if path.is_dir() or path.name in files.values():
-            _check_sizes([(folder / name).stat().st_size for name in files.values()])
+            _check_frame_sizes([(folder / name).stat().st_size for name in files.values()])
             yield from _from_frames(take, files, folder, lambda name: (folder / name).read_bytes())
 
 
@@ -76,8 +77,14 @@ def _from_members(
         with archive.open(members[name]) as file:
             return file.read(HEAD_BYTES)
 
-    for take, files in _takes(pieces(members, head), folder_name).items():
-        _check_sizes([members[name].file_size for name in files.values()])
+    names = pieces(members, head)
+    if names and PART_FILE.fullmatch(names[0]):
+        _check_table_sizes([members[name].file_size for name in names])
+        tables = [zipfile.Path(archive, members[name].filename) for name in names]
+        yield replace(_from_tables(tables), name=folder_name)
+        return
+    for take, files in _takes(names, folder_name).items():
+        _check_frame_sizes([members[name].file_size for name in files.values()])
         yield from _from_frames(take, files, where, lambda name: archive.read(members[name]))
 
 
@@ -92,7 +99,7 @@ def _takes(names: list[str], folder_name: str) -> dict[str, dict[int, str]]:
     return {folder_name: next(iter(takes.values()))} if len(takes) == 1 else takes
 
 
-def _check_sizes(sizes: list[int]) -> None:
+def _check_frame_sizes(sizes: list[int]) -> None:
     if max(sizes) > MAX_FRAME_BYTES or sum(sizes) > FOLDER.max_bytes:
         raise InputError(
             f"frames are read up to {MAX_FRAME_BYTES >> 20} MB each and {FOLDER.max_bytes >> 20} MB in all"
@@ -117,12 +124,15 @@ def _from_frames(take: str, files: dict[int, str], where: Path, content: Callabl
     yield from (replace(recording, name=take) for recording in found)
 
 
-def _from_tables(paths: list[Path]) -> Recording:
+def _check_table_sizes(sizes: list[int]) -> None:
+    if max(sizes) > TABLE.max_bytes:
+        raise InputError(f"its tables are read up to {TABLE.max_bytes >> 20} MB each")
+
+
+def _from_tables(paths: Sequence[Path | zipfile.Path]) -> Recording:
     columns: dict[tuple[str, ...], np.ndarray] = {}
     for path in paths:
-        with blame(path):
-            if path.stat().st_size > TABLE.max_bytes:
-                raise InputError(f"it is larger than the {TABLE.max_bytes >> 20} MB that are read")
+        with blame(str(path)):
             part = path.stem.lower().replace("3d_xyz", "")  # elsewhere, 3d marks MediaPipe's world landmarks
             columns |= numbers_of(read_csv(path), (part,))
     if (recording := gather(columns)) is None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from signstudio.core.support.errors import InputError
 
@@ -73,9 +72,3 @@ def format_of(path: Path, among: tuple[Format, ...]) -> Format:
     known = " ".join(extension for each in among for extension in each.extensions)
     given = f"the extension {path.suffix}" if path.suffix else "a name with no extension"
     raise InputError(f"{given} is none of: {known}")
-
-
-def __getattr__(name: str) -> Any:
-    if name in ("reader_of", "is_recording"):  # until their users import them from finding.py
-        return getattr(import_module("signstudio.core.formats.finding"), name)
-    raise AttributeError(name)

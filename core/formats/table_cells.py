@@ -2,6 +2,7 @@
 
 import csv
 import sys
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -18,9 +19,9 @@ CELLS_AT_ONCE = 500_000
 _BLANKS = {"", "na", "n/a", "#n/a", "none", "null"}
 
 
-def read_csv(path: Path) -> Table:
+def read_csv(path: Path | zipfile.Path) -> Table:
     """The header is the first of the widest lines, so a title may stand above it. Without one, columns are numbered."""
-    with blame(path, csv.Error), path.open(encoding="utf-8-sig", newline="") as file:
+    with blame(str(path), csv.Error), path.open(encoding="utf-8-sig", newline="") as file:
         first_lines = list(islice(file, 20))
         separator = max(";\t,|", key=lambda mark: _header_width(first_lines, mark))
         width = _header_width(first_lines, separator)

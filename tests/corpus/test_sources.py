@@ -5,6 +5,7 @@ import unicodedata
 import zipfile
 from dataclasses import replace
 
+import h5py
 import numpy as np
 import pytest
 
@@ -197,3 +198,11 @@ def test_a_folder_of_numbered_takes_is_not_taken_for_numbers(tmp_path):
     assert glosses("digits") == [(), ()]  # so each goes by its file's name
     with pytest.raises(InputError, match="only numbers for names"):
         glosses("filmed")
+
+
+def test_another_programs_hdf5_file_is_a_source_and_a_reference(cli, tmp_path):
+    with h5py.File(tmp_path / "theirs.h5", "w") as file:
+        file.update(CAT=as_mediapipe(sign(0).joints), corpus=as_mediapipe(sign(1).joints))
+    items, left_out = prepare([tmp_path / "theirs.h5"], tmp_path / "ours.h5")
+    assert ([item.glosses for item in items], left_out) == ([("CAT",), ("corpus",)], [])
+    assert "exact DTW" in cli("evaluate", "theirs.h5", "--predictions", "theirs.h5", "--recogniser", "none")

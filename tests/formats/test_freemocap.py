@@ -1,6 +1,7 @@
 """True 3-D points in each of the forms that FreeMoCap saves: millimetres, z up, and the right hand first."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -43,6 +44,23 @@ def test_a_table_for_each_part_keeps_its_true_depth(tmp_path):
     write_tables(tmp_path)
     assert is_recording(tmp_path)
     assert np.allclose(load(tmp_path)[0].joints, CLIP.joints, atol=1e-4)
+
+
+def test_the_tables_may_be_zipped(tmp_path):
+    (tmp_path / "csv").mkdir()
+    write_tables(tmp_path / "csv")
+    (clip,) = load(shutil.make_archive(tmp_path / "take", "zip", tmp_path, "csv"))
+    assert clip.name == "take"
+    assert np.allclose(clip.joints, CLIP.joints, atol=1e-4)
+
+
+def test_prepare_says_why_an_array_among_the_tables_is_left_out(cli, tmp_path):
+    (folder := tmp_path / "takes/CAT/take1").mkdir(parents=True)
+    write_tables(folder)
+    np.save(folder / "skeleton_3d.npy", Z_UP)
+    printed = cli("prepare", "takes", "-o", "corpus.h5")
+    assert "skeleton_3d.npy: its folder is read as one recording" in printed
+    assert [clip.glosses for clip in load("corpus.h5")] == [("CAT",)]
 
 
 def test_one_hands_table_is_enough(tmp_path):
