@@ -44,6 +44,8 @@ def prepare(
     if glosses_from not in (None, *GLOSSES_FROM):
         raise InputError(f"glosses come from one of {', '.join(GLOSSES_FROM)}, not {glosses_from!r}")
     _keep_from(output, [path for path in paths if path.suffix.lower() not in HDF5.extensions], "is a source")
+    if output.suffix.lower() not in HDF5.extensions:
+        raise InputError(f"{output}: a corpus is an HDF5 file, so its name must end in .h5 or .hdf5")
     with ExitStack() as stack:
         zips = UnpackedZips(stack)
         try:

@@ -14,7 +14,7 @@ from signstudio.core.corpus.prepare import prepare
 from signstudio.core.corpus.store import Corpus
 from signstudio.core.corpus.takes import find_takes
 from signstudio.core.languages.lexicons.personal import MySigns
-from tests.bodies import as_mediapipe, sign
+from tests.bodies import as_mediapipe, sign, write_takes
 
 SIGN = sign(frames=30)
 
@@ -206,3 +206,11 @@ def test_another_programs_hdf5_file_is_a_source_and_a_reference(cli, tmp_path):
     items, left_out = prepare([tmp_path / "theirs.h5"], tmp_path / "ours.h5")
     assert ([item.glosses for item in items], left_out) == ([("CAT",), ("corpus",)], [])
     assert "exact DTW" in cli("evaluate", "theirs.h5", "--predictions", "theirs.h5", "--recogniser", "none")
+
+
+def test_a_corpus_never_takes_the_place_of_a_take(tmp_path):
+    take = write_takes(tmp_path / "takes", ["CAT"], [1]) / "CAT" / "MVI_1.npy"
+    before = take.read_bytes()
+    with pytest.raises(InputError, match=r"must end in \.h5"):
+        prepare([tmp_path / "takes"], take)
+    assert take.read_bytes() == before
