@@ -129,7 +129,7 @@ class Monkey:
         name = self._untried.pop() if self._untried else self.rng.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
         print(name, repr(self.user.text[:70]))  # shown if the test fails
         getattr(self, name)()
-        self._answer_any_menu()
+        self._answer_what_opened()
         if self.user.studio.cast.choice == "human" and self.rng.random() < 0.1:  # it is slow to draw
             self.choose_a_signer()
 
@@ -263,7 +263,7 @@ class Monkey:
         else:
             recorder.recorded.connect(lambda film: self.sources.update({film: film.read_bytes()}))
             recorder.stop()
-        user.until(lambda: QApplication.activeModalWidget() is None)
+        user.until(lambda: QApplication.activeModalWidget() is not dialog)
         user.window.activateWindow()
 
     def teach(self):
@@ -337,7 +337,9 @@ class Monkey:
         words = WORDS.get(session.language, WORDS["ins"]) if not session.sentence.model else session.known
         return " ".join(self.rng.choices(words, k=count))
 
-    def _answer_any_menu(self):
+    def _answer_what_opened(self):
+        if isinstance(credit := QApplication.activeModalWidget(), QMessageBox):
+            credit.close()
         if isinstance(menu := QApplication.activePopupWidget(), QMenu):
             action = self.rng.choice(
                 [action for each in (menu, *menu.findChildren(QMenu)) for action in each.actions()]
