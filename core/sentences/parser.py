@@ -13,7 +13,6 @@ from signstudio.core.languages.text import advice, inflections
 from signstudio.core.languages.text.glossary import LEFT_OUT, word_table
 from signstudio.core.languages.text.lookup import Found, Lookup
 from signstudio.core.languages.text.tokens import APOSTROPHES, GENERATED, SPELLED, tokenise
-from signstudio.core.sentences.punctuation import PAUSES as PAUSES
 from signstudio.core.sentences.punctuation import plain, punctuated
 from signstudio.core.sentences.sentence import POSE, Item
 from signstudio.core.sentences.times import TIME_MARK
