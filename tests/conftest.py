@@ -22,8 +22,6 @@ def joiner():
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setattr("signstudio.core.formats.video.user_cache_path", lambda _: cache)
-    cache = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("SIGNSTUDIO_CACHE", str(tmp_path_factory.getbasetemp() / "avatars"))
 
 

@@ -110,6 +110,22 @@ def hand_pose(joints: np.ndarray, side: Side = RIGHT) -> HandPose:
     return HandPose(from_digits(np.stack(hinges, axis=-1)), rotation, length)
 
 
+def hinged(joints: np.ndarray, side: Side = RIGHT) -> np.ndarray:
+    """(..., 21, 3) `joints`, with the two outer joints of each finger bent as hinges are: not sideways or back."""
+    fingers = joints[..., 5:, :].reshape(*joints.shape[:-2], 4, 4, 3).copy()
+    bones = np.diff(fingers, axis=-2)
+    along = directions.normalised(bones[..., 0, :])
+    curl_axes = (_base_axes()[1][1:] * _mirror(side)) @ palm_rotation(joints, side).swapaxes(-1, -2)
+    towards = directions.normalised(np.cross(curl_axes, along)) * -side.sign
+    for bone, most in enumerate(by_digit(HIGHEST)[1, [2, 4]], start=1):
+        pointing = bones[..., bone, :]
+        angle = np.arctan2(directions.dot(pointing, towards), directions.dot(pointing, along))[..., 0]
+        folded = angle < -np.pi / 2  # so far forwards that it reads as backwards
+        along, towards = _turn(along, towards, np.where(folded, most, angle.clip(0, most)))
+        fingers[..., bone + 1, :] = fingers[..., bone, :] + along * directions.length(pointing)
+    return np.concatenate([joints[..., :5, :], fingers.reshape(*joints.shape[:-2], 16, 3)], axis=-2)
+
+
 def palm_rotation(joints: np.ndarray, side: Side = RIGHT) -> np.ndarray:
     """The (..., 3, 3) rotation of the model hand whose palm lies as that of (..., 21, 3) `joints` does."""
     return _palm_axes(joints[..., 1::4, :] - joints[..., :1, :]) @ _model_palm_axes(side).T

@@ -15,7 +15,6 @@ from zipfile import BadZipFile
 
 import av
 import numpy as np
-from platformdirs import user_cache_path  # noqa: F401
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints

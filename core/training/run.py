@@ -46,8 +46,8 @@ class Run:
         try:
             yield
         except InputError as error:
-            with suppress(OSError):
-                (folder / status.ERROR).write_text(str(error), encoding="utf-8")
+            with suppress(InputError, OSError):
+                write_text(folder / status.ERROR, str(error))
             raise
         finally:
             lock.release()

@@ -44,3 +44,15 @@ def test_the_jacobian_matches_small_steps():
     for step in np.eye(21):
         moved = (hand.hand_joints(angles + 1e-6 * step) - joints)[1:].reshape(5, 4, 3)[:, 1:] / 1e-6
         assert np.allclose(moved, np.einsum("dh,dhjc->djc", hand.by_digit(step), jacobian), atol=1e-6)
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_hinging_leaves_a_possible_hand_alone_and_straightens_a_kinked_finger(side):
+    hands = hand.hand_joints(random_angles(200), side, Rotation.random(200, 0).as_matrix())
+    np.testing.assert_allclose(hand.hinged(hands, side), hands, atol=1e-7)
+
+    flat, kinked = hand.hand_joints(hand.handshape(), side), hand.hand_joints(hand.handshape(index_pip=-25), side)
+    np.testing.assert_allclose(hand.hinged(kinked, side), flat, atol=1e-7)
+    kinked = flat.copy()
+    kinked[11:13] = flat[10] + Rotation.from_euler("x", 20, degrees=True).apply(flat[11:13] - flat[10])
+    np.testing.assert_allclose(hand.hinged(kinked, side), flat, atol=1e-7)

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from signstudio.core.body.hand import hinged
+from signstudio.core.body.skeleton import SIDES
 from signstudio.core.models.generator.conditioning import (
     FALL,
     FIRST_GLOSS,
@@ -59,6 +62,13 @@ class CodedNetwork(GlossNetwork):
     def unguided(self, conditioning: Conditioning) -> Conditioning:
         """A code leaves little doubt, so leading away from no sign at all would only move the hands out of place."""
         return replace(conditioning, movement=UNGUIDED_MOVEMENT)
+
+    def signed_joints(self, features: Tensor) -> np.ndarray:
+        """A code places a joint to a few millimetres, which would show as a kink in a bone as short as a finger's."""
+        joints = super().signed_joints(features)
+        for side in SIDES:
+            joints[:, side.hand] = hinged(joints[:, side.hand], side)
+        return joints
 
     def embed(self, batch: ConditioningBatch, codes: Tensor | None = None) -> Embedded:
         """In training, `codes` stand in for the vocabulary's."""

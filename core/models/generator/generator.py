@@ -106,7 +106,7 @@ class Generator:
     def _after_steps(self, clip: Clip, refinement: Refinement, raw: Tensor | None) -> Clip:
         """Finish a clip that the paper's refiner has corrected at every step. `raw` is from a run without it."""
         clip = mark_refined(clip, refinement) if refinement.refiner == "paper" else refine(clip, refinement)
-        return replace(clip, raw=None if raw is None else self.network.to_joints(raw).cpu().numpy())
+        return replace(clip, raw=None if raw is None else self.network.signed_joints(raw))
 
     def _step_refiner(self, refinement: Refinement) -> Correct | None:
         """A network leans on the refiner that it was trained with, so `exact` follows that and does not replace it."""
@@ -139,7 +139,7 @@ class Generator:
     def _clip(self, features: Tensor, cues: Sequence[Cue], timeline: Timeline, settings: dict[str, Any]) -> Clip:
         labels = [self.vocabulary.spelling(c.gloss) if c.gloss in self.vocabulary else c.gloss for c in cues]
         clip = Clip(
-            self.network.to_joints(features).cpu().numpy(),
+            self.network.signed_joints(features),
             self.config.fps,
             tuple(Span(label, *edges, "generated") for label, edges in zip(labels, timeline.signs, strict=True)),
             name=" ".join(labels),

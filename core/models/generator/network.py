@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -100,6 +101,10 @@ class GlossNetwork(nn.Module):
     def to_joints(self, features: Tensor) -> Tensor:
         poses = self.standardiser.restore(features[..., :COORDINATES])
         return attach_hands(poses) if self.config.relative_hands else poses
+
+    def signed_joints(self, features: Tensor) -> np.ndarray:
+        """The (frames, 50, 3) joints of a finished sample."""
+        return self.to_joints(features).cpu().numpy()
 
     def condition(self, batch: ConditioningBatch, codes: Tensor | None = None) -> Condition:
         batch = ConditioningBatch(*(part.to(self.bone_lengths.device) for part in batch))

@@ -15,7 +15,7 @@ from signstudio.core.models.generator.conditioning import FALL, MANNERS, RISE, T
 from signstudio.core.support.timing import ease, phases_between, resample
 from signstudio.core.training.batches.examples import Example, Recordings, body_of, poses_of, trust_of
 from signstudio.core.training.batches.manner import ARMS, manner_moves, shift_moves
-from signstudio.core.training.batches.statistics import swing_between
+from signstudio.core.training.batches.ways import arc_between
 
 TEMPO = 0.12  # deviation of the log of a sign's length
 INVENTED = 0.5  # loss weight of frames that were drawn rather than recorded
@@ -132,7 +132,7 @@ def _varied(frames: int, rng: np.random.Generator) -> int:
 
 def _invented(before: np.ndarray, after: np.ndarray, frames: int) -> Stretch:
     """The body swings from one stretch of poses to the next, and the head and face ease."""
-    body = swing_between(body_of(before[-2:]), body_of(after[:2]), frames)
+    body = arc_between(body_of(before[-2:]), body_of(after[:2]), frames)
     eased = ease(phases_between(frames))[:, None]
     poses = before[-1] + eased * (after[0] - before[-1])
     body_of(poses)[:] = body

@@ -8,7 +8,6 @@ from scipy.ndimage import maximum_filter1d
 
 from signstudio.core.body.skeleton import MIRRORED, PARENTS, SIDES, bone_lengths
 from signstudio.core.clip.clip import Clip, Source
-from signstudio.core.support.timing import bridge, resample
 
 NEARLY_SEEN = 0.4  # weight of a filled joint within two frames of where it was seen
 UNSEEN = 0.02  # of any other; not zero, so that a hand that no take shows still stays a hand
@@ -40,13 +39,3 @@ def loss_weights(clip: Clip) -> np.ndarray:
         for side in SIDES:
             weights[:, side.hand, 2] *= ESTIMATED_DEPTH
     return weights
-
-
-def swing_between(before: np.ndarray, after: np.ndarray, frames: int) -> np.ndarray:
-    """A smooth way between two stretches of poses with detached hands. A hand that turns over keeps its size."""
-    poses = bridge(before, after, frames)
-    for side in SIDES:
-        ends = np.linalg.norm([before[-1, side.hand], after[0, side.hand]], axis=-1, keepdims=True)
-        reach = np.linalg.norm(poses[:, side.hand], axis=-1, keepdims=True)
-        poses[:, side.hand] *= np.minimum(resample(ends, frames + 2)[1:-1] / (reach + 1e-6), 2)
-    return poses
