@@ -57,7 +57,8 @@ Hands = Annotated[str | None, Option(help="interpolated or relaxed: the shape of
 
 Compare = Annotated[bool, Option("--compare", help="In a picture or movie, show refiner off and on side by side.")]
 View = Annotated[
-    str, Option(help="For a picture or movie: front, side, angled, top, face, signer, right-hand or left-hand.")
+    str,
+    Option(help="For a picture or movie: front, waist-up, side, angled, top, face, signer, right-hand or left-hand."),
 ]
 
 

@@ -122,4 +122,5 @@ VIEWS = {
     "right-hand": Camera().on_hand(RIGHT),
     "left-hand": Camera().on_hand(LEFT),
     "face": Camera().on_face(),
+    "waist-up": Camera(zoom=1.3, target=(0.0, 0.0, 0.12)),
 }

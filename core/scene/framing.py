@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from signstudio.core.body.skeleton import JOINTS, NOSE
-from signstudio.core.scene.camera import Camera
+from signstudio.core.scene.camera import VIEWS, Camera
 
 AIR = 0.045  # metres around each joint, for its flesh and a little room
 HEAD_BOX = np.array(list(product((-0.08, 0.08), (0.165,), (-0.2, 0.0))))  # its top corners, from the nose
@@ -16,9 +16,12 @@ WAIST = (0.0, -0.42, 0.0)  # always in view, so that raised hands do not make a 
 def framed(camera: Camera, joints: np.ndarray, size: tuple[int, int], tight: bool, foot: float = 0.0) -> Camera:
     """For (frames, 50, 3) joints, leaving `foot` pixels free at the bottom.
 
-    Unless it is to be `tight`, a camera that shows everything is left as it is. So is one aimed by hand.
+    Unless it is to be `tight`, a camera that shows everything is left as it is. So is one aimed by hand. The waist-up
+    view lets a hand go out at the bottom.
     """
-    if (camera.anchor, camera.zoom, camera.target) != ("body", Camera.zoom, Camera.target):
+    if _aim(camera) == _aim(VIEWS["waist-up"]):
+        joints = np.maximum(joints, (-np.inf, WAIST[1], -np.inf))
+    elif _aim(camera) != _aim(Camera()):
         return camera
     heads = joints.reshape(-1, JOINTS, 3)[:, NOSE, None] + HEAD_BOX
     points = np.concatenate([joints.reshape(-1, 3), heads.reshape(-1, 3), [WAIST]])
@@ -33,6 +36,10 @@ def framed(camera: Camera, joints: np.ndarray, size: tuple[int, int], tight: boo
         camera = replace(camera, zoom=camera.zoom * float((room / (high - low)).min()))
         low, high = _extent(camera, points, size, AIR)
     return camera
+
+
+def _aim(camera: Camera) -> tuple[object, ...]:
+    return camera.anchor, camera.zoom, camera.target
 
 
 def _extent(camera: Camera, points: np.ndarray, size: tuple[int, int], air: float) -> tuple[np.ndarray, np.ndarray]:

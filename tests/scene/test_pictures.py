@@ -99,6 +99,15 @@ def test_hands_never_leave_the_picture(size, view):
         assert not (opacity[[0, -1]].any() or opacity[:, [0, -1]].any())
 
 
+def test_the_waist_up_view_is_closer_and_loses_only_a_hanging_hand():
+    high = reaching(REST_POSE, RIGHT, np.array([-0.2, 0.66, 0.25]), (-0.2, 0.66, 0.25))
+    clip, size = Clip(np.array([high, REST_POSE])), (256, 144)
+    whole, close = (Film(clip, Shot(VIEWS[view], width=256, height=144)).camera for view in ("front", "waist-up"))
+    assert close.zoom > 1.15 * whole.zoom
+    heights = close.project(clip.joints[:, RIGHT.hand], *size)[..., 1]
+    assert heights[0].min() > 0 and heights[0].max() < size[1] < heights[1].max()
+
+
 def test_edges_are_smooth_and_keep_their_colour_on_a_clear_background():
     pixels = picture(REST, height=200, background="transparent")
     edge = pixels[(pixels[..., 3] > 30) & (pixels[..., 3] < 100)]

@@ -46,7 +46,7 @@ class Stretch(NamedTuple):
         return Stretch(resample(self.poses, frames), resample(self.trust, frames))
 
 
-class Material(NamedTuple):
+class PreparedTake(NamedTuple):
     """What sentences are composed from: one take, ready to be cut and varied."""
 
     whole: Stretch
@@ -100,7 +100,7 @@ class Composer:
         """`frames` of a new sentence: all of it, its start, its end or its middle."""
         return self.sentence(frames + rng.choice([0, 0, 30, 60]), rng).window(frames, rng)
 
-    def _draw(self, token: int, rng: np.random.Generator) -> Material:
+    def _draw(self, token: int, rng: np.random.Generator) -> PreparedTake:
         items = self.items[token]
         for _ in range(TRIES if len(items) > 1 else 1):
             take = self.take(items[rng.integers(len(items))])
@@ -108,7 +108,7 @@ class Composer:
                 break
         return take
 
-    def _read(self, item: Item) -> Material:
+    def _read(self, item: Item) -> PreparedTake:
         clip = self.recordings.clip(item)
         (span,), trust = clip.spans, trust_of(clip)
         first, last = moving_range(clip.joints, span.start, span.end)
@@ -116,7 +116,7 @@ class Composer:
         resting = heights < RAISED - 2 * SETTLED
         # A take that returns to rest halfway holds the sign twice, and squeezing that into one would teach a jump.
         broken = heights[span.start : span.end].min() < RAISED - 3 * SETTLED
-        return Material(
+        return PreparedTake(
             Stretch(poses_of(clip), trust),
             manner_moves(clip) if self.told else shift_moves(len(clip)),
             (span.start, span.end),
