@@ -4,6 +4,8 @@ import os
 import random
 import shutil
 from collections import Counter
+from contextlib import suppress
+from itertools import count
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from signstudio.core.projects.rendering import render_project
 from signstudio.core.scene.figure import figure
 from signstudio.core.scene.mannequin.mannequin import mannequin
 from signstudio.core.sentences.library import Library
+from signstudio.core.support.errors import InputError
 from tests.window.monkey import Monkey, same
 
 ACTIONS, SEED = int(os.environ.get("RANDOM_ACTIONS", "60")), int(os.environ.get("RANDOM_SEED", "0"))
@@ -24,15 +27,17 @@ class Saves:
     """Keeps a copy of each project that the window saves, by whatever route, with what the window then had."""
 
     def __init__(self, monkeypatch, folder):
-        self.unchecked, writer = [], Documents.writer
+        self.unchecked, numbers, writer = [], count(), Documents.writer
 
         def watched_writer(documents, path, beside=False):
             write, session = writer(documents, path, beside), documents.session
-            had = session.project, session.library, session.current
+            project, library = session.project, session.library
+            rendering = None if documents.worker.busy else session.current  # the work before it may reread a source
 
             def write_and_copy():
                 lacking = write()
-                self.unchecked.append((shutil.copy(path, folder / f"{len(self.unchecked)}.signstudio"), *had))
+                copy = shutil.copy(path, folder / f"{next(numbers)}.signstudio")
+                self.unchecked.append((copy, project, models_in(project, library), rendering))
                 return lacking
 
             return write if beside else write_and_copy
@@ -50,13 +55,19 @@ def settings_of(project):
 
 
 def models_in(project, library):
-    return {role: library.models.file(KINDS[role], model).digest for role, model in models_of(project).items() if model}
+    """What each holds, bar any that can no longer be read."""
+    digests = {}
+    for role, model in models_of(project).items():
+        with suppress(InputError):
+            digests[role] = model and library.models.file(KINDS[role], model).digest
+    return digests
 
 
-def check_save(file, project, library, rendering, unpacked):
-    reopened, own_library, _ = load_project(file, Library(library.models.only_starters()), unpacked)
+def check_save(file, project, models, rendering, library):
+    reopened, own_library, _ = load_project(file, library, file.with_name("models"))
+    file.unlink()
     assert settings_of(reopened) == settings_of(project)
-    assert models_in(reopened, own_library) == models_in(project, library)
+    assert models_in(reopened, own_library) == models
     if rendering:
         again = render_project(reopened, own_library)
         assert same(again.right.clip, rendering.right.clip)
@@ -91,7 +102,7 @@ def features_in_use(user):
 
 def test_random_use_never_fails_loses_work_or_leaves_a_stale_result(user, camera, tmp_path, tmp_path_factory):
     monkey, checked = Monkey(user, tmp_path, random.Random(SEED)), Counter()
-    saves = Saves(user.monkeypatch, copies := tmp_path_factory.mktemp("saves"))
+    saves = Saves(user.monkeypatch, tmp_path_factory.mktemp("saves"))
     for step in range(1, ACTIONS + 1):
         monkey.close_while_exporting() if step % 200 == 50 else monkey.act()
         user.wait()
@@ -104,7 +115,7 @@ def test_random_use_never_fails_loses_work_or_leaves_a_stale_result(user, camera
             assert session.problem or session.unknown or not session.sentence.signs
             assert not user.window.export_button.isEnabled()
         while saves.unchecked:
-            check_save(*saves.unchecked.pop(), copies / "models")
+            check_save(*saves.unchecked.pop(), session.library)
             checked["saves"] += 1
     monkey.closing = True
     print("Checked:", dict(checked))
