@@ -46,7 +46,8 @@ class ViolationMap(Lane):
             band = QRectF(self.gutter - 5, self.y_of(ROWS.index(chosen)) - 1, self.length + 5, self.y_of(1) + 2)
             painter.fillRect(band, faded(look.chosen, 0.35))
         for excess, colour in zip(rendering.excess, (look.bad, look.text), strict=True):
-            self._paint_cells(painter, self.columns(excess)[0].T[ROWS], colour)
+            if excess.any():  # a refined side seldom has any, and a long one is slow to fit to the columns
+                self._paint_cells(painter, self.columns(excess)[0].T[ROWS], colour)
 
     def _paint_cells(self, painter: QPainter, excess: np.ndarray, colour: str) -> None:
         alpha = np.where(excess > 0, 170 + 85 * np.minimum(excess / SEVERE, 1), 0).astype(np.uint32)
