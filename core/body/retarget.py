@@ -8,11 +8,13 @@ from signstudio.core.body.shape import body_shape
 from signstudio.core.body.skeleton import ELBOWS, LEFT, NOSE, SHOULDERS, SIDES, WRISTS
 from signstudio.core.body.touches import touching_shifts
 from signstudio.core.body.vectors import TINY
+from signstudio.core.support.parallel import small_products
 
 CHUNK = 250  # frames at once; hands that are close make hundreds of pairs in each
 _BODY = slice(LEFT.root)  # the joints before the hands
 
 
+@small_products()
 def retarget(joints: np.ndarray, own: np.ndarray, lengths: np.ndarray, head: np.ndarray | None = None) -> np.ndarray:
     """Give (frames, 50, 3) joints, whose bones are about `own` long, the bone `lengths` of another body.
 

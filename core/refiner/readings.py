@@ -14,7 +14,7 @@ from signstudio.core.body.skeleton import JOINTS
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.checks import CHECK_OF_PAIR, OVERLAPS, TURNS
 from signstudio.core.refiner.chunks import chunks
-from signstudio.core.support.parallel import in_threads
+from signstudio.core.support.parallel import in_threads, small_products
 
 CHUNK = 500  # frames; each has over a thousand pairs of parts
 SECTIONS_KEPT = 200  # about 40 MB at their usual length
@@ -30,6 +30,7 @@ class Readings(NamedTuple):
     places: np.ndarray  # (frames, 7, 3)
 
 
+@small_products()
 def take_readings(clip: Clip, signed: bool, cuts: Sequence[int] = ()) -> Readings:
     """If `cuts` divide the clip into sections, those that were read lately are remembered."""
 

@@ -9,6 +9,7 @@ from signstudio.core.body.limits import Limits
 from signstudio.core.clip.clip import Clip
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.refiner.stages import STAGES
+from signstudio.core.support.parallel import small_products
 
 
 def refine(
@@ -31,8 +32,9 @@ def refine(
     if refinement.refiner == "off":
         return clip if clip.raw is not None else replace(clip, limits=refinement.limits)
     refined = replace(clip, lengths=clip.reference_lengths()) if clip.lengths is None else clip
-    for stage in STAGES[refinement.refiner]:
-        refined = stage(refined, refinement)
+    with small_products():
+        for stage in STAGES[refinement.refiner]:
+            refined = stage(refined, refinement)
     return mark_refined(refined, refinement, raw=clip.joints if clip.raw is None else clip.raw)
 
 

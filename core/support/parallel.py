@@ -6,10 +6,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from threading import Thread
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from signstudio.core.support.errors import InputError
 from signstudio.core.support.progress import report
@@ -19,6 +23,18 @@ Result = TypeVar("Result")
 MOST_WORKERS = 8
 AHEAD = 4  # jobs for each worker, whose results may wait in memory
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+@contextmanager
+def small_products() -> Iterator[None]:
+    """Keeps numpy's matrix products on one thread. Small ones gain nothing from more, which would fight torch's."""
+    with _numpy_threads().limit(limits=1):
+        yield
+
+
+@cache
+def _numpy_threads() -> ThreadpoolController:
+    return ThreadpoolController().select(internal_api="openblas")
 
 
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
