@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from signstudio.core import Generator, InputError, Joiner, Recogniser, Span, load, save
-from signstudio.core.models.header import locate
+from signstudio.core.models.header import locate_model
 from tests.bodies import sign, write_takes
 
 
@@ -83,7 +83,7 @@ def test_output_that_cannot_be_written_gives_a_message():
 @pytest.mark.parametrize("model", [Generator, Joiner, Recogniser])
 def test_a_model_with_one_wrong_bit_is_refused(tmp_path, model):
     kind = "transitions" if model is Joiner else model.__name__.lower()
-    content = bytearray(locate(None, kind).read_bytes())
+    content = bytearray(locate_model(None, kind).read_bytes())
     content[len(content) // 2] ^= 1
     (tmp_path / "copy.safetensors").write_bytes(content)
     with pytest.raises(InputError, match=r"copy\.safetensors: it is damaged"):

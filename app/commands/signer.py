@@ -9,7 +9,7 @@ from pathlib import Path
 from signstudio.app.commands.console import remark
 from signstudio.app.commands.edits import apply_edit
 from signstudio.core.clip.clip import Clip
-from signstudio.core.models.header import locate
+from signstudio.core.models.header import locate_model
 from signstudio.core.sentences.library import Library
 from signstudio.core.sentences.parser import Parser
 from signstudio.core.sentences.performance import Performance
@@ -52,7 +52,7 @@ class Signer:
                 f"{path}: each line is a clip, and the output holds one. Add --passage to sign them as one, "
                 "or put {n} in the output's name for a file each"
             )
-        small = locate(self.settings.model, "generator").stat().st_size <= LARGEST_SHARED
+        small = locate_model(self.settings.model, "generator").stat().st_size <= LARGEST_SHARED
         shared = small and len(chunks) >= FEWEST_SHARED
         return chain.from_iterable(in_processes(self._sign_chunk, chunks, "Generating", shared))
 

@@ -18,7 +18,7 @@ from signstudio.app.window.panels.joints import JointsPanel
 from signstudio.app.window.panels.library import LibraryPanel
 from signstudio.app.window.panels.sentence import SentencePanel
 from signstudio.app.window.panels.training import TrainingPanel
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.stage.stage import Stage
 from signstudio.app.window.stage.toolbar import Toolbar
 from signstudio.app.window.state.autosave import discard
@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         apply_theme(self, studio.preferences.get("theme", "system"))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(SIZE))
-        self.studio, self.renderer, self.files = studio, Renderer(), Files(self, studio)
+        self.studio, self.renderer, self.files = studio, QtRenderer(), Files(self, studio)
         session, documents = studio.session, studio.documents
         self.menus = menus = Menus(self, studio, self.files)
         self.text_box, self.notices = TextBox(session), Notices(studio)

@@ -12,7 +12,7 @@ from signstudio.core.corpus.folders import GLOSSES_FROM
 from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES, language_code
 from signstudio.core.corpus.listed import Take
 from signstudio.core.corpus.reading import Read, Reader
-from signstudio.core.corpus.store import Item, Placed, write_corpus
+from signstudio.core.corpus.store import CorpusItem, Placed, write_corpus
 from signstudio.core.corpus.takes import Found, find_takes
 from signstudio.core.corpus.zips import UnpackedZips
 from signstudio.core.formats.files import read_ahead, would_replace
@@ -35,7 +35,7 @@ def prepare(
     tier: str | None = None,
     remark: Callable[[str], object] = lambda _: None,
     **hints: Any,
-) -> tuple[list[Item], list[InputError]]:
+) -> tuple[list[CorpusItem], list[InputError]]:
     """Write the corpus. Returns its items, and an error for each recording that was left out.
 
     `remark` is told what else the user should know, such as a frame rate that was assumed.
@@ -151,7 +151,7 @@ def _identity(clip: Clip) -> tuple[Any, ...]:
     return clip.name, clip.glosses, hash(clip.joints.tobytes())
 
 
-def _on_both_sides(items: list[Item]) -> str:
+def _on_both_sides(items: list[CorpusItem]) -> str:
     """Corpora that were split apart from each other may disagree."""
     splits = defaultdict(set)
     for item in items:

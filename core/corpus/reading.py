@@ -13,7 +13,7 @@ from signstudio.core.clip.glosses import gloss_from_name, gloss_key
 from signstudio.core.corpus.listed import Take
 from signstudio.core.corpus.naming import is_id
 from signstudio.core.corpus.split import split_named
-from signstudio.core.corpus.store import Corpus, Item, Placed, is_corpus
+from signstudio.core.corpus.store import Corpus, CorpusItem, Placed, is_corpus
 from signstudio.core.corpus.table import Label
 from signstudio.core.formats.elan import read_spans
 from signstudio.core.formats.files import stream
@@ -74,7 +74,7 @@ class Reader:
             first = [replace(first[0], name=take.path.stem)]
         return chain(first, clips)
 
-    def _placed(self, clip: Clip, item: Item | None, take: Take) -> Placed | str:
+    def _placed(self, clip: Clip, item: CorpusItem | None, take: Take) -> Placed | str:
         if item:  # it was prepared before, and stays as it is
             name = clip.name if key_for(clip.name) == item.id else item.id
             return Placed(replace(clip, name=name), item.group, item.split, item.split_by)
@@ -131,7 +131,7 @@ def _split_of_file(clip: Clip, take: Take) -> str:
     return "" if is_named_for_sign or take.label.name else split_named(take.path.stem)
 
 
-def _items(path: Path) -> Iterator[Item | None]:
+def _items(path: Path) -> Iterator[CorpusItem | None]:
     """What a corpus knows of each of its clips. Any other file knows nothing."""
     if path.is_file() and is_corpus(path):
         with Corpus(path) as corpus:

@@ -31,7 +31,7 @@ class Placed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Item:
+class CorpusItem:
     """One recording. Items of one `group` were made together, so they share a split."""
 
     id: str  # the clip's key in the file
@@ -54,7 +54,7 @@ class Corpus:
             index = json.loads(array(file, "corpus"))
             check_version(index["format_version"], FORMAT_VERSION)
             self.items = [
-                Item(**item | {"glosses": tuple(map(sys.intern, item["glosses"]))}) for item in index["items"]
+                CorpusItem(**item | {"glosses": tuple(map(sys.intern, item["glosses"]))}) for item in index["items"]
             ]
             self._clips, self._open = member(file, "clips"), stack.pop_all()
         self._timings: dict[str, tuple[float, tuple[Span, ...]]] = {}
@@ -65,19 +65,19 @@ class Corpus:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def select(self, *splits: str) -> list[Item]:
+    def select(self, *splits: str) -> list[CorpusItem]:
         return [item for item in self.items if item.split in splits]
 
-    def items_in_file_order(self) -> list[Item | None]:
+    def items_in_file_order(self) -> list[CorpusItem | None]:
         """None stands for a clip that was added to the file later, and so is in no split."""
         by_id = {item.id: item for item in self.items}
         return [by_id.get(key) for key in self._clips]
 
-    def clip(self, item: Item) -> Clip:
+    def clip(self, item: CorpusItem) -> Clip:
         with blame(self.path, *DAMAGE):
             return hdf5.read_clip(self._clips, item.id)
 
-    def timing(self, item: Item) -> tuple[float, tuple[Span, ...]]:
+    def timing(self, item: CorpusItem) -> tuple[float, tuple[Span, ...]]:
         """A recording's frame rate and spans, without reading its joints."""
         if item.id not in self._timings:
             with blame(self.path, *DAMAGE):
@@ -85,7 +85,7 @@ class Corpus:
                 self._timings[item.id] = float(group.attrs["fps"]), hdf5.read_spans(group)
         return self._timings[item.id]
 
-    def text(self, item: Item) -> str:
+    def text(self, item: CorpusItem) -> str:
         """A recording's translation, without reading its joints."""
         with blame(self.path, *DAMAGE):
             return str(hdf5.read_about(member(self._clips, item.id)).get("text", ""))
@@ -101,13 +101,13 @@ def is_corpus(path: Path) -> bool:
         return "format_version" in file.attrs and "corpus" in file
 
 
-def write_corpus(path: Path, recordings: Iterable[Placed | tuple[Clip, str, str]], seed: int = 0) -> list[Item]:
+def write_corpus(path: Path, recordings: Iterable[Placed | tuple[Clip, str, str]], seed: int = 0) -> list[CorpusItem]:
     """Store the recordings, and split those whose split is empty."""
     with blame(path), replacing(path) as scratch, writing(scratch, fresh=True) as (file, check):
         hdf5.start_file(file)
         clips, items = file["clips"], []
         for clip, group, split, split_by in (Placed(*recording) for recording in recordings):
-            items.append(Item(hdf5.write_clip(clips, clip), clip.glosses, len(clip), group, split, split_by))
+            items.append(CorpusItem(hdf5.write_clip(clips, clip), clip.glosses, len(clip), group, split, split_by))
             check()
         if not items:
             raise InputError("there are no recordings to put in it")
@@ -116,7 +116,7 @@ def write_corpus(path: Path, recordings: Iterable[Placed | tuple[Clip, str, str]
     return items
 
 
-def _following_groups(items: list[Item]) -> list[Item]:
+def _following_groups(items: list[CorpusItem]) -> list[CorpusItem]:
     """A recording with no split goes where the rest of its group is."""
     splits = defaultdict(set)
     for item in items:
@@ -129,7 +129,7 @@ def _following_groups(items: list[Item]) -> list[Item]:
     ]
 
 
-def _split(items: list[Item], seed: int) -> list[Item]:
+def _split(items: list[CorpusItem], seed: int) -> list[CorpusItem]:
     unsplit = [(" ".join(item.glosses), item.group or item.id) for item in items if not item.split]
     splits = iter(split_by_group(unsplit, seed))
     return [

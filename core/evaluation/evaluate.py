@@ -24,7 +24,7 @@ from signstudio.core.evaluation.starters import generator_for, language_of, reco
 from signstudio.core.formats.files import save, would_replace
 from signstudio.core.formats.hints import rate_remark
 from signstudio.core.models.generator.cue import Cue
-from signstudio.core.models.header import locate, names_starter, read_header
+from signstudio.core.models.header import locate_model, names_starter, read_header
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
@@ -140,7 +140,7 @@ def _language_warning(report: Report, language: str | None) -> str:
 
 def _transitions(model: str | Path | None) -> "Inbetweener | None":
     starter = names_starter(model or "", "transitions")
-    if not starter and read_header(locate(model, "generator")).kind != "transitions":
+    if not starter and read_header(locate_model(model, "generator")).kind != "transitions":
         return None
     from signstudio.core.models.transitions.inbetweener import Inbetweener  # brings torch
 

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES
-from signstudio.core.models.header import DEFAULT_LANGUAGE, Kind, locate, names_starter, read_header, starter_languages
+from signstudio.core.models.header import (
+    DEFAULT_LANGUAGE,
+    Kind,
+    locate_model,
+    names_starter,
+    read_header,
+    starter_languages,
+)
 from signstudio.core.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,7 +60,7 @@ def recogniser_for(name: str | Path | None, real: Sequence[Clip], language: str 
 
 def _to_check(model: str | Path | None, kind: Kind, language: str | None) -> str | None:
     """A model of several languages may be scored on any."""
-    return None if read_header(locate(model, kind, language), kind).language == SEVERAL_LANGUAGES else language
+    return None if read_header(locate_model(model, kind, language), kind).language == SEVERAL_LANGUAGES else language
 
 
 def _starter_can_read(real: Sequence[Clip], language: str) -> bool:
@@ -61,6 +68,6 @@ def _starter_can_read(real: Sequence[Clip], language: str) -> bool:
 
 
 def _share_known(kind: Kind, language: str, real: Sequence[Clip]) -> float:
-    known = Vocabulary(read_header(locate(None, kind, language), kind).vocabulary)
+    known = Vocabulary(read_header(locate_model(None, kind, language), kind).vocabulary)
     glosses = [gloss for clip in real for gloss in clip.glosses]
     return sum(gloss in known for gloss in glosses) / len(glosses)

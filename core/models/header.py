@@ -57,7 +57,7 @@ def names_starter(path: str | Path, name: str = STARTER) -> bool:
     return path == name and not Path(path).exists()
 
 
-def locate(path: str | Path | None, kind: Kind, language: str | None = None) -> Path:
+def locate_model(path: str | Path | None, kind: Kind, language: str | None = None) -> Path:
     """The language's starter for None or its name, and a run folder's best model for that folder."""
     if path is not None and not names_starter(path):
         return Path(path) / "best.safetensors" if Path(path).is_dir() else Path(path)

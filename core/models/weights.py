@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from signstudio.core.models.header import STARTER, Header, Kind, locate, read_header
+from signstudio.core.models.header import STARTER, Header, Kind, locate_model, read_header
 from signstudio.core.support.atomic import write_bytes
 from signstudio.core.support.errors import InputError, blame
 
@@ -28,7 +28,7 @@ def load_model(
     path: str | Path | None, kind: Kind, build: Callable[[Header], Network], language: str | None = None
 ) -> tuple[Network, Header, str]:
     """The network of a model file, a run folder or the language's starter, with its header and its name."""
-    file = locate(path, kind, language)
+    file = locate_model(path, kind, language)
     header = read_header(file, kind)
     with blame(file, SafetensorError):
         if language and header.language not in (None, language):

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 
 from signstudio.core.formats.hdf5_file import array
-from signstudio.core.models.header import Kind, locate
+from signstudio.core.models.header import Kind, locate_model
 from signstudio.core.projects.project import Project
 from signstudio.core.projects.rendering import model_name
 from signstudio.core.sentences.models import ModelFile
@@ -66,7 +66,7 @@ def with_stored_models(project: Project, copies: h5py.Group, path: Path, unpacke
 
 
 def _restored(model: str, content: bytes, folder: Path) -> str:
-    source = locate(model, "generator")
+    source = locate_model(model, "generator")
     if source.is_file() and source.stat().st_size == len(content) and source.read_bytes() == content:
         return model
     copy = folder / sha256(content).hexdigest()[:16] / f"{file_name(model_name(model))}.safetensors"

@@ -6,7 +6,7 @@ from typing import Any
 
 from signstudio.core.body.limits import load_limits
 from signstudio.core.body.triplets import TRIPLETS
-from signstudio.core.models.header import locate
+from signstudio.core.models.header import locate_model
 from signstudio.core.projects.project import Project
 
 FIRST_THUMB_MCP = 40.0  # degrees at which that joint's range began in the default table of version 1
@@ -31,5 +31,5 @@ def _from_version_1(project: Project, stated: dict[str, Any]) -> Project:
     sentence = sentence.changed(refinement=refinement, mixed=len(origins) > 1)
     uses_starter = sentence.model is None and any(item.kind == "gloss" for item in sentence.items)
     if uses_starter and sentence.language not in (None, "ins"):
-        sentence = sentence.changed(model=str(locate(None, "generator")), mixed=True)
+        sentence = sentence.changed(model=str(locate_model(None, "generator")), mixed=True)
     return project.changed(sentence=sentence)

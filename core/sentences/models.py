@@ -13,7 +13,7 @@ from signstudio.core.models.header import (
     DEFAULT_LANGUAGE,
     Header,
     Kind,
-    locate,
+    locate_model,
     names_starter,
     read_header,
     starter_languages,
@@ -77,7 +77,7 @@ class Models:
         starter = model is None or names_starter(model)
         key = (kind, None, language or DEFAULT_LANGUAGE) if starter else (kind, model, None)
         if key not in self._files:
-            self._files[key] = ModelFile.read(locate(model, kind, language), kind, starter)
+            self._files[key] = ModelFile.read(locate_model(model, kind, language), kind, starter)
         return self._files[key]
 
     def header(self, model: str | None, language: str | None = None) -> Header:

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from signstudio.core.corpus.language_codes import language_code
 from signstudio.core.formats.hints import Hints
-from signstudio.core.models.header import locate, read_header
+from signstudio.core.models.header import locate_model, read_header
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.corrections.kinds import Correction
 from signstudio.core.sentences.face_ranges import FaceRange
@@ -133,6 +133,6 @@ class Sentence(Config):
 def _own_refinement(model: str | None, refiner: str = "exact") -> Refinement:
     """A model that cannot be read gets the starters' settings here, and is reported when it is asked to sign."""
     try:
-        return read_header(locate(model, "generator"), "generator").refinement(refiner)
+        return read_header(locate_model(model, "generator"), "generator").refinement(refiner)
     except InputError:
         return Refinement.of(refiner)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.corpus.language_codes import SEVERAL_LANGUAGES
-from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.corpus.store import Corpus, CorpusItem
 from signstudio.core.models.header import Header
 from signstudio.core.support.config import Config
 from signstudio.core.support.errors import InputError
@@ -110,6 +110,6 @@ def check_language(clip: Clip, language: str | None) -> None:
         )
 
 
-def spread(items: list[Item], most: int) -> list[Item]:
+def spread(items: list[CorpusItem], most: int) -> list[CorpusItem]:
     """No more than `most`, taken evenly."""
     return [items[place] for place in np.linspace(0, len(items), min(most, len(items)), endpoint=False).astype(int)]

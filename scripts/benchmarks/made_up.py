@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 
 from signstudio.core import Clip, Generator, save
-from signstudio.core.corpus.store import FORMAT_VERSION, Item, write_corpus
+from signstudio.core.corpus.store import FORMAT_VERSION, CorpusItem, write_corpus
 from signstudio.core.formats.hdf5 import start_file
 
 MINUTE = 1500  # frames
@@ -69,6 +69,6 @@ def corpus(path: Path, sentences: int) -> Path:
             group = file["clips"].create_group(str(number))
             group["joints"] = joints[rng.integers(len(joints) - frames) :][:frames]
             group.attrs.update(fps=25.0, about=json.dumps({"glosses": glosses}))
-            items.append(asdict(Item(str(number), glosses, frames, split="train")))
+            items.append(asdict(CorpusItem(str(number), glosses, frames, split="train")))
         file["corpus"] = json.dumps({"format_version": FORMAT_VERSION, "items": items})
     return path

@@ -9,12 +9,12 @@ from signstudio.core.body.skeleton import FINGERTIPS, WRISTS
 from signstudio.core.clip.rest import signing_range, wrist_heights
 from signstudio.core.evaluation.metrics.motion import change
 from signstudio.core.models.generator.cue import Cue
-from signstudio.core.models.header import locate
+from signstudio.core.models.header import locate_model
 from signstudio.core.models.weights import write_tensors
 from signstudio.core.support.timing import resample
 from tests.test_stored import STORED
 
-STARTER = locate(None, "generator")
+STARTER = locate_model(None, "generator")
 
 
 def cut_out(clips):

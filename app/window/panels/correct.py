@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox
 
 from signstudio.app.window.panels.correction_form import SPOT_TITLES, CorrectionForm
 from signstudio.app.window.panels.palette import Palette
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.corrector import SCOPES
 from signstudio.app.window.state.fingers import leading_finger, touch_spot
 from signstudio.app.window.state.studio import Studio
@@ -23,7 +23,7 @@ TALL = 56  # lines of text in a window that has room for a third row of handshap
 
 
 class CorrectPanel(Panel):
-    def __init__(self, studio: Studio, actions: Mapping[str, QAction], renderer: Renderer) -> None:
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction], renderer: QtRenderer) -> None:
         super().__init__(studio.session.changed, studio.corrector.changed, studio.playhead.ranges_changed)
         self.session, self.corrector = studio.session, (corrector := studio.corrector)
         self.form = form = Form("Correct")

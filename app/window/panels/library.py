@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, QStringListModel, Qt, QT
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView
 
 from signstudio.app.window.stage.canvas import Canvas
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.catalogue import Shelf
 from signstudio.app.window.state.search import Entries
 from signstudio.app.window.state.studio import Studio
@@ -21,7 +21,7 @@ PLAYS = 3  # of a preview, before it stops in the middle of its sign
 
 
 class LibraryPanel(Panel):
-    def __init__(self, studio: Studio, renderer: Renderer) -> None:
+    def __init__(self, studio: Studio, renderer: QtRenderer) -> None:
         super().__init__()
         self.studio, self.catalogue, self._shelves = studio, studio.catalogue, list[Shelf]()
         self.source = explained(QComboBox(), "Source", "The model, a lexicon, or a file that holds several clips.")

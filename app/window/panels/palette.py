@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap, QShowEvent
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.widgets.controls import explained, tip
 from signstudio.core.body.hand import hand_joints
 from signstudio.core.body.skeleton import REST_POSE, RIGHT, Side, mirror
@@ -27,7 +27,7 @@ class Palette(QListWidget):
 
     chosen = Signal(str)
 
-    def __init__(self, renderer: Renderer) -> None:
+    def __init__(self, renderer: QtRenderer) -> None:
         super().__init__()
         explained(self, "Handshapes", "Click a handshape, or press Enter on it, to give it to the hand.")
         self.renderer, self._side, self._drawn = renderer, RIGHT, 0

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.widgets.theme import theme
 from signstudio.core.refiner.audit import Audit
 from signstudio.core.scene.avatar import Avatar
@@ -23,7 +23,7 @@ SETTLED = 450  # milliseconds without a new picture; longer than a frame lasts a
 class Canvas(QWidget):
     """Without a GPU, smooth edges and shadows cost too many frames, so they wait until the picture stands still."""
 
-    def __init__(self, renderer: Renderer, message: str = "") -> None:
+    def __init__(self, renderer: QtRenderer, message: str = "") -> None:
         super().__init__()
         self.renderer, self.camera, self.frame = renderer, Camera(), 0
         self.report: Audit | None = None

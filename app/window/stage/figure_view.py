@@ -18,7 +18,7 @@ from signstudio.app.window.stage.insets import (
     finding_inset,
     hand_insets,
 )
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.viewpoint import Viewpoint
 from signstudio.app.window.widgets.controls import tip
 from signstudio.app.window.widgets.theme import rgb, theme
@@ -35,7 +35,7 @@ DEGREES_PER_PIXEL = 0.4
 class FigureView(Canvas):
     """Drag to orbit, drag with another button to pan, scroll to zoom, click a joint to select it."""
 
-    def __init__(self, renderer: Renderer, viewpoint: Viewpoint) -> None:
+    def __init__(self, renderer: QtRenderer, viewpoint: Viewpoint) -> None:
         super().__init__(renderer)
         self.viewpoint = viewpoint
         self.ghost: Figure | None = None

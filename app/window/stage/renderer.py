@@ -17,7 +17,7 @@ from signstudio.core.scene.figure import Figure
 from signstudio.core.support.errors import InputError
 
 
-class Renderer:
+class QtRenderer:
     """One serves every view of a window. OpenGL is slow to load, so that waits for the first figure."""
 
     @cached_property

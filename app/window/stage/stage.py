@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from signstudio.app.window.stage.figure_view import FigureView
 from signstudio.app.window.stage.handling import Handling
 from signstudio.app.window.stage.pane import Pane
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.widgets.controls import row
 from signstudio.app.window.widgets.theme import rgb, theme
@@ -18,7 +18,7 @@ CATCH_UP = 100  # milliseconds
 
 
 class Stage(QWidget):
-    def __init__(self, studio: Studio, renderer: Renderer) -> None:
+    def __init__(self, studio: Studio, renderer: QtRenderer) -> None:
         super().__init__()
         self.studio = studio
         self.left, self.right = self.panes = [Pane(FigureView(renderer, studio.viewpoint)) for _ in range(2)]

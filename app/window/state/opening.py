@@ -13,7 +13,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.formats.hints import Hints
 from signstudio.core.languages.lexicons.index import SeveralLanguagesError
 from signstudio.core.languages.lexicons.lexicon import is_lexicon
-from signstudio.core.models.header import Kind, locate, read_header
+from signstudio.core.models.header import Kind, locate_model, read_header
 from signstudio.core.projects.project import Project
 from signstudio.core.refiner.refinement import Refinement
 from signstudio.core.sentences.library import Library
@@ -154,7 +154,7 @@ def _kind_of(model: Path) -> Kind:
     """A file that is no kind of model counts as a generator, whose loader then says what is wrong with it."""
     for kind in get_args(Kind):
         with suppress(InputError):
-            return read_header(locate(model, kind), kind).kind
+            return read_header(locate_model(model, kind), kind).kind
     return "generator"
 
 

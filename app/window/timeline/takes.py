@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from signstudio.app.window.stage.canvas import Canvas
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.state.takes import TAKES
 from signstudio.app.window.widgets.controls import button, column, explained, plain_label, row, tip
@@ -16,7 +16,7 @@ from signstudio.app.window.widgets.theme import BAD, FAINT
 
 
 class TakeCard(QFrame):
-    def __init__(self, strip: "TakeStrip", place: int, renderer: Renderer) -> None:
+    def __init__(self, strip: "TakeStrip", place: int, renderer: QtRenderer) -> None:
         super().__init__()
         self.setObjectName("pane")
         self.canvas, self.facts = Canvas(renderer), plain_label(colour=FAINT)
@@ -34,7 +34,7 @@ class TakeCard(QFrame):
 
 
 class TakeStrip(Panel):
-    def __init__(self, studio: Studio, renderer: Renderer) -> None:
+    def __init__(self, studio: Studio, renderer: QtRenderer) -> None:
         super().__init__(studio.takes.changed, studio.session.changed)
         self.studio, self.takes = studio, studio.takes
         self.varied = explained(QComboBox(), "Vary", "What differs between the takes.")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLabel, QStackedWidget, QTabBar, QWidget
 
-from signstudio.app.window.stage.renderer import Renderer
+from signstudio.app.window.stage.renderer import QtRenderer
 from signstudio.app.window.state.studio import Studio
 from signstudio.app.window.timeline.faces import FaceLane
 from signstudio.app.window.timeline.plots import CheckPlot, DriftPlot
@@ -24,7 +24,7 @@ _ICONS = {"back": "back", "on": "on", "previous violation": "left", "next violat
 
 
 class Transport(QWidget):
-    def __init__(self, studio: Studio, actions: Mapping[str, QAction], renderer: Renderer) -> None:
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction], renderer: QtRenderer) -> None:
         super().__init__()
         self.playhead, self._actions = studio.playhead, actions
         self.speed = explained(QComboBox(), "Playback speed", "How fast the window plays. It does not change the clip.")

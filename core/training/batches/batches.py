@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from signstudio.core.clip.glosses import Vocabulary, gloss_key
-from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.corpus.store import Corpus, CorpusItem
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.support.errors import InputError
 from signstudio.core.training.batches.buckets import Buckets
@@ -20,7 +20,7 @@ SHORTEST_WINDOW = 40  # frames
 SAMPLE = 600  # recordings from which a corpus's statistics are taken
 
 
-def vocabulary_of(corpus: Corpus, items: Sequence[Item], known: Sequence[str] = ()) -> Vocabulary:
+def vocabulary_of(corpus: Corpus, items: Sequence[CorpusItem], known: Sequence[str] = ()) -> Vocabulary:
     """The `known` glosses, then the others in order."""
     if bare := [item.id for item in items if not item.glosses]:
         raise InputError(f"{corpus.path}: {bare[0]} has no glosses to learn from")
@@ -28,7 +28,7 @@ def vocabulary_of(corpus: Corpus, items: Sequence[Item], known: Sequence[str] = 
     return Vocabulary([*known, *sorted(spellings[key] for key in spellings.keys() - set(map(gloss_key, known)))])
 
 
-def is_isolated(corpus: Corpus, item: Item) -> bool:
+def is_isolated(corpus: Corpus, item: CorpusItem) -> bool:
     return len(item.glosses) == 1 and len(corpus.timing(item)[1]) == 1
 
 
@@ -46,7 +46,7 @@ class BatchRecipe(NamedTuple):
 
 
 class Batches:
-    def __init__(self, recordings: Recordings, items: list[Item], recipe: BatchRecipe, seed: int) -> None:
+    def __init__(self, recordings: Recordings, items: list[CorpusItem], recipe: BatchRecipe, seed: int) -> None:
         self.recordings, self.recipe = recordings, recipe
         signs = dict.fromkeys(item for item in items if recipe.compose and is_isolated(recordings.corpus, item))
         self.sentences = [item for item in items if item not in signs]
@@ -54,7 +54,7 @@ class Batches:
         self.pace = recipe.pace
         if self.composed <= 0.5:
             self.pace = typical_pace([recordings.clip(item) for item in spread(self.sentences, SAMPLE)])
-        takes = defaultdict[int, list[Item]](list)
+        takes = defaultdict[int, list[CorpusItem]](list)
         for place, item in enumerate(signs):
             takes[FIRST_GLOSS + place if recipe.each_take_apart else recordings.tokens(item.glosses)[0]].append(item)
         self.composer = Composer(recordings, takes, self.pace, recipe.manner_told)
@@ -75,5 +75,5 @@ class Batches:
         examples = [self.example(self.sentences[place]) for place in self.buckets[step.number]]
         return examples if recipe.whole else [example.window(recipe.window, rng) for example in examples]
 
-    def example(self, item: Item) -> Example:
+    def example(self, item: CorpusItem) -> Example:
         return self.recordings.example(item, self.durations, self.pace.gap)

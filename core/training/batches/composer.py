@@ -9,7 +9,7 @@ import numpy as np
 from signstudio.core.body.skeleton import COORDINATES, REST_POSE
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.rest import RAISED, SETTLED, moving_range, wrist_heights
-from signstudio.core.corpus.store import Item
+from signstudio.core.corpus.store import CorpusItem
 from signstudio.core.models.features import attach_hands
 from signstudio.core.models.generator.conditioning import FALL, MANNERS, RISE, TRANSITION, Conditioning
 from signstudio.core.support.timing import ease, phases_between, resample
@@ -63,7 +63,9 @@ class PreparedTake(NamedTuple):
 
 
 class Composer:
-    def __init__(self, recordings: Recordings, takes: Mapping[int, Sequence[Item]], pace: Pace, told: bool) -> None:
+    def __init__(
+        self, recordings: Recordings, takes: Mapping[int, Sequence[CorpusItem]], pace: Pace, told: bool
+    ) -> None:
         """`takes` are each token's, and have one span each. If the network is `told` a sign's manner, that varies."""
         self.recordings, self.pace, self.told = recordings, Pace(*(max(frames, 1) for frames in pace)), told
         self.items, self.tokens, self.take = takes, sorted(takes), lru_cache(CACHED)(self._read)
@@ -108,7 +110,7 @@ class Composer:
                 break
         return take
 
-    def _read(self, item: Item) -> PreparedTake:
+    def _read(self, item: CorpusItem) -> PreparedTake:
         clip = self.recordings.clip(item)
         (span,), trust = clip.spans, trust_of(clip)
         first, last = moving_range(clip.joints, span.start, span.end)

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import lsqr
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.rest import signing_range
-from signstudio.core.corpus.store import Item
+from signstudio.core.corpus.store import CorpusItem
 from signstudio.core.training.batches.composer import Pace
 from signstudio.core.training.batches.examples import Recordings
 
@@ -29,7 +29,7 @@ def typical_pace(sentences: Sequence[Clip]) -> Pace:
     return Pace(rise, max(gap, 1), fall)
 
 
-def log_frames(recordings: Recordings, items: Sequence[Item], pace: Pace) -> dict[int, tuple[float, float]]:
+def log_frames(recordings: Recordings, items: Sequence[CorpusItem], pace: Pace) -> dict[int, tuple[float, float]]:
     """For each token, the mean and the deviation of the log of its frames."""
     timed, sentences, totals = defaultdict(list), [], []
     for item in items:

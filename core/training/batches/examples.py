@@ -12,7 +12,7 @@ from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import on_body, retimed, right_handed
 from signstudio.core.clip.glosses import Vocabulary
 from signstudio.core.clip.rest import signing_range
-from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.corpus.store import Corpus, CorpusItem
 from signstudio.core.models.features import detach_hands
 from signstudio.core.models.generator.conditioning import FALL, FIRST_GLOSS, RISE, TRANSITION, Conditioning
 from signstudio.core.models.generator.expression import TRACK_OF_FEATURE, expression_of, tracks_seen
@@ -67,7 +67,7 @@ class Recordings:
     def tokens(self, glosses: Sequence[str]) -> list[int]:
         return [FIRST_GLOSS + place for place in self.vocabulary.places(glosses)]
 
-    def example(self, item: Item, durations: np.ndarray, gap: int) -> Example:
+    def example(self, item: CorpusItem, durations: np.ndarray, gap: int) -> Example:
         """Glosses with no timings share the signing in proportion to their tokens' usual `durations`."""
         clip = self.clip(item)
         if clip.spans:
@@ -81,7 +81,7 @@ class Recordings:
         conditioning = Conditioning.of([*segments, FALL], np.diff([0, *edges, len(clip)]).tolist())
         return Example(conditioning, clip.joints, expression_of(clip), trust_of(clip), clip.text)
 
-    def _read(self, item: Item) -> Clip:
+    def _read(self, item: CorpusItem) -> Clip:
         clip = self.corpus.clip(item)
         clip = retimed(right_handed(clip) if self.right_handed else clip, self.fps)
         return clip if self.body is None else on_body(clip, self.body)

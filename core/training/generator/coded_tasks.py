@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import is_left_handed
-from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.corpus.store import Corpus, CorpusItem
 from signstudio.core.models.generator.codes import CodedNetwork
 from signstudio.core.models.generator.conditioning import FIRST_GLOSS
 from signstudio.core.models.generator.generator import Generator
@@ -49,14 +49,14 @@ class DictionaryTask(GeneratorTask):
 
     @cached_property
     def _vocabulary(self) -> dict[int, Exemplar]:
-        takes = defaultdict[int, list[Item]](list)
+        takes = defaultdict[int, list[CorpusItem]](list)
         for item in self.items:
             takes[self.recordings.vocabulary.places(item.glosses)[0]].append(item)
         return {
             place: self.exemplar(own[0]) if len(own) == 1 else self._exemplar_of(own) for place, own in takes.items()
         }
 
-    def _exemplar_of(self, items: list[Item]) -> Exemplar:
+    def _exemplar_of(self, items: list[CorpusItem]) -> Exemplar:
         return exemplar_of([self.recordings.clip(item) for item in items], self.network.sign_encoder.samples)
 
 
@@ -73,7 +73,7 @@ class TeachingTask(Task):
         self.network, self.header = taught.network, taught.header.changed(trained_on=trained_on)
         self.remarks = mirroring_remarks(self._left_handed)
 
-    def _read(self, item: Item) -> Clip:
+    def _read(self, item: CorpusItem) -> Clip:
         if is_left_handed(clip := self.corpus.clip(item)):
             self._left_handed.append(item.id)
         return clip

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from signstudio.core.clip.clip import Clip
 from signstudio.core.clip.editing import is_left_handed, retimed
 from signstudio.core.clip.glosses import Vocabulary
-from signstudio.core.corpus.store import Corpus, Item
+from signstudio.core.corpus.store import Corpus, CorpusItem
 from signstudio.core.evaluation.metrics.dtw import pose_dtw
 from signstudio.core.evaluation.metrics.language import back_translation_error
 from signstudio.core.evaluation.metrics.motion import hand_speeds
@@ -142,7 +142,7 @@ class GeneratorTask(Task):
         (made,), real = self._sign(network, [item]), retimed(self.corpus.clip(item), self.recordings.fps)
         return [replace(made, name=f"generated {made.name}"), replace(real, name=f"recorded {item.id}")]
 
-    def _sign(self, network: nn.Module, items: Sequence[Item]) -> list[Clip]:
+    def _sign(self, network: nn.Module, items: Sequence[CorpusItem]) -> list[Clip]:
         assert isinstance(network, GlossNetwork)
         generator = Generator(network, self.header.model_copy(update={"gates": self.gates(network)}), "training")
         sentences = dict.fromkeys(item.glosses for item in items)
