@@ -11,7 +11,7 @@ import numpy as np
 
 from signstudio.core import load, save
 from signstudio.core.training.start import read_preset
-from tests.bodies import as_mediapipe, sign, write_takes
+from tests.bodies import sign, write_takes
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -46,22 +46,25 @@ def test_the_python_examples_in_the_docs_run(tmp_path, monkeypatch):
     assert names["joints"].grad.isfinite().all()
 
 
+def commands(*pages):
+    """The arguments of each signstudio command on these pages."""
+    lines = [line for page in pages for block in blocks(page, "sh") for line in block.splitlines()]
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("signstudio")]
+
+
 def test_the_commands_in_the_docs_run(cli, tmp_path):
-    write_takes(tmp_path / "takes")
-    (tmp_path / "signs").mkdir()
-    for name in ("a.pose", "take.pose", "c.glb", "signs/CAT.pose"):
-        save(name, sign())
-    np.save("b.npy", as_mediapipe(sign().joints))
-    (tmp_path / "sentences.txt").write_text("HELLO\nBOOK CAR\n")
-    for line in blocks("commands.md", "sh")[0].replace("--steps 200", "--steps 2").splitlines():
-        cli(*shlex.split(line, comments=True)[1:])
-    assert {"BOOK CAR.bvh", "mixed.glb", "joined.h5", "out.mp4", "run"} <= {path.name for path in tmp_path.iterdir()}
+    (tmp_path / "sentences.txt").write_text("Good morning.\nThank you, teacher.\n")
+    for words in commands("commands.md"):
+        cli(*words)
+    assert {"mixed.glb", "hello.mp4", "edited.h5"} <= {path.name for path in tmp_path.iterdir()}
+    assert (len(load("all.h5")), len(load("one.h5")), len(list(tmp_path.glob("*.bvh")))) == (2, 1, 2)
 
 
 def test_the_training_and_evaluation_examples_in_the_docs_run(cli, tmp_path):
     write_takes(tmp_path / "takes")
-    for line in (blocks("training.md", "sh")[0] + blocks("evaluation.md", "sh")[0]).splitlines():
-        words = shlex.split(line)[1:]
+    for name in ("test.skels", "mine.skels"):
+        save(name, sign())
+    for words in commands("training.md", "evaluation.md"):
         cli(*words, *["--steps", 2] * (words[0] == "train"))
     assert {"taught", "out.h5", "report.html", "made.h5"} <= {path.name for path in tmp_path.iterdir()}
     (tmp_path / "mine.toml").write_text(blocks("training.md", "toml")[0])
