@@ -64,6 +64,13 @@ def test_a_known_gloss_is_learned_anew_and_another_language_starts_afresh(starte
     assert (alone.vocabulary, alone.generate("TEA").language) == (("TEA",), "bfi")
 
 
+def test_a_new_language_signs_alike_whichever_starter_lends_its_network(starter, tmp_path):
+    british = [take(0, "TEA", language="bfi")]
+    teach(Generator.load(language="ins"), british, "bfi").save(tmp_path / "from-indian.safetensors")
+    first, second = Generator.load(tmp_path / "from-indian.safetensors"), teach(starter, british, "bfi")
+    np.testing.assert_allclose(first.generate("TEA").joints, second.generate("TEA").joints, atol=1e-4)
+
+
 def test_an_odd_take_among_several_does_not_blur_the_sign(starter):
     takes = [take(0, "NEW")] * 4 + [take(1, "NEW")]
     together, alone = (teach(starter, clips).generate("NEW", frames=60) for clips in (takes, takes[:1]))

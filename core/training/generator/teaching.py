@@ -22,6 +22,7 @@ from signstudio.core.training.generator.exemplars import Exemplar, exemplar_of
 from signstudio.core.training.task import check_language
 
 SIGNS_AT_ONCE = 256
+AS_RECORDED = 1.0  # the guidance at which a sign moves as much as its takes
 
 
 def teach(generator: Generator, clips: Iterable[Clip], language: str | None = None) -> Generator:
@@ -50,13 +51,17 @@ def teach(generator: Generator, clips: Iterable[Clip], language: str | None = No
     vocabulary = Vocabulary([*old, *sorted(gloss for gloss in exemplars if gloss not in old)])
     by_place = dict(zip(vocabulary.places(exemplars), exemplars.values(), strict=True))
     counts = dict(enumerate(header.takes[: len(old)])) | {place: sign.takes for place, sign in by_place.items()}
+    taught = with_signs(network, len(old), by_place)
+    if not kept:  # its guidance was chosen for the signs that are dropped
+        taught.config = network.config.changed(omega=AS_RECORDED)
     header = header.changed(
+        config=taught.config.model_dump(),
         vocabulary=tuple(vocabulary),
         takes=tuple(counts.get(place, 0) for place in range(len(vocabulary))),
         language=language,
         trained_on=tuple(dict.fromkeys([*header.trained_on, *names])),
     )
-    return Generator(with_signs(network, len(old), by_place), header, generator.name)
+    return Generator(taught, header, generator.name)
 
 
 def encode(network: CodedNetwork, exemplars: Sequence[Exemplar]) -> Tensor:
