@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from signstudio.core.models.recogniser.recogniser import Recogniser
     from signstudio.core.sentences.joining.joiner import Joiner
 
+NETWORKS_KEPT = 6  # besides the starters. Each teaching makes another, and its file's content can bring it back
+
 
 @dataclass(frozen=True, eq=False)
 class ModelFile:
@@ -113,6 +115,8 @@ class Models:
         else:
             loaded = _loader(kind)(None, language) if language and not file.content else _loader(kind)(model)
         self._loaded[file] = loaded
+        for earlier in [each for each in self._loaded.copy() if each.content][:-NETWORKS_KEPT]:
+            self._loaded.pop(earlier, None)
         return loaded
 
 

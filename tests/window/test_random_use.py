@@ -1,5 +1,6 @@
 """RANDOM_ACTIONS=10000 makes this the full stress test, and RANDOM_SEED picks another stream."""
 
+import gc
 import os
 import random
 import shutil
@@ -117,6 +118,8 @@ def test_random_use_never_fails_loses_work_or_leaves_a_stale_result(user, camera
         while saves.unchecked:
             check_save(*saves.unchecked.pop(), session.library)
             checked["saves"] += 1
+        if step % 20 == 0:
+            gc.collect()  # as the product's timer does
     monkey.closing = True
     print("Checked:", dict(checked))
     assert checked["renders"] > ACTIONS / 5
