@@ -1,9 +1,7 @@
-"""Measure the clean-up of tracked landmarks: depth against motion capture, fit in the picture, flips, touch, speed."""
+"""Measure the clean-up of tracked landmarks: depth against motion capture, fit in the picture, flips and touch."""
 
 import argparse
 import csv
-import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +12,6 @@ from signstudio.core.body.hand import hand_pose
 from signstudio.core.body.shape import HEAD, TORSO, body_shape
 from signstudio.core.body.skeleton import LEFT, NECK, SHOULDER_WIDTH, SIDES
 from signstudio.core.clip.rest import RAISED, shoulder_width, signing_range, wrist_heights
-from signstudio.core.corpus.prepare import prepare
 from signstudio.core.formats.mediapipe import TO_SKELETON
 from signstudio.core.formats.tracking.hand_depth import TRACKED_DEPTH
 from signstudio.core.formats.tracking.landmarks import Landmarks, clean, tracked_points
@@ -147,25 +144,10 @@ def chest_gaps(data: Path, place: str) -> str:
     return f"median gap {100 * median:.1f} cm, {touching:.0%} of {len(gaps)} signs touch"
 
 
-def speeds(folder: Path) -> str:
-    """One clip in processor time, and `prepare` by the clock, since it shares the work among processes."""
-    three_seconds = [file for file in sorted(folder.glob("*/*.npy")) if 70 <= len(np.load(file, mmap_mode="r")) <= 80]
-    load(three_seconds[0])  # imports and the network
-    times = []
-    for file in three_seconds[:20]:
-        began = time.process_time()
-        load(file)
-        times.append(time.process_time() - began)
-    with tempfile.TemporaryDirectory() as scratch:
-        began = time.perf_counter()
-        prepare([folder], Path(scratch) / "corpus.h5")
-    return f"a three-second clip {1000 * np.median(times):.0f} ms, prepare INCLUDE {time.perf_counter() - began:.0f} s"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SETS)} and samples/gltf")
-    parser.add_argument("measures", nargs="*", default=["depth", "picture", "flips", "touch", "chest", "speed"])
+    parser.add_argument("measures", nargs="*", default=["depth", "picture", "flips", "touch", "chest"])
     arguments = parser.parse_args()
     data = arguments.data
     if "depth" in arguments.measures:
@@ -183,8 +165,6 @@ def main() -> None:
     if "chest" in arguments.measures:
         print("Signs that touch the trunk:", chest_gaps(data, "chest"))
         print("Signs made before it:", chest_gaps(data, "space"))
-    if "speed" in arguments.measures:
-        print("Speed:", speeds(data / "include"))
 
 
 if __name__ == "__main__":
