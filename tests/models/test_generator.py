@@ -43,7 +43,7 @@ def test_a_seed_repeats_and_another_seed_or_omega_shows(generator):
     text = " ".join(generator.vocabulary[::8])
     clip = generator.generate(text, seed=3)
     assert np.array_equal(clip.joints, generator.generate(text, seed=3).joints)
-    assert fingertips_apart(clip, generator.generate(text, seed=4)) > 0.012
+    assert np.mean([fingertips_apart(clip, generator.generate(text, seed=seed)) for seed in range(4, 9)]) > 0.012
     assert fingertips_apart(clip, generator.generate(text, seed=3, omega=generator.config.omega + 1.25)) > 0.012
 
 
